@@ -1,0 +1,31 @@
+"""Hands in the table's own notation, and the labelled cases."""
+
+import json
+from pathlib import Path
+
+from trainer.rules import read_round, read_rules
+from trainer.rules.games import GAMES
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+
+
+def cases(name):
+    return [json.loads(line) for line in (DATA / name).read_text("utf-8").splitlines()]
+
+
+def house(game="heads-up", **options):
+    return read_rules({"game": game, **options})
+
+
+def hand_data(board, dealer, *players, game="heads-up", ante=10, times=1, **side_bets):
+    """A hand in its JSON shape, every seat with the same bets. `times=0` folds."""
+    bets = {"ante": ante, GAMES[game].matching_bet.key: ante, **side_bets}
+    if times:
+        bets[GAMES[game].raise_bet.key] = ante * times
+    seats = [{"cards": cards, "bets": dict(bets), "folded": not times} for cards in players]
+    return {"game": game, "board": board, "dealer": dealer, "seats": seats}
+
+
+def round_of(*cards, **bets):
+    return read_round(hand_data(*cards, **bets))

@@ -1,0 +1,1 @@
+"""A payout trainer and settlement assistant for casino hold'em table games."""

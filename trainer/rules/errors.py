@@ -1,0 +1,53 @@
+"""Refusals: input that cannot be accepted, with a message for whoever gave it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class RefusedError(ValueError):
+    """Input was refused. `field` and `seat` say where, so that a form can point at it."""
+
+    def __init__(self, message: str, *, field: str | None = None, seat: int | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+        self.seat = seat
+
+
+class CardError(RefusedError):
+    """Text that is not a card."""
+
+
+class AmountError(RefusedError):
+    """Text that is not an amount of money, or not odds."""
+
+
+class RoundError(RefusedError):
+    """A hand that cannot have been dealt, or a bet that the game does not allow."""
+
+
+class RulesError(RefusedError):
+    """House rules that are incomplete, misspelt or contradictory."""
+
+
+def quoted(value: object) -> str:
+    """Someone's input, short and printable enough to repeat in a message."""
+    text = str(value)
+    text = text if len(text) <= 40 else text[:40] + "…"
+    return '"' + "".join(char if char.isprintable() else "?" for char in text) + '"'
+
+
+def choices(wrong: object, known: Iterable[str]) -> str:
+    """The sentence that follows an unknown name: the likely typo, or else all that is allowed."""
+    names = list(known)
+    if close := get_close_matches(str(wrong)[:40].lower(), names, n=1, cutoff=0.75):
+        return f"Did you mean {close[0]}?"
+    return f"Use {listed(names, 'or')}."
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """
+    >>> listed(["1x", "2x", "3x"], "or")
+    '1x, 2x or 3x'
+    """
+    *rest, last = items
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last

@@ -1,0 +1,116 @@
+"""House rules: everything that one casino may do differently from another."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cache, cached_property
+from types import MappingProxyType
+from typing import NamedTuple
+
+from trainer.rules.games import Game
+from trainer.rules.money import Cents
+from trainer.rules.paytables import PayTable
+
+
+class Rounding(StrEnum):
+    DOWN = "down"
+    UP = "up"
+
+
+class CapScope(StrEnum):
+    SEAT = "seat"
+    TABLE = "table"
+
+
+class MaxPayout(NamedTuple):
+    amount: Cents
+    per: CapScope
+    wagers: frozenset[str]
+
+
+class Limit(NamedTuple):
+    low: Cents
+    high: Cents
+
+
+class Chip(NamedTuple):
+    value: Cents
+    colour: str
+
+
+class Thresholds(NamedTuple):
+    """When to show a reminder. Zero switches one off. None of them changes a payout."""
+
+    call_floor: Cents = 500_00
+    tax_form: Cents = 2_000_00
+    tax_form_multiple: int = 300
+    tell_regulator: Cents = 500_00
+
+
+DEFAULT_CHIPS = (
+    Chip(50, "silver"),
+    Chip(1_00, "white"),
+    Chip(2_50, "pink"),
+    Chip(5_00, "red"),
+    Chip(25_00, "green"),
+    Chip(100_00, "black"),
+    Chip(500_00, "purple"),
+    Chip(1_000_00, "orange"),
+    Chip(5_000_00, "grey"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HouseRules:
+    """One game's complete rules. Make them with `read_rules` or `parse_rules`, which check them."""
+
+    game: Game
+    pay_tables: Mapping[str, PayTable]
+    name: str = "Standard"
+    confirmed_tables: frozenset[str] = frozenset()
+    wraparound_straights: bool = False
+    lost_on_fold: frozenset[str] = frozenset()
+    round_to: Cents = 1
+    rounding: Rounding = Rounding.DOWN
+    max_payout: MaxPayout | None = None
+    ante_limit: Limit = Limit(5_00, 100_00)  # noqa: RUF009 (a tuple)
+    side_bet_limit: Limit = Limit(1_00, 25_00)  # noqa: RUF009
+    chips: tuple[Chip, ...] = DEFAULT_CHIPS
+    """Lowest first."""
+    notices: Thresholds = Thresholds()  # noqa: RUF009
+
+    def __hash__(self) -> int:
+        # Pay tables are mappings, which do not hash; equality tells apart what this does not.
+        return hash((self.game, self.name, self.round_to, self.max_payout))
+
+    def pay(self, stake: Cents, odds: Fraction) -> Cents:
+        """What a stake wins. Only fractional odds are rounded."""
+        if odds.denominator == 1:
+            return stake * odds.numerator
+        to_step = math.ceil if self.rounding is Rounding.UP else math.floor
+        return to_step(stake * odds / self.round_to) * self.round_to
+
+    @cached_property
+    def sample_tables(self) -> tuple[str, ...]:
+        """The tables that still are samples: neither replaced nor confirmed by the house."""
+        return tuple(
+            key
+            for key, spec in self.game.tables.items()
+            if key not in self.confirmed_tables
+            and (preset := spec.preset_for(self.pay_tables[key]))
+            and preset.sample
+        )
+
+    def source_of(self, table: str) -> str:
+        preset = self.game.tables[table].preset_for(self.pay_tables[table])
+        if preset is None:
+            return "The house's own table"
+        return "Confirmed by the house" if table in self.confirmed_tables else preset.source
+
+
+@cache
+def default_rules(game: Game) -> HouseRules:
+    tables = {key: spec.presets[0].pays for key, spec in game.tables.items()}
+    return HouseRules(game=game, pay_tables=MappingProxyType(tables))

@@ -1,0 +1,142 @@
+"""Money is whole cents and odds are exact ratios: no float touches either."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from trainer.rules.errors import AmountError, quoted
+
+Cents: TypeAlias = int
+DecimalMark: TypeAlias = Literal[".", ","]
+
+MAX_STAKE: Cents = 1_000_000_00
+MAX_ODDS = 100_000
+# Above any stake at any odds, and far inside SQLite's integers.
+_MAX_DOLLARS = 10**12
+
+_LOOK_ALIKES = str.maketrans("０１２３４５６７８９．，＄−–\u00a0\u202f\u2009", "0123456789.,$--   ")
+_SIGNED = re.compile(r"(?P<before>[-+]?) ?\$? ?(?P<after>[-+]?)(?P<digits>[0-9., ]+?) ?\$?")
+_NUMBER = {
+    mark: re.compile(
+        rf"(?P<whole>[0-9]*|[1-9][0-9]{{0,2}}(?P<gap>[{other} ])[0-9]{{3}}(?:(?P=gap)[0-9]{{3}})*)"
+        rf"(?:[{mark}](?P<part>[0-9]*))?"
+    )
+    for mark, other in (".,", ",.")
+}
+_ODDS = re.compile(r"([0-9][0-9,.]{0,8})\s*(?:(?::|to|/)\s*([0-9]{1,6}))?", re.IGNORECASE)
+
+
+def parse_amount(
+    value: object, *, signed: bool = False, decimal_mark: DecimalMark | None = None
+) -> Cents:
+    """Read dollars, as text or a number, into cents.
+
+    `decimal_mark` is for files whose convention is known; it settles what `1.500` means.
+
+    >>> parse_amount("$7.50"), parse_amount("1.500,00"), parse_amount("($25)", signed=True)
+    (750, 150000, -2500)
+    """
+    if type(value) is int and 0 <= value <= _MAX_DOLLARS:
+        return value * 100
+    dollars = _dollars(value, decimal_mark)
+    if not dollars.is_finite():
+        raise _not_an_amount(value)
+    if dollars.copy_abs() > _MAX_DOLLARS:
+        raise AmountError(f"{quoted(dollars)} is too large to be an amount.")
+    if dollars != (whole_cents := dollars.quantize(Decimal("0.01"))):
+        raise AmountError(f"{quoted(value)} has a part of a cent.")
+    if dollars < 0 and not signed:
+        raise AmountError(f"{quoted(value)} is below zero.")
+    return int(whole_cents * 100)
+
+
+def parse_stake(value: object, *, decimal_mark: DecimalMark | None = None) -> Cents:
+    stake = parse_amount(value, decimal_mark=decimal_mark)
+    if stake > MAX_STAKE:
+        raise AmountError(f"{quoted(value)} is over the largest stake, {dollars(MAX_STAKE)}.")
+    return stake
+
+
+def _dollars(value: object, decimal_mark: DecimalMark | None) -> Decimal:
+    if isinstance(value, str):
+        return _read_text(value, decimal_mark)
+    if isinstance(value, float):
+        return Decimal(repr(value))
+    if isinstance(value, int | Decimal) and not isinstance(value, bool):
+        return Decimal(value)
+    raise _not_an_amount(value)
+
+
+def _read_text(original: str, decimal_mark: DecimalMark | None) -> Decimal:
+    text = original.translate(_LOOK_ALIKES).strip()
+    if not text:
+        raise AmountError("The amount is blank.")
+    if bracketed := re.fullmatch(r"(\$?) ?\((.*)\)", text):
+        text = f"-{bracketed[1]}{bracketed[2].strip()}"
+    signed = _SIGNED.fullmatch(text) if len(text) <= 40 else None
+    if signed is None or (signed["before"] and signed["after"]):
+        raise _not_an_amount(original)
+    digits = signed["digits"].strip()
+    number = _NUMBER[decimal_mark or _decimal_mark_of(digits)].fullmatch(digits)
+    if number is None or not (number["whole"] or number["part"]):
+        raise _not_an_amount(original)
+    whole = re.sub("[^0-9]", "", number["whole"])
+    return Decimal(f"{signed['before']}{signed['after']}{whole or 0}.{number['part'] or 0}")
+
+
+def _decimal_mark_of(digits: str) -> DecimalMark:
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", digits):
+        raise AmountError(
+            f"{quoted(digits)} is ambiguous: the point could mark thousands or parts of a cent. "
+            f"Write {digits.replace('.', '')}, or two decimals at most."
+        )
+    decimal_comma = re.search(r",[0-9]{1,2}$", digits) or digits.count(".") > 1
+    return "," if decimal_comma else "."
+
+
+def _not_an_amount(value: object) -> AmountError:
+    return AmountError(f"{quoted(value)} is not an amount. Write it like 25 or 7.50.")
+
+
+def format_amount(amount: Cents) -> str:
+    """Money for files and programs.
+
+    >>> format_amount(-150050)
+    '-1500.50'
+    """
+    whole, cents = divmod(abs(amount), 100)
+    return f"{'-' if amount < 0 else ''}{whole}.{cents:02}"
+
+
+def dollars(amount: Cents, *, signed: bool = False) -> str:
+    """Money as a dealer says it.
+
+    >>> dollars(150000), dollars(750, signed=True), dollars(-500)
+    ('$1,500', '+$7.50', '−$5')
+    """
+    whole, cents = divmod(abs(amount), 100)
+    sign = "−" if amount < 0 else "+" if signed and amount else ""
+    return f"{sign}${whole:,}.{cents:02}" if cents else f"{sign}${whole:,}"
+
+
+def parse_odds(value: object) -> Fraction:
+    """
+    >>> parse_odds("3:2"), parse_odds("1,000 to 1"), parse_odds(4)
+    (Fraction(3, 2), Fraction(1000, 1), Fraction(4, 1))
+    """
+    refusal = AmountError(f'{quoted(value)} is not a pay. Write it like "50:1" or "3:2".')
+    match = _ODDS.fullmatch(str(value).strip())
+    if match is None:
+        raise refusal
+    try:
+        odds = Fraction(parse_amount(match[1]), 100 * int(match[2] or 1))
+    except (AmountError, ZeroDivisionError):
+        raise refusal from None
+    if not odds or max(odds.numerator, odds.denominator) > MAX_ODDS:
+        raise AmountError(f"{quoted(value)} must pay above nothing and at most {MAX_ODDS:,} to 1.")
+    return odds
+
+
+def format_odds(odds: Fraction, joint: str = " to ") -> str:
+    return f"{odds.numerator}{joint}{odds.denominator}"
