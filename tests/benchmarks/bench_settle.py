@@ -1,0 +1,47 @@
+"""`settle --json` on 30,000 one-seat hands, against pokerkit ranking the same hands."""
+
+import json
+import time
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from pokerkit import StandardHighHand
+
+from tests.benchmarks.measure import Figure, run_command
+from tests.notation import house
+from trainer.drills.shuffle import shuffle
+from trainer.rules import round_to_dict
+from trainer.rules.games import GAMES
+
+HANDS = 30_000
+
+
+def run():
+    random, rules = Random(1), [house(game) for game in GAMES]
+    hands = [round_to_dict(shuffle(random.choice(rules), random)) for _ in range(HANDS)]
+    lines = [json.dumps(hand) + "\n" for hand in hands]
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "hands.jsonl")
+        file.write_text("".join(lines[: HANDS // 10]))
+        _, small_peak = run_command("settle", "--json", file)
+        file.write_text("".join(lines))
+        ours, peak = run_command("settle", "--json", file)
+
+    deals = [
+        (cards.replace(" ", ""), hand["board"].replace(" ", ""))
+        for hand in hands
+        for cards in (hand["dealer"], hand["seats"][0]["cards"])
+    ]
+    start = time.perf_counter()
+    for cards, board in deals:
+        StandardHighHand.from_game(cards, board)
+    theirs = time.perf_counter() - start
+
+    yield Figure("settle --json, with start-up and reasons", ours, "s")
+    yield Figure("pokerkit, ranking only, without start-up", theirs, "s")
+    yield Figure("speed against pokerkit", theirs / ours, "times", at_least=2.5)
+    yield Figure("peak memory", peak, "MB")
+    yield Figure(
+        "peak memory against a tenth of the hands", peak / small_peak, "times", at_most=1.1
+    )

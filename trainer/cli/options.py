@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from platformdirs import user_data_path
+
+from trainer.rules import HouseRules, RefusedError, parse_rules
+from trainer.rules.games import GAMES
+from trainer.rules.house import default_rules
+from trainer.rules.house_file import MAX_RULES_LENGTH
+from trainer.rules.textfile import open_text
+
+
+def _rules_by_game(
+    _context: click.Context, _option: click.Parameter, paths: Sequence[Path]
+) -> dict[str, HouseRules]:
+    given: dict[str, HouseRules] = {}
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                rules = parse_rules(open_text(file).read(MAX_RULES_LENGTH + 1))
+        except RefusedError as error:
+            raise click.ClickException(f"{path}: {error}") from None
+        if rules.game.id in given:
+            raise click.UsageError(f"Two --rules files are for {rules.game.name}. Give only one.")
+        given[rules.game.id] = rules
+    return {game.id: default_rules(game) for game in GAMES.values()} | given
+
+
+rules_option = click.option(
+    "--rules",
+    multiple=True,
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    callback=_rules_by_game,
+    help="A house-rules file. Repeat it for each game; other games keep their defaults.",
+)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+
+data_option = click.option(
+    "--data",
+    metavar="DIR",
+    envvar="DEALER_TRAINER_DATA",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=lambda: user_data_path("dealer-trainer", appauthor=False),
+    help="The data directory. Default: DEALER_TRAINER_DATA, or the user's data directory.",
+)

@@ -1,0 +1,77 @@
+"""`settle`: hands in, settlements out."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from typing import BinaryIO
+
+import click
+
+from trainer import rules as engine
+from trainer.cli.options import json_option, rules_option
+from trainer.rules import Hand, HouseRules, RefusedError, Settlement, settlement_to_dict
+from trainer.rules.cards import format_cards
+from trainer.rules.errors import listed
+from trainer.rules.hand_file import read_hands
+from trainer.rules.money import dollars
+from trainer.rules.paytables import SAMPLE_WARNING
+from trainer.rules.showdown import hand_name
+from trainer.rules.textfile import open_text
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"), default="-")
+@rules_option
+@json_option
+def settle(file: BinaryIO, rules: Mapping[str, HouseRules], as_json: bool) -> None:
+    """Settle the hands in FILE or standard input: a JSON document, an array or JSON Lines."""
+    number = refused = 0
+    for number, (line, round) in enumerate(read_hands(open_text(file)), 1):
+        if isinstance(round, RefusedError):
+            refused += 1
+            if as_json:
+                print(json.dumps({"error": str(round), "line": line}))
+            else:
+                sys.stdout.flush()
+                click.echo(f"Hand {number} (line {line}) is refused. {round}\n", err=True)
+            continue
+        settlement = engine.settle(round, rules[round.game.id])
+        if as_json:
+            print(json.dumps(settlement_to_dict(settlement)))
+        else:
+            print(*_readable(number, settlement), "", sep="\n")
+    sys.stdout.flush()
+    if not number:
+        raise click.ClickException("There are no hands in the input.")
+    if refused:
+        raise click.ClickException(f"{refused:,} of {number:,} hands refused.")
+
+
+def _readable(number: int, settlement: Settlement) -> Iterator[str]:
+    round, rules = settlement.round, settlement.rules
+    qualifies = "qualifies" if settlement.dealer_qualifies else "does not qualify"
+    yield f"Hand {number}: {round.game.name} ({rules.name} rules)"
+    yield f"Board   {format_cards(round.board)}"
+    yield f"Dealer  {format_cards(round.dealer)}  {_named(settlement.dealer)}; {qualifies}"
+    for seat in settlement.seats:
+        yield ""
+        yield f"Seat {seat.seat.number}  {format_cards(seat.seat.cards)}  {_named(seat.hand)}"
+        yield f"  {seat.reason}"
+        for result in seat.wagers.values():
+            stake = dollars(result.stake)
+            yield _row(result.wager.name, stake, result.outcome, result.net, result.reason)
+        if seat.over_cap:
+            yield _row("Over the cap", "", "", -seat.over_cap)
+        yield _row("Net", "", "", seat.net)
+        yield from (f"  Note: {notice.text}" for notice in seat.notices)
+    if rules.sample_tables:
+        names = listed(round.game.tables[key].name for key in rules.sample_tables)
+        yield f"\n{SAMPLE_WARNING} ({names})."
+
+
+def _named(hand: Hand) -> str:
+    return f"{hand_name(hand)} ({format_cards(hand.best)})"
+
+
+def _row(name: str, stake: str, outcome: str, net: int, reason: str = "") -> str:
+    return f"  {name:<13}{stake:>8}  {outcome:<4}{dollars(net, signed=True):>11}  {reason}".rstrip()

@@ -1,0 +1,1 @@
+"""Practice: dealing hands, asking about them, and learning from the answers."""

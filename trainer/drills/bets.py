@@ -1,0 +1,106 @@
+"""Bets as players make them: within the limits, payable in chips, with believable raises."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from random import Random
+
+from trainer.drills.chips import can_make
+from trainer.rules import Card, Category, HouseRules, best_hand
+from trainer.rules.cards import Rank
+from trainer.rules.errors import RulesError
+from trainer.rules.games import Game, Wager
+from trainer.rules.house import Limit
+from trainer.rules.money import MAX_STAKE, Cents, dollars
+
+_SIDE_BET_CHANCE = 0.8
+_ODD_STAKE_CHANCE = 0.25
+_MISPLAY_CHANCE = 0.08
+_MOST_STAKES_PER_CHIP = 100
+
+
+@lru_cache(maxsize=256)
+def stakes_for(wager: Wager, limit: Limit, rules: HouseRules) -> tuple[Cents, ...]:
+    """The stakes within `limit` for which the chips can make every pay in the wager's tables.
+
+    Every row counts, not only the one that will hit, so a stake never hints at the hand.
+    """
+    odds = {
+        pay
+        for spec in rules.game.tables.values()
+        if spec.wager == wager.key
+        for pay in rules.pay_tables[spec.key].values()
+    }
+    # Small change is for paying: players bet it only when nothing larger fits.
+    for smallest in (1_00, 0):
+        candidates = {
+            stake
+            for value, _ in rules.chips
+            if value >= smallest
+            for stake in range(-(-limit.low // value) * value, limit.high + 1, value)[
+                :_MOST_STAKES_PER_CHIP
+            ]
+        }
+        if stakes := [
+            stake
+            for stake in sorted(candidates)
+            if all(can_make(rules.pay(stake, pay), rules.chips) for pay in odds)
+        ]:
+            return tuple(stakes)
+    return ()
+
+
+def antes(rules: HouseRules, limit: Limit | None = None) -> tuple[Cents, ...]:
+    low, high = limit or rules.ante_limit
+    # The largest raise must itself be a stake that can be settled.
+    within = Limit(low, min(high, MAX_STAKE // max(rules.game.raise_multiples)))
+    if stakes := stakes_for(rules.game.matching_bet, within, rules):
+        return stakes
+    raise RulesError(
+        f"No Ante from {dollars(low)} to {dollars(high)} has pays that the house's chips can make.",
+        field="limits.ante",
+    )
+
+
+def choose_stake(stakes: Sequence[Cents], random: Random) -> Cents:
+    """Mostly a round bet, leaning low, as at a real table."""
+    round_bets = [stake for stake in stakes if stake % 5_00 == 0]
+    if round_bets and random.random() > _ODD_STAKE_CHANCE:
+        stakes = round_bets
+    return stakes[min(random.randrange(len(stakes)), random.randrange(len(stakes)))]
+
+
+def opening_bets(rules: HouseRules, random: Random, limit: Limit | None = None) -> dict[str, Cents]:
+    """The Ante, within `limit` if one is given, its matching bet, and usually the side bets."""
+    game = rules.game
+    ante = choose_stake(antes(rules, limit), random)
+    bets = {game.ante.key: ante, game.matching_bet.key: ante}
+    for wager in game.side_bets:
+        stakes = stakes_for(wager, rules.side_bet_limit, rules)
+        if stakes and random.random() < _SIDE_BET_CHANCE:
+            bets[wager.key] = choose_stake(stakes, random)
+    return bets
+
+
+def choose_raise(game: Game, cards: Sequence[Card], board: Sequence[Card], random: Random) -> int:
+    """The multiple of the Ante that an ordinary player raises, or 0 for a fold.
+
+    The player sees only the board cards that are up at each decision, and sometimes misplays.
+    """
+    for decision in game.decisions:
+        likes_it = _likes(cards, board[: decision.board_cards])
+        if likes_it != (random.random() < _MISPLAY_CHANCE):
+            return random.choice([*decision.raises, max(decision.raises)])
+    return 0
+
+
+def _likes(cards: Sequence[Card], board: Sequence[Card]) -> bool:
+    low, high = sorted(card.rank for card in cards)
+    paired = low is high or any(card.rank in (low, high) for card in board)
+    if len(board) < 3:
+        return paired or high is Rank.ACE or (high >= Rank.QUEEN and low >= Rank.EIGHT)
+    if paired or best_hand([*cards, *board]).category >= Category.STRAIGHT:
+        return True
+    if len(board) < 5:
+        return max(Counter(card.suit for card in (*cards, *board)).values()) >= 4
+    return high >= Rank.JACK
