@@ -1,0 +1,111 @@
+"""Dealing a skill. The cards are built toward it, and `settle` has the last word."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+
+from trainer.drills.bets import choose_raise, choose_stake, opening_bets, stakes_for
+from trainer.drills.chips import can_make
+from trainer.drills.shuffle import fill_seats
+from trainer.drills.skills import Skill, find_skill, skills_for
+from trainer.drills.skills.builders import Cards
+from trainer.drills.skills.catalogue import layout_of
+from trainer.drills.skills.patterns import Layout, Pattern
+from trainer.rules import HouseRules, RefusedError, Round, Seat, Settlement, best_hand, settle
+from trainer.rules.house import Limit
+from trainer.rules.showdown import compare
+
+LOOK_ALIKE_CHANCE = 0.3
+
+# The hardest pattern fits about one try in twenty, so only a hopeless one uses these up.
+_TRIES = 5_000
+_LOOK_ALIKE_TRIES = 150
+# Hands to pass over because a player would not have played them as the skill needs.
+_UNBELIEVABLE_HANDS = 2
+_TABLES = 20
+
+
+def deal_skill(
+    skill: Skill, rules: HouseRules, random: Random, *, seats: int = 1, limit: Limit | None = None
+) -> Round:
+    """A round whose first seat listed shows the skill.
+
+    `limit` is the range of Antes. If the skill cannot be shown within it (a cap that small bets
+    never reach), the house's own limits are used. `skills_for(rules, limit)` omits such skills.
+    """
+    pattern = find_skill(rules, skill.id).pattern
+    if limit and skill.id not in skills_for(rules, limit):
+        limit = None
+    for round in _rounds(pattern, rules, random, limit, _TRIES):
+        if table := _seated(round, lambda s: _shows(pattern, s), rules, random, seats, limit):
+            return table
+    raise RefusedError(f"No hand that shows {skill.id} was found under these rules.", field="skill")
+
+
+def deal_with_look_alikes(
+    skill: Skill, rules: HouseRules, random: Random, *, seats: int = 1, limit: Limit | None = None
+) -> Round:
+    """As `deal_skill`, but sometimes a near miss, so that knowing the topic tells nothing."""
+    skill = find_skill(rules, skill.id)
+    if random.random() < LOOK_ALIKE_CHANCE:
+        near = random.choice(skill.look_alikes)
+        for round in _rounds(near, rules, random, limit, _LOOK_ALIKE_TRIES):
+            table = _seated(
+                round, lambda s: not _shows(skill.pattern, s), rules, random, seats, limit
+            )
+            if table:
+                return table
+    return deal_skill(skill, rules, random, seats=seats, limit=limit)
+
+
+def _shows(pattern: Pattern, settlement: Settlement) -> bool:
+    seat = settlement.seats[0]
+    return pattern.shown_by(layout_of(settlement, seat), seat)
+
+
+def _rounds(
+    pattern: Pattern, rules: HouseRules, random: Random, limit: Limit | None, tries: int
+) -> Iterator[Round]:
+    """One-seat rounds whose cards fit the pattern."""
+    game, passed_over = rules.game, 0
+    for _ in range(tries):
+        cards = pattern.build(random)
+        if cards is None or not pattern.fits(layout := _read(cards, rules)):
+            continue
+        times = choose_raise(game, cards.player, cards.board, random)
+        if pattern.folded not in (None, not times):
+            if (passed_over := passed_over + 1) <= _UNBELIEVABLE_HANDS:
+                continue
+            times = 0 if pattern.folded else min(game.raise_multiples)
+        bets = opening_bets(rules, random, limit)
+        if times:
+            bets[game.raise_bet.key] = times * bets[game.ante.key]
+        if (key := pattern.side_bet) and key not in bets:
+            stakes = stakes_for(game.wagers[key], rules.side_bet_limit, rules)
+            bets[key] = choose_stake(stakes, random)
+        bets = pattern.resize(bets, layout, random, limit)
+        yield Round(game, cards.board, cards.dealer, (Seat(1, cards.player, bets, not times),))
+
+
+def _read(cards: Cards, rules: HouseRules) -> Layout:
+    hand = best_hand(cards.player + cards.board, wraparound=rules.wraparound_straights)
+    dealer = best_hand(cards.dealer + cards.board, wraparound=rules.wraparound_straights)
+    return Layout(cards.player, cards.board, hand, dealer, compare(hand, dealer))
+
+
+def _seated(
+    round: Round,
+    wanted: Callable[[Settlement], bool],
+    rules: HouseRules,
+    random: Random,
+    seats: int,
+    limit: Limit | None,
+) -> Round | None:
+    """The round with its other players, if it then settles as wanted.
+
+    Shares of a table-wide cap can come to odd cents, so other players are tried until none do.
+    """
+    for _ in range(_TABLES if seats > 1 else 1):
+        settlement = settle(fill_seats(round, seats, rules, random, limit), rules)
+        if all(can_make(seat.over_cap, rules.chips) for seat in settlement.seats):
+            break
+    return settlement.round if wanted(settlement) else None

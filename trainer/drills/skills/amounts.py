@@ -1,0 +1,232 @@
+"""Skills that depend on the size of the bets as well as on the cards."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from trainer.drills.bets import antes, choose_stake, stakes_for
+from trainer.drills.skills import builders
+from trainer.drills.skills.builders import Builder
+from trainer.drills.skills.patterns import (
+    Layout,
+    Pattern,
+    any_of,
+    has_pocket,
+    holds,
+    loses_with,
+    wins_with,
+)
+from trainer.drills.skills.skill import RuledOut, Skill
+from trainer.rules import Category, HouseRules, RefusedError, SeatSettlement, Showdown
+from trainer.rules.errors import listed
+from trainer.rules.games import BAD_BEAT, Wager, WagerKind
+from trainer.rules.house import CapScope, Limit
+from trainer.rules.money import Cents, dollars
+from trainer.rules.paytables import POCKET_ROWS, pocket_row
+from trainer.rules.settlement import cap_cuts, settle_bets
+from trainer.rules.wagers import Reading
+
+_THREE_TO_TWO = Fraction(3, 2)
+
+
+def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
+    yield _three_to_two(rules)
+    yield _payout_cap(rules)
+
+
+def _stakes(wager: Wager, rules: HouseRules, limit: Limit | None) -> Sequence[Cents]:
+    if wager.is_side_bet:
+        return stakes_for(wager, rules.side_bet_limit, rules)
+    try:
+        return antes(rules, limit)
+    except RefusedError:
+        return ()
+
+
+def _restaked(
+    bets: Mapping[str, Cents], wager: Wager, stake: Cents, rules: HouseRules
+) -> dict[str, Cents]:
+    """The bets with one changed. The Ante, its matching bet and the raise move together."""
+    if wager.is_side_bet:
+        return {**bets, wager.key: stake}
+    ante = bets[rules.game.ante.key]
+    return {
+        key: placed if rules.game.wagers[key].is_side_bet else placed // ante * stake
+        for key, placed in bets.items()
+    }
+
+
+def _is_awkward(stake: Cents) -> bool:
+    """Whether half of it takes chips smaller than $5."""
+    return stake % 10_00 != 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class _AwkwardPay(Pattern):
+    rules: HouseRules
+    wagers: tuple[Wager, ...]
+    """Those with a row at 3 to 2."""
+
+    def shown_by(self, layout: Layout, seat: SeatSettlement) -> bool:
+        return any(
+            self.rules.pay_tables[result.table][result.row] == _THREE_TO_TWO
+            for result in seat.wagers.values()
+            if result.table and result.row and _is_awkward(result.stake)
+        )
+
+    def possible_within(self, limit: Limit | None) -> bool:
+        return any(self._awkward_stakes(wager, limit) for wager in self.wagers)
+
+    def resize(
+        self, bets: dict[str, Cents], layout: Layout, random: Random, limit: Limit | None
+    ) -> dict[str, Cents]:
+        for wager in self.wagers:
+            if stakes := self._awkward_stakes(wager, limit):
+                bets = _restaked(bets, wager, choose_stake(stakes, random), self.rules)
+        return bets
+
+    def _awkward_stakes(self, wager: Wager, limit: Limit | None) -> list[Cents]:
+        """Those whose half ends in cents, if the chips allow any: they are the harder ones."""
+        awkward = list(filter(_is_awkward, _stakes(wager, self.rules, limit)))
+        return [stake for stake in awkward if stake % 2_00] or awkward
+
+
+def _three_to_two(rules: HouseRules) -> Skill | RuledOut:
+    game = rules.game
+    rows = [
+        (table, row)
+        for table, pays in rules.pay_tables.items()
+        for row, odds in pays.items()
+        if odds == _THREE_TO_TWO
+    ]
+    if not rows:
+        return RuledOut("three-to-two", "no pay table has a row at 3 to 2")
+    cards = any_of(*[_paying(table, row, rules) for table, row in rows])
+    wagers = dict.fromkeys(game.wagers[game.tables[table].wager] for table, _ in rows)
+    pattern = _AwkwardPay(cards.build, cards.fits, rules=rules, wagers=tuple(wagers))
+    if not pattern.possible_within(None):
+        return RuledOut("three-to-two", "the limits and chips allow no awkward bet")
+    rounding = ""
+    if rules.round_to > 1:
+        rounding = (
+            f" This house rounds {rules.rounding} to a multiple of {dollars(rules.round_to)}."
+        )
+    return Skill(
+        id="three-to-two",
+        topic="payouts",
+        lesson="3 to 2 is the bet and half of it again. Split an awkward bet: $35 is $30, which "
+        f"makes $45, and $5, which makes $7.50.{rounding}",
+        pattern=pattern,
+        look_alikes=(wins_with(Category.STRAIGHT), loses_with(Category.FLUSH)),
+    )
+
+
+def _paying(table: str, row: str, rules: HouseRules) -> Pattern:
+    """The cards for which this row of this table is paid."""
+    if table == BAD_BEAT:
+        return loses_with(Category[row.upper()])
+    kind = rules.game.wagers[table].kind
+    if kind is WagerKind.POCKET:
+        return has_pocket(row)
+    return (holds if kind is WagerKind.TRIPS else wins_with)(Category[row.upper()])
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OverCap(Pattern):
+    rules: HouseRules
+
+    def shown_by(self, layout: Layout, seat: SeatSettlement) -> bool:
+        return seat.over_cap > 0
+
+    def possible_within(self, limit: Limit | None) -> bool:
+        return bool(_ways_over_the_cap(self.rules, limit))
+
+    def resize(
+        self, bets: dict[str, Cents], layout: Layout, random: Random, limit: Limit | None
+    ) -> dict[str, Cents]:
+        """Put the bets up by random steps until the cap cuts the seat."""
+        rules, game = self.rules, self.rules.game
+        qualifies = layout.dealer.category >= game.qualifier
+        reading = Reading(
+            layout.hand.category, layout.showdown, qualifies, pocket_row(layout.pocket)
+        )
+        largest = _largest_bets(rules, limit)
+        if not _is_cut(largest, reading, rules):
+            return bets
+        while not _is_cut(bets, reading, rules):
+            below = [w for w in (game.ante, *game.side_bets) if self._room(w, bets, limit)]
+            if not below:
+                return largest
+            for wager in below:
+                bets = _restaked(bets, wager, random.choice(self._room(wager, bets, limit)), rules)
+        return bets
+
+    def _room(self, wager: Wager, bets: Mapping[str, Cents], limit: Limit | None) -> list[Cents]:
+        placed = bets.get(wager.key, 0)
+        return [stake for stake in _stakes(wager, self.rules, limit) if stake > placed]
+
+
+def _payout_cap(rules: HouseRules) -> Skill | RuledOut:
+    cap = rules.max_payout
+    if cap is None:
+        return RuledOut("payout-cap", "this house has no payout cap")
+    if not (ways := _ways_over_the_cap(rules, None)):
+        reason = f"no seat's bets within the limits can win more than {dollars(cap.amount)}"
+        return RuledOut("payout-cap", reason)
+    covered = listed(wager.name for key, wager in rules.game.wagers.items() if key in cap.wagers)
+    cut = (
+        "cut the seat to the cap"
+        if cap.per is CapScope.SEAT
+        else "share the cap among the seats in proportion to their wins"
+    )
+    build = builders.one_of(*ways)
+    return Skill(
+        id="payout-cap",
+        topic="payouts",
+        lesson=f"Wins on {covered} are capped at {dollars(cap.amount)} a {cap.per}. Work out each "
+        f"bet in full and add up those wins; stakes and losses do not count. If they are over, "
+        f"{cut}.",
+        core=False,
+        pattern=_OverCap(build, lambda _: True, rules=rules),
+        look_alikes=(Pattern(build, lambda _: True), wins_with(Category.FULL_HOUSE)),
+    )
+
+
+def _ways_over_the_cap(rules: HouseRules, limit: Limit | None) -> list[Builder]:
+    """Builders for the hands that take one seat over the cap when it bets the most it may."""
+    if not (bets := _largest_bets(rules, limit)):
+        return []
+
+    def is_cut(category: Category, showdown: Showdown, pocket: str | None = None) -> bool:
+        qualifies = category >= rules.game.qualifier
+        return _is_cut(bets, Reading(category, showdown, qualifies, pocket), rules)
+
+    ways = [builders.for_player(c) for c in Category if is_cut(c, Showdown.WIN)]
+    ways += [
+        builders.beaten(category)
+        for category in Category
+        if category is not Category.ROYAL_FLUSH and is_cut(category, Showdown.LOSE)
+    ]
+    return ways or [
+        builders.in_pocket(row, making=category)
+        for category in Category
+        for row in POCKET_ROWS
+        if category is not Category.HIGH_CARD and is_cut(category, Showdown.WIN, row)
+    ]
+
+
+def _largest_bets(rules: HouseRules, limit: Limit | None) -> dict[str, Cents]:
+    game = rules.game
+    if not (stakes := _stakes(game.ante, rules, limit)):
+        return {}
+    return {
+        game.ante.key: stakes[-1],
+        game.matching_bet.key: stakes[-1],
+        game.raise_bet.key: stakes[-1] * max(game.raise_multiples),
+    } | {wager.key: side[-1] for wager in game.side_bets if (side := _stakes(wager, rules, limit))}
+
+
+def _is_cut(bets: Mapping[str, Cents], reading: Reading, rules: HouseRules) -> bool:
+    (cut,) = cap_cuts([settle_bets(bets, reading, rules)], rules)
+    return cut.amount > 0

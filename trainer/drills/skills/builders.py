@@ -1,0 +1,189 @@
+"""Nine cards built toward a hand.
+
+A builder only makes its hand likely: it places the cards that matter and leaves the rest to
+chance. Whoever calls it reads the result and tries again if it is not what was wanted.
+"""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from trainer.rules import Card, Category
+from trainer.rules.cards import DECK, Rank, Suit
+from trainer.rules.hands import STRAIGHTS
+
+RANKS = tuple(Rank)
+SUITS = tuple(Suit)
+
+_SETS = {
+    Category.HIGH_CARD: (1, 1, 1, 1, 1),
+    Category.PAIR: (2,),
+    Category.TWO_PAIR: (2, 2),
+    Category.THREE_OF_A_KIND: (3,),
+    Category.FULL_HOUSE: (3, 2),
+    Category.FOUR_OF_A_KIND: (4,),
+}
+# How many of a hand's cards its owner holds. The rest lie on the board.
+_HELD = (0, 1, 1, 2, 2, 2)
+
+
+class Cards(NamedTuple):
+    player: tuple[Card, ...]
+    dealer: tuple[Card, ...]
+    board: tuple[Card, ...]
+
+
+Builder: TypeAlias = Callable[[Random], Cards | None]
+"""Gives None when the cards that it drew do not fit on one table."""
+
+
+def one_of(*builders: Builder) -> Builder:
+    return lambda random: random.choice(builders)(random)
+
+
+def lay_out(
+    random: Random,
+    *,
+    player: Sequence[Card] = (),
+    dealer: Sequence[Card] = (),
+    board: Sequence[Card] = (),
+) -> Cards | None:
+    """These cards in their places, and the rest from the deck, each place in a random order."""
+    placed = {*player, *dealer, *board}
+    if len(board) > 5 or len(placed) < len(player) + len(dealer) + len(board):
+        return None
+    stub = [card for card in random.sample(DECK, 9) if card not in placed]
+
+    def fill(given: Sequence[Card], size: int) -> tuple[Card, ...]:
+        return tuple(shuffled([*given, *[stub.pop() for _ in range(size - len(given))]], random))
+
+    return Cards(fill(player, 2), fill(dealer, 2), fill(board, 5))
+
+
+def shuffled(cards: Sequence[Card], random: Random) -> list[Card]:
+    cards = list(cards)
+    random.shuffle(cards)
+    return cards
+
+
+def sets_of(sizes: Sequence[int], random: Random) -> list[Card]:
+    """So many cards each of different ranks: (3, 2) is a full house."""
+    return [
+        Card(rank, suit)
+        for rank, size in zip(random.sample(RANKS, len(sizes)), sizes, strict=True)
+        for suit in random.sample(SUITS, size)
+    ]
+
+
+def in_any_suits(ranks: Sequence[Rank], random: Random) -> list[Card]:
+    return [Card(rank, random.choice(SUITS)) for rank in ranks]
+
+
+def in_suit(ranks: Sequence[Rank], suit: Suit) -> list[Card]:
+    return [Card(rank, suit) for rank in ranks]
+
+
+def make(category: Category, random: Random, beside: Sequence[Card] = ()) -> list[Card]:
+    """The cards that make a category, without kickers. They tend to reuse those `beside` them."""
+    if category in _SETS:
+        return sets_of(_SETS[category], random)
+    if category is Category.STRAIGHT:
+        known = {card.rank: card for card in beside}
+        run = in_any_suits(random.choice(STRAIGHTS), random)
+        return [known.get(card.rank, card) for card in run]
+    suit = random.choice(beside).suit if beside else random.choice(SUITS)
+    if category is Category.FLUSH:
+        return in_suit(random.sample(RANKS, 5), suit)
+    royal, *others = STRAIGHTS
+    return in_suit(royal if category is Category.ROYAL_FLUSH else random.choice(others), suit)
+
+
+def spread(cards: Sequence[Card], random: Random) -> Cards | None:
+    """Give the player these cards, some in the hand and some on the board."""
+    cards = shuffled(cards, random)
+    held = max(random.choice(_HELD), len(cards) - 5)
+    return lay_out(random, player=cards[:held], board=cards[held:])
+
+
+def overlay(player: Sequence[Card], dealer: Sequence[Card], random: Random) -> Cards | None:
+    """Give each side its cards. Those that both need go on the board."""
+    shared = [card for card in player if card in dealer]
+    ours = shuffled([card for card in player if card not in shared], random)
+    theirs = shuffled([card for card in dealer if card not in shared], random)
+    for we_hold, they_hold in (random.choices(_HELD, k=2), (2, 2)):
+        board = shared + ours[we_hold:] + theirs[they_hold:]
+        if len(board) <= 5:
+            return lay_out(random, player=ours[:we_hold], dealer=theirs[:they_hold], board=board)
+    return None
+
+
+def for_player(category: Category) -> Builder:
+    return lambda random: spread(make(category, random), random)
+
+
+def on_board(category: Category) -> Builder:
+    return lambda random: lay_out(random, board=make(category, random))
+
+
+def for_both(category: Category) -> Builder:
+    """The same ranks for the player and the dealer, so that kickers decide or the hands tie."""
+
+    def build(random: Random) -> Cards | None:
+        cards = shuffled(make(category, random), random)
+        held = random.choice((0, 1, 1))
+        twins = in_any_suits([card.rank for card in cards[:held]], random)
+        return lay_out(random, player=cards[:held], dealer=twins, board=cards[held:])
+
+    return build
+
+
+def against(category: Category, dealer: Category) -> Builder:
+    def build(random: Random) -> Cards | None:
+        ours = make(category, random)
+        return overlay(ours, make(dealer, random, beside=ours), random)
+
+    return build
+
+
+def beaten(category: Category) -> Builder:
+    """The player has the category, and the dealer a hand that is as good or a little better."""
+    if category is Category.STRAIGHT_FLUSH:
+        return _outrun
+    closely = against(category, category)
+    outranked = [against(category, better) for better in Category if 0 < better - category <= 2]
+    if category is Category.FOUR_OF_A_KIND:
+        # Most four of a kinds that lose lie on the board, and lose on the kicker.
+        return one_of(*[on_board(category)] * 18, *[closely] * 4, outranked[0])
+    return one_of(for_player(category), closely, closely, *outranked)
+
+
+def _outrun(random: Random) -> Cards | None:
+    """Two straight flushes, the dealer's a little further up the same suit."""
+    suit, lead = random.choice(SUITS), random.choice((1, 1, 1, 1, 2, 2, 2, 3))
+    place = random.randrange(len(STRAIGHTS) - lead)
+    return overlay(in_suit(STRAIGHTS[place + lead], suit), in_suit(STRAIGHTS[place], suit), random)
+
+
+def pocket_cards(row: str, random: Random) -> list[Card]:
+    """Two cards that make a row of the Pocket Bonus."""
+    suit, other = random.sample(SUITS, 2)
+    face = random.choice((Rank.JACK, Rank.QUEEN, Rank.KING))
+    match row:
+        case "pair_of_aces":
+            return [Card(Rank.ACE, suit), Card(Rank.ACE, other)]
+        case "ace_face_suited":
+            return [Card(Rank.ACE, suit), Card(face, suit)]
+        case "ace_face":
+            return [Card(Rank.ACE, suit), Card(face, other)]
+        case _:
+            rank = random.choice(RANKS[:-1])
+            return [Card(rank, suit), Card(rank, other)]
+
+
+def in_pocket(row: str, making: Category | None = None) -> Builder:
+    def build(random: Random) -> Cards | None:
+        pocket = pocket_cards(row, random)
+        made = make(making, random, beside=pocket) if making else []
+        return lay_out(random, player=pocket, board=[card for card in made if card not in pocket])
+
+    return build

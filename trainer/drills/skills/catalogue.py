@@ -1,0 +1,89 @@
+"""Which skills there are under a house's rules, and which of them a hand shows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from trainer.drills.skills import amounts, matching_bet, qualifier, reading, side_bets
+from trainer.drills.skills.names import skill_name
+from trainer.drills.skills.patterns import Layout
+from trainer.drills.skills.skill import TOPICS, RuledOut, Skill
+from trainer.rules import HouseRules, RefusedError, SeatSettlement, Settlement
+from trainer.rules.errors import choices, quoted
+from trainer.rules.house import Limit
+
+_FAMILIES = (reading, qualifier, matching_bet, amounts, side_bets)
+# Ids by how they start: the rare traps first, and last what most hands show. The rest go between.
+_MOST_TELLING = (
+    *("payout-cap", "bad-beat", "no-wrap", "wraparound", "false-straight-flush", "counterfeit"),
+    *("two-trips", "strong-loser", "trips-on-fold", "trips-lost", "pocket-on-fold", "pocket-lost"),
+    *("win-royal-flush", "win-straight-flush", "win-four", "flush-over", "full-over", "wheel"),
+    *("three-to-two", "board-plays", "tie", "three-pairs", "trips-on-loss", "no-qualify", "kicker"),
+)
+_LEAST_TELLING = ("board-qualifies", "win-below-straight")
+
+
+class _Catalogue(NamedTuple):
+    skills: Mapping[str, Skill]
+    by_telling: tuple[Skill, ...]
+    ruled_out: Mapping[str, str]
+
+
+@lru_cache(maxsize=64)
+def _catalogue(rules: HouseRules) -> _Catalogue:
+    entries = [entry for family in _FAMILIES for entry in family.skills(rules)]
+    skills = [
+        replace(entry, name=skill_name(rules.game, entry.id))
+        for entry in entries
+        if isinstance(entry, Skill)
+    ]
+    skills.sort(key=lambda skill: list(TOPICS).index(skill.topic))
+    return _Catalogue(
+        MappingProxyType({skill.id: skill for skill in skills}),
+        tuple(sorted(skills, key=_telling)),
+        dict(entry for entry in entries if isinstance(entry, RuledOut)),
+    )
+
+
+def _telling(skill: Skill) -> int:
+    for place, start in enumerate(_MOST_TELLING):
+        if skill.id.startswith(start):
+            return place
+    return len(_MOST_TELLING) + (skill.id in _LEAST_TELLING)
+
+
+@lru_cache(maxsize=256)
+def skills_for(rules: HouseRules, limit: Limit | None = None) -> Mapping[str, Skill]:
+    """The skills that can come up, by id, topic by topic.
+
+    Given a range of Antes, it also leaves out those that need a bet beyond the range.
+    """
+    skills = _catalogue(rules).skills
+    return MappingProxyType(
+        {id: skill for id, skill in skills.items() if skill.pattern.possible_within(limit)}
+    )
+
+
+def find_skill(rules: HouseRules, id: str) -> Skill:
+    skills, _, ruled_out = _catalogue(rules)
+    if id in skills:
+        return skills[id]
+    if id in ruled_out:
+        message = f"The skill {id} cannot come up in {rules.game.name}: {ruled_out[id]}."
+    else:
+        message = f"There is no skill {quoted(id)}. {choices(id, skills)}"
+    raise RefusedError(message, field="skill")
+
+
+def layout_of(settlement: Settlement, seat: SeatSettlement) -> Layout:
+    board = settlement.round.board
+    return Layout(seat.seat.cards, board, seat.hand, settlement.dealer, seat.showdown)
+
+
+def skills_shown(settlement: Settlement, seat: SeatSettlement) -> tuple[str, ...]:
+    """The ids of the skills that settling this seat takes, the most telling first."""
+    layout = layout_of(settlement, seat)
+    skills = _catalogue(settlement.rules).by_telling
+    return tuple([skill.id for skill in skills if skill.pattern.shown_by(layout, seat)])

@@ -1,0 +1,117 @@
+"""Skills of the Ante's matching bet: its table on a win, and strong hands that lose."""
+
+from collections.abc import Iterator
+
+from trainer.drills.skills.names import row_skill
+from trainer.drills.skills.patterns import Pattern, any_of, loses_with, ties_with, wins_with
+from trainer.drills.skills.rows import is_everyday, lowest_row, odds_of, unpaid
+from trainer.drills.skills.skill import RuledOut, Skill
+from trainer.rules import Category, HouseRules
+from trainer.rules.games import BAD_BEAT
+from trainer.rules.money import format_odds
+from trainer.rules.showdown import category_name, sentence_case
+
+_CAN_LOSE = tuple(category for category in Category if category is not Category.ROYAL_FLUSH)
+
+
+def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
+    yield from _pushes(rules)
+    yield from _wins(rules)
+    yield from _bad_beats(rules)
+    yield _strong_loser(rules)
+
+
+def _pushes(rules: HouseRules) -> Iterator[Skill | RuledOut]:
+    game, wager = rules.game, rules.game.matching_bet
+    lowest = lowest_row(rules, wager.key)
+    lesson = (
+        f"{wager.name} pays only when the player wins with {category_name(lowest)} or better. "
+        f"On a lesser win it pushes: it is neither paid nor taken. The {game.raise_bet.name} "
+        "still wins even money."
+    )
+    pushing = [category for category in Category if category < lowest]
+    for id, hands, categories in (
+        ("win-below-straight", "below a straight", [c for c in pushing if c < Category.STRAIGHT]),
+        ("win-off-table", "from a straight up", [c for c in pushing if c >= Category.STRAIGHT]),
+    ):
+        if not categories:
+            yield RuledOut(id, f"{wager.name} pays every winning hand {hands}")
+            continue
+        yield Skill(
+            id=id,
+            topic="payouts",
+            lesson=lesson,
+            pattern=any_of(*map(wins_with, categories)),
+            look_alikes=(wins_with(lowest), loses_with(categories[-1])),
+        )
+
+
+def _wins(rules: HouseRules) -> Iterator[Skill | RuledOut]:
+    wager = rules.game.matching_bet
+    for category in Category:
+        id = row_skill("win", category.key)
+        if not (odds := odds_of(rules, wager.key, category.key)):
+            yield unpaid(id, rules, wager.key, category.key)
+            continue
+        beaten = min(category, Category.STRAIGHT_FLUSH)
+        yield Skill(
+            id=id,
+            topic="payouts",
+            lesson=f"When {category_name(category)} beats the dealer, {wager.name} pays "
+            f"{format_odds(odds)}, whether or not the dealer qualifies. On a tie it pushes.",
+            core=is_everyday(category),
+            pattern=wins_with(category),
+            look_alikes=(loses_with(beaten), loses_with(beaten), ties_with(category)),
+        )
+
+
+def _bad_beats(rules: HouseRules) -> Iterator[Skill | RuledOut]:
+    game = rules.game
+    for category in _CAN_LOSE:
+        id = row_skill("bad-beat", category.key)
+        if not (odds := odds_of(rules, BAD_BEAT, category.key)):
+            yield unpaid(id, rules, BAD_BEAT, category.key)
+            continue
+        yield Skill(
+            id=id,
+            topic="bad-beats",
+            lesson=f"{sentence_case(category_name(category))} that loses is a bad beat, even if it "
+            f"lies on the board: {game.matching_bet.name} pays {format_odds(odds)} from the Bad "
+            f"Beat table. The {game.ante.name} and {game.raise_bet.name} are settled as on any "
+            "other loss. A tie or a fold is no bad beat.",
+            core=is_everyday(category),
+            critical=True,
+            pattern=loses_with(category),
+            look_alikes=_beside_a_bad_beat(category, rules),
+        )
+
+
+def _beside_a_bad_beat(category: Category, rules: HouseRules) -> tuple[Pattern, ...]:
+    near = (wins_with(category), wins_with(category), ties_with(category))
+    if category is lowest_row(rules, BAD_BEAT) and category is not Category.HIGH_CARD:
+        return (*near, loses_with(Category(category - 1)))
+    return near
+
+
+def _strong_loser(rules: HouseRules) -> Skill | RuledOut:
+    game, name = rules.game, rules.game.matching_bet.name
+    swept = [
+        category
+        for category in _CAN_LOSE
+        if category >= Category.STRAIGHT and not odds_of(rules, BAD_BEAT, category.key)
+    ]
+    if not swept:
+        return RuledOut("strong-loser", "a straight or better that loses is paid as a bad beat")
+    if game.has_bad_beat:
+        rule = f"A bad beat needs {category_name(lowest_row(rules, BAD_BEAT))} or better"
+    else:
+        rule = f"{game.name} has no bad beat"
+    return Skill(
+        id="strong-loser",
+        topic="bad-beats",
+        lesson=f"{rule}. When {category_name(swept[0])} or another strong hand loses without "
+        f"one, {name} is taken with the {game.ante.name} and the {game.raise_bet.name}.",
+        critical=True,
+        pattern=any_of(*map(loses_with, swept)),
+        look_alikes=tuple(map(wins_with, swept)),
+    )

@@ -1,0 +1,69 @@
+"""Skills of the dealer's qualifier, which affects the Ante alone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from trainer.drills.skills import builders
+from trainer.drills.skills.builders import Cards
+from trainer.drills.skills.patterns import Layout, Pattern
+from trainer.drills.skills.skill import Skill
+from trainer.rules import HouseRules, Showdown, best_hand
+from trainer.rules.showdown import category_name
+
+_skill = partial(Skill, topic="qualifier", critical=True)
+
+
+def skills(rules: HouseRules) -> Iterator[Skill]:
+    game = rules.game
+    ante, raised, matching = game.ante.name, game.raise_bet.name, game.matching_bet.name
+    needed = category_name(game.qualifier)
+
+    def board_qualifies(layout: Layout) -> bool:
+        return (
+            layout.dealer.category is game.qualifier
+            and best_hand(layout.board).category is game.qualifier
+        )
+
+    def ending(pattern: Pattern, showdown: Showdown) -> Pattern:
+        return replace(
+            pattern, fits=lambda layout: layout.showdown is showdown and pattern.fits(layout)
+        )
+
+    short = Pattern(_unpaired_dealer, lambda layout: layout.dealer.category < game.qualifier)
+    by_board = Pattern(builders.on_board(game.qualifier), board_qualifies)
+    barely = Pattern(builders.lay_out, lambda layout: layout.dealer.category is game.qualifier)
+    yield _skill(
+        id="no-qualify-win",
+        lesson=f"With less than {needed} the dealer does not qualify, and the {ante} pushes. "
+        f"Nothing else changes: the {raised} wins even money, and {matching} goes by its table.",
+        pattern=ending(short, Showdown.WIN),
+        look_alikes=(ending(barely, Showdown.WIN), ending(by_board, Showdown.WIN)),
+    )
+    yield _skill(
+        id="no-qualify-lose",
+        lesson=f"A dealer who does not qualify can still win the hand. The {ante} pushes even so; "
+        f"the {raised} and {matching} are settled as on any other loss.",
+        pattern=ending(short, Showdown.LOSE),
+        look_alikes=(ending(barely, Showdown.LOSE), ending(by_board, Showdown.LOSE)),
+    )
+    yield _skill(
+        id="no-qualify-fold",
+        lesson=f"A fold loses the {ante} and {matching}, even when the dealer turns out not to "
+        "qualify. The qualifier protects only a player who raised.",
+        pattern=replace(short, folded=True),
+        look_alikes=(ending(short, Showdown.LOSE),),
+    )
+    yield _skill(
+        id="board-qualifies",
+        lesson=f"The dealer qualifies with {needed} or better, even when all of it lies on the "
+        f"board. The {ante} then wins or loses with the hand.",
+        pattern=by_board,
+        look_alikes=(short,),
+    )
+
+
+def _unpaired_dealer(random: Random) -> Cards | None:
+    cards = builders.sets_of([1] * 7, random)
+    return builders.lay_out(random, dealer=cards[:2], board=cards[2:])

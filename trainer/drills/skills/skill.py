@@ -1,0 +1,41 @@
+"""A skill, and the topics that skills are grouped in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import NamedTuple
+
+from trainer.drills.skills.patterns import Pattern
+
+TOPICS: Mapping[str, str] = MappingProxyType(
+    {
+        "reading": "Reading the hands",
+        "qualifier": "The dealer's qualifier",
+        "payouts": "Paying the main bets",
+        "bad-beats": "Strong hands that lose",
+        "side-bets": "Side bets",
+    }
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skill:
+    id: str
+    name: str = ""
+    """The catalogue fills it in, since a name must outlast the rules that allow its skill."""
+    topic: str
+    lesson: str
+    core: bool = True
+    """A dealer must have shown it to be ready."""
+    critical: bool = False
+    """An exam allows no miss on it."""
+    pattern: Pattern = field(compare=False, repr=False)
+    look_alikes: tuple[Pattern, ...] = field(compare=False, repr=False)
+    """Near misses: hands that resemble the skill's and are settled differently."""
+
+
+class RuledOut(NamedTuple):
+    """A skill that cannot come up under these rules."""
+
+    id: str
+    reason: str
