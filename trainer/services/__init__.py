@@ -1,0 +1,1 @@
+"""What both front ends do, one transaction each. The time comes in as an argument."""

@@ -1,0 +1,70 @@
+"""Passwords, and the one-time codes that let someone choose one."""
+
+import hashlib
+import hmac
+import secrets
+import threading
+import unicodedata
+from datetime import datetime, timedelta
+from functools import cache
+
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from trainer.rules import RefusedError
+from trainer.store import people, sessions
+from trainer.store.connection import Db
+from trainer.store.people import Credentials, Person
+
+MIN_LENGTH = 8
+MAX_LENGTH = 200
+CODE_LIFE = timedelta(days=14)
+METHOD = "scrypt"
+
+# No 0, O, 1 or I: a code is read off paper. Twelve of these are 60 bits.
+_CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+# Each scrypt takes 32 MB, and a whole class signs in at once.
+_hashing = threading.Semaphore(2)
+
+
+def hash_password(password: str) -> str:
+    if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
+        raise RefusedError(
+            f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters.", field="password"
+        )
+    with _hashing:
+        return generate_password_hash(unicodedata.normalize("NFKC", password), METHOD)
+
+
+def is_password(db: Db, person: Person | None, password: str) -> bool:
+    """It takes as long for a stranger as for a person, so timing does not show who exists."""
+    stored = person and people.credentials(db, person.id).password_hash
+    against = stored or _nobodys_hash()
+    with _hashing:
+        return check_password_hash(against, unicodedata.normalize("NFKC", password)) and bool(
+            stored
+        )
+
+
+def issue_code(db: Db, person: Person, now: datetime) -> str:
+    """Replace the person's password with a one-time code, and end their sessions."""
+    code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(3))
+    with db.writing():
+        people.set_credentials(db, person.id, Credentials(None, _code_hash(code), now + CODE_LIFE))
+        sessions.end_all(db, person.id)
+    return code
+
+
+def is_code(db: Db, person: Person, code: str, now: datetime) -> bool:
+    _, stored, expires_at = people.credentials(db, person.id)
+    if stored is None or expires_at is None or expires_at < now:
+        return False
+    return hmac.compare_digest(stored, _code_hash(code))
+
+
+def _code_hash(code: str) -> str:
+    return hashlib.sha256("".join(filter(str.isalnum, code.upper())).encode()).hexdigest()
+
+
+@cache
+def _nobodys_hash() -> str:
+    return hash_password(secrets.token_hex())

@@ -1,0 +1,1 @@
+"""The database: its migrations, and a module of SQL for each kind of record."""

@@ -1,0 +1,86 @@
+CREATE TABLE scenarios (
+    token TEXT PRIMARY KEY,
+    author_id INTEGER NOT NULL REFERENCES people,
+    version_id INTEGER NOT NULL REFERENCES rule_versions,
+    round TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX scenarios_by_author ON scenarios (author_id, created_at);
+
+-- A string of hands: a practice session, work on an assignment, or an exam sitting.
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    person_id INTEGER NOT NULL REFERENCES people,
+    mode TEXT NOT NULL,
+    plan TEXT NOT NULL,  -- JSON: what to deal
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER
+) STRICT;
+
+CREATE INDEX runs_by_person ON runs (person_id, mode);
+
+-- Made when the hand is dealt, and closed once, when it is answered.
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    person_id INTEGER NOT NULL REFERENCES people,
+    run_id INTEGER REFERENCES runs,
+    mode TEXT NOT NULL,
+    drill TEXT NOT NULL,
+    game TEXT NOT NULL,
+    version_id INTEGER NOT NULL REFERENCES rule_versions,
+    target TEXT,                           -- the skill that it was dealt for
+    shown_at INTEGER NOT NULL,
+    paused_at INTEGER,
+    paused_ms INTEGER NOT NULL DEFAULT 0,
+    interrupted INTEGER NOT NULL DEFAULT 0,
+    answered_at INTEGER,
+    ms INTEGER,
+    correct INTEGER,
+    slow INTEGER NOT NULL DEFAULT 0,
+    overpaid INTEGER NOT NULL DEFAULT 0,
+    underpaid INTEGER NOT NULL DEFAULT 0,
+    skills TEXT NOT NULL DEFAULT '',       -- those that the hand showed, parted by spaces
+    causes TEXT NOT NULL DEFAULT '',       -- likewise
+    round TEXT NOT NULL,                   -- JSON, as `settle` reads it
+    setup TEXT NOT NULL,                   -- JSON: whatever else the drill showed
+    draft TEXT                             -- JSON: what was typed before a pause
+) STRICT;
+
+CREATE INDEX attempts_by_person ON attempts (person_id, mode, answered_at);
+CREATE INDEX attempts_by_game ON attempts (person_id, mode, game, answered_at, drill, correct);
+CREATE INDEX attempts_by_run ON attempts (run_id);
+
+CREATE TRIGGER answered_attempts_are_never_changed BEFORE UPDATE ON attempts
+WHEN OLD.answered_at IS NOT NULL
+BEGIN SELECT RAISE(ABORT, 'an answered attempt is immutable'); END;
+
+CREATE TABLE answers (
+    attempt_id INTEGER NOT NULL REFERENCES attempts,
+    seat INTEGER NOT NULL,    -- 0 for a question about the whole table
+    question TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    given ANY NOT NULL,       -- for a wager, its net in cents; for a choice, its word
+    due ANY NOT NULL,
+    PRIMARY KEY (attempt_id, seat, question)
+) STRICT, WITHOUT ROWID;
+
+-- A row for each skill that a settled seat showed, in the order that reports read them.
+CREATE TABLE sightings (
+    mode TEXT NOT NULL,
+    game TEXT NOT NULL,
+    person_id INTEGER NOT NULL,
+    skill TEXT NOT NULL,
+    answered_at INTEGER NOT NULL,
+    attempt_id INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    correct INTEGER NOT NULL,
+    PRIMARY KEY (mode, game, person_id, skill, answered_at, attempt_id, seat)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE skill_records (
+    person_id INTEGER NOT NULL REFERENCES people,
+    game TEXT NOT NULL,
+    records TEXT NOT NULL,  -- JSON: the scheduler's record of each skill
+    PRIMARY KEY (person_id, game)
+) STRICT;

@@ -1,0 +1,59 @@
+"""The house's settings. Each group is a frozen dataclass of JSON values, kept under its KEY."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, ClassVar, Protocol, TypeVar
+from zoneinfo import ZoneInfo
+
+from trainer.rules.games import GAMES, Game
+from trainer.store.connection import Db, to_json
+
+
+class Group(Protocol):
+    KEY: ClassVar[str]
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+
+_Group = TypeVar("_Group", bound=Group)
+
+
+def load(db: Db, group: type[_Group]) -> _Group:
+    row = db.one("SELECT value FROM settings WHERE key = ?", [group.KEY])
+    return group(**json.loads(row["value"])) if row else group()
+
+
+def save(db: Db, group: Group) -> None:
+    db.execute("REPLACE INTO settings VALUES (?, ?)", [group.KEY, to_json(asdict(group))])
+
+
+@dataclass(frozen=True)
+class House:
+    KEY: ClassVar[str] = "house"
+
+    name: str = ""
+    time_zone: str = "UTC"
+    gaming_day_start: str = "06:00"
+    games_off: list[str] = field(default_factory=list)
+    idle_minutes: int = 15
+    countersign_above: int = 500_00
+    simulated: bool = False
+    """Whether `demo` made this data."""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def games(self) -> list[Game]:
+        """Those that the house offers."""
+        return [game for game in GAMES.values() if game.id not in self.games_off]
+
+    def gaming_day(self, moment: datetime) -> date:
+        local = moment.astimezone(self.zone)
+        early = local.time() < time.fromisoformat(self.gaming_day_start)
+        return local.date() - timedelta(days=early)
+
+    def start_of(self, gaming_day: date) -> datetime:
+        start = time.fromisoformat(self.gaming_day_start)
+        return datetime.combine(gaming_day, start, self.zone).astimezone(UTC)
