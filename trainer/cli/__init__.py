@@ -14,6 +14,8 @@ from trainer.rules import RefusedError
 _COMMANDS = {
     "serve": "serve",
     "settle": "settle",
+    "deal": "deal",
+    "audit": "audit",
 }
 
 

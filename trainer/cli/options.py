@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from trainer.rules.games import GAMES
 from trainer.rules.house import default_rules
 from trainer.rules.house_file import MAX_RULES_LENGTH
 from trainer.rules.textfile import open_text
+
+
+def default_data_directory() -> Path:
+    chosen = os.environ.get("DEALER_TRAINER_DATA")
+    return Path(chosen) if chosen else user_data_path("dealer-trainer", appauthor=False)
 
 
 def _rules_by_game(
@@ -43,8 +49,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON L
 data_option = click.option(
     "--data",
     metavar="DIR",
-    envvar="DEALER_TRAINER_DATA",
     type=click.Path(file_okay=False, path_type=Path),
-    default=lambda: user_data_path("dealer-trainer", appauthor=False),
+    default=default_data_directory,
     help="The data directory. Default: DEALER_TRAINER_DATA, or the user's data directory.",
 )

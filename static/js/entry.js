@@ -1,0 +1,113 @@
+// Entering a hand: the card picker, each game's own words, and bets that follow the Ante.
+const entry = document.querySelector("[data-entry]");
+const picker = entry.querySelector("[data-picker]");
+const fields = [...entry.querySelectorAll("[data-cards]")];
+const touch = matchMedia("(pointer: coarse)").matches;
+const SYMBOLS = { s: "♠", h: "♥", d: "♦", c: "♣" };
+const RANKS = "two three four five six seven eight nine ten jack queen king ace".split(" ");
+let picking = null;
+
+// This only greys out used cards. The server is what reads them.
+function cardsIn(field) {
+  let text = field.value.toLowerCase();
+  RANKS.forEach((word, place) => (text = text.replaceAll(word, "23456789tjqka"[place])));
+  text = text.replace(/ of |\s+(?=spade|heart|diamond|club)/g, "").replaceAll("10", "t");
+  text = text.replace(/spades?|[♠♤]/g, "s").replace(/hearts?|[♥♡]/g, "h");
+  text = text.replace(/diamonds?|[♦♢]/g, "d").replace(/clubs?|[♣♧]/g, "c");
+  const found = text.match(/[2-9tjqka][shdc]|\?/g) ?? [];
+  return found.map((card) => card[0].toUpperCase() + card.slice(1));
+}
+
+function write(field, cards) {
+  const shown = cards.map((card) => card[0].replace("T", "10") + (SYMBOLS[card[1]] ?? ""));
+  field.value = shown.join(" ");
+  disableUsedCards();
+}
+
+function disableUsedCards() {
+  const used = new Set(fields.flatMap(cardsIn));
+  for (const button of picker.querySelectorAll("[value]")) button.disabled = used.has(button.value);
+}
+
+const isFull = (field) => cardsIn(field).length >= Number(field.dataset.cards);
+const isShown = (field) => !field.closest("details:not([open])");
+
+function pickFor(field) {
+  picking?.classList.remove("picking");
+  picking = field;
+  picker.hidden = !field;
+  if (!field) return;
+  field.classList.add("picking");
+  // The first seat shares the board's place for it, so that it stays still for nine cards.
+  const seat = field.closest(".entry-seat.more") ?? entry.querySelector(".entry-seat");
+  const row = seat.querySelector(".entry-cards");
+  if (row.nextElementSibling !== picker) row.after(picker);
+  disableUsedCards();
+}
+
+function pick(card) {
+  write(picking, [...(isFull(picking) ? [] : cardsIn(picking)), card]);
+  if (!isFull(picking)) return;
+  const later = fields.slice(fields.indexOf(picking) + 1);
+  const next = later.find((field) => isShown(field) && !isFull(field));
+  if (next) return next.focus({ preventScroll: true });
+  picking.blur();
+  pickFor(null);
+}
+
+function undo() {
+  const earlier = fields.slice(0, fields.indexOf(picking) + 1).filter(isShown);
+  const field = earlier.findLast((one) => cardsIn(one).length) ?? picking;
+  write(field, cardsIn(field).slice(0, -1));
+  field.focus({ preventScroll: true });
+}
+
+picker.addEventListener("mousedown", (event) => event.preventDefault());
+picker.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button || !picking) return;
+  if (button.value) pick(button.value);
+  else if ("undo" in button.dataset) undo();
+  else if ("close" in button.dataset) pickFor(null);
+  else {
+    fields.forEach((field) => (field.inputMode = "text"));
+    picking.blur();
+    picking.focus();
+  }
+});
+picker.querySelector("[data-type]").hidden = !touch;
+
+for (const field of fields) {
+  if (touch) field.inputMode = "none";
+  field.addEventListener("focus", () => pickFor(field));
+  field.addEventListener("click", () => pickFor(field));
+  field.addEventListener("input", disableUsedCards);
+}
+
+for (const seat of entry.querySelectorAll(".entry-seat")) {
+  const ante = seat.querySelector("[data-ante]");
+  const follow = () => (seat.querySelector("[data-matching]").placeholder = ante.value || "As the Ante");
+  ante.addEventListener("input", follow);
+  follow();
+  const other = seat.querySelector("[data-other-raise]");
+  const sizes = [...other.parentElement.querySelectorAll("[type=radio]")];
+  other.addEventListener("input", () => sizes.forEach((size) => (size.checked = false)));
+  sizes.forEach((size) => size.addEventListener("change", () => (other.value = "")));
+}
+
+function showGame() {
+  const game = entry.querySelector("[name=game]:checked")?.value;
+  if (!game) return;
+  for (const label of document.querySelectorAll("[data-names]")) {
+    label.textContent = JSON.parse(label.dataset.names)[game] ?? label.textContent;
+  }
+  for (const part of document.querySelectorAll("[data-games]")) {
+    // What has been filled in stays in view, so that the server can say what is wrong with it.
+    const input = part.querySelector("input");
+    const filled = input.type === "radio" ? input.checked : input.value;
+    part.hidden = !filled && !part.dataset.games.split(" ").includes(game);
+  }
+}
+entry.querySelector(".games").addEventListener("change", showGame);
+showGame();
+if (fields.every((field) => !field.value)) pickFor(fields[0]);

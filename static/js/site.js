@@ -1,0 +1,20 @@
+// Small comforts for every page. Each page works without them.
+document.documentElement.classList.add("script");
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+  const copy = target.closest("[data-copy]");
+  if (copy) {
+    const field = document.getElementById(copy.dataset.copy);
+    field.select();
+    // The clipboard needs HTTPS or localhost; elsewhere the text is left selected.
+    navigator.clipboard?.writeText(field.value).then(() => (copy.textContent = "Copied"));
+  }
+  const menu = document.querySelector(".menu[open]");
+  if (menu && !menu.contains(target)) menu.open = false;
+});
+
+const zone = document.querySelector("input[type=hidden][name=time_zone]");
+if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+document.querySelector("main [aria-invalid=true]")?.focus();

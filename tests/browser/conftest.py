@@ -1,0 +1,56 @@
+"""A real browser on a real server. `CHROMIUM` names the browser if it is not on the PATH."""
+
+import threading
+
+import pytest
+from playwright.sync_api import sync_playwright
+from waitress.server import create_server
+
+from tests.browser import CHROMIUM, FLAGS, NO_BROWSER, REQUIRED, SCREENS
+from tests.site import PASSWORD
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if REQUIRED else pytest.skip)(NO_BROWSER)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+@pytest.fixture
+def address(site):
+    server = create_server(site.app, host="127.0.0.1", port=0, asyncore_loop_timeout=0.05)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    yield f"http://127.0.0.1:{server.effective_port}"
+    # The server's sockets may be closed only from its own loop.
+    server.task_dispatcher.shutdown()
+    server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))
+    thread.join(5)
+
+
+@pytest.fixture
+def open_page(browser, site, address):
+    """Opens a signed-in page on a phone, tablet or desktop. A script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(roles="dealer", screen="desktop", path="/", username=None, **options):
+        contexts.append(browser.new_context(base_url=address, **SCREENS[screen], **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        if roles:
+            page.goto("/sign-in")
+            page.fill("#username", site.person(username or roles.replace(" ", "-"), roles).username)
+            page.fill("#password", PASSWORD)
+            with page.expect_navigation():
+                page.keyboard.press("Enter")
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors

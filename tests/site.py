@@ -1,0 +1,159 @@
+"""The app under test: a clock to move, people to make, and visitors who use its real forms."""
+
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+from bs4 import BeautifulSoup
+from jinja2 import BytecodeCache
+from werkzeug.datastructures import MultiDict
+
+from trainer.rules import read_rules
+from trainer.services.passwords import hash_password
+from trainer.store import people, rule_versions
+from trainer.store.people import Credentials, Role
+from trainer.web import create_app
+
+PASSWORD = "a sample password"
+
+
+class CompiledOnce(BytecodeCache):
+    """Compiling the templates again for each test's app would be most of the tests' time."""
+
+    def __init__(self):
+        self.compiled = {}
+
+    def load_bytecode(self, bucket):
+        if bucket.key in self.compiled:
+            bucket.bytecode_from_string(self.compiled[bucket.key])
+
+    def dump_bytecode(self, bucket):
+        self.compiled[bucket.key] = bucket.bytecode_to_string()
+
+
+TEMPLATES = CompiledOnce()
+
+
+class Site:
+    def __init__(self, store, db):
+        self.store, self.db = store, db
+        self.now = datetime(2031, 3, 14, 15, 0, tzinfo=UTC)
+        self.app = create_app(store, clock=lambda: self.now, random=Random(1))
+        self.app.testing = True
+        self.app.jinja_env.bytecode_cache = TEMPLATES
+
+    def wait(self, **span):
+        self.now += timedelta(**span)
+
+    def person(self, username, roles="dealer", group=""):
+        """The person with this username, made if need be. `roles` is parted by spaces."""
+        if not people.named(self.db, username):
+            name, held = f"Sample {username}", map(Role, roles.split())
+            made = people.add(self.db, username, name, held, self.now, group)
+            people.set_credentials(
+                self.db, made.id, Credentials(hash_password(PASSWORD), None, None)
+            )
+        return people.named(self.db, username)
+
+    def stranger(self):
+        return Visitor(self.app.test_client())
+
+    def signed_in(self, roles="dealer", username=None, group=""):
+        visitor = self.stranger()
+        visitor.person = self.person(username or roles.replace(" ", "-"), roles, group)
+        visitor.sign_in(visitor.person.username)
+        return visitor
+
+    def set_rules(self, game="heads-up", **options):
+        """Put a new version of a game's main rules in force."""
+        rules = read_rules({"game": game, **options})
+        main = rule_versions.main_in_force(self.db, rules.game, self.now)
+        author = self.person("admin", "admin")
+        return rule_versions.add(
+            *(self.db, main.rule_set_id, rules),
+            **{"author_id": author.id, "reason": "A test"},
+            **{"now": self.now, "effective_at": self.now},
+        )
+
+
+class Visitor:
+    def __init__(self, client):
+        self.client = client
+
+    def get(self, url):
+        return Page(self, self.client.get(url, follow_redirects=True))
+
+    def post(self, url, fields=(), came_from=None):
+        """Post these fields with a good token, whether or not any page offers such a form."""
+        token = self.get("/sign-in").soup.select_one("[name=csrf_token]")["value"]
+        return self.send(url, {"csrf_token": token, **dict(fields)}, came_from)
+
+    def send(self, url, data, came_from=None):
+        headers = {"Referer": f"http://localhost{came_from}"} if came_from else {}
+        return Page(self, self.client.post(url, data=data, headers=headers, follow_redirects=True))
+
+    def sign_in(self, username, password=PASSWORD):
+        return self.get("/sign-in").submit("Sign in", username=username, password=password)
+
+
+class Page:
+    def __init__(self, visitor, response):
+        self.visitor, self.response = visitor, response
+        self.status = response.status_code
+        self.path = response.request.path
+        self.url = response.request.full_path.rstrip("?")
+        self.soup = BeautifulSoup(
+            response.text if "html" in response.mimetype else "", "html.parser"
+        )
+
+    @property
+    def text(self):
+        """What the main part of the page says, with its spacing made even."""
+        return " ".join(self.soup.main.get_text(" ").split())
+
+    def texts(self, selector):
+        return [" ".join(tag.get_text(" ").split()) for tag in self.soup.select(selector)]
+
+    def value(self, name):
+        """What a field holds, as the browser would send it."""
+        return fields_of(self.soup).get(name)
+
+    def follow(self, label):
+        return self.visitor.get(self._find("a", label)["href"])
+
+    def submit(self, label, changes=(), **more):
+        """Press the button with this label, after changing some fields. None unticks a box."""
+        button = self._find("button", label)
+        form = (
+            self.soup.find(id=button["form"]) if button.get("form") else button.find_parent("form")
+        )
+        data = fields_of(form)
+        for name, value in {**dict(changes), **more}.items():
+            assert form.select(f'[name="{name}"]'), f"The form has no field {name}"
+            data.setlist(name, [] if value is None else value if type(value) is list else [value])
+        if button.get("name"):
+            data[button["name"]] = button.get("value", "")
+        url = button.get("formaction") or form.get("action") or self.url
+        if form.get("method") == "post":
+            return self.visitor.send(url, data, self.url)
+        client = self.visitor.client
+        return Page(
+            self.visitor, client.get(url.split("?")[0], query_string=data, follow_redirects=True)
+        )
+
+    def _find(self, tag, label):
+        found = [one for one in self.soup.find_all(tag) if label in " ".join(one.text.split())]
+        assert found, f'No {tag} "{label}" on {self.url}: {self.text[:400]}'
+        return min(found, key=lambda one: len(one.text.strip()))
+
+
+def fields_of(form):
+    data = MultiDict()
+    for tag in form.select(":is(input, select, textarea)[name]:not([disabled], [type=file])"):
+        if tag.name == "select":
+            options = tag.select("[selected]") or tag.select("option")[:1]
+            data.setlist(tag["name"], [option["value"] for option in options])
+        elif tag.name == "textarea":
+            data.add(tag["name"], tag.text.removeprefix("\r").removeprefix("\n"))
+        elif tag.get("type") not in ("radio", "checkbox") or tag.has_attr("checked"):
+            data.add(tag["name"], tag.get("value", ""))
+    return data

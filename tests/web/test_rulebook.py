@@ -1,0 +1,31 @@
+def grid(page):
+    rows = page.soup.select("table.wide > tr")
+    return {row.th.text: [cell.text for cell in row.select("td")] for row in rows}
+
+
+def test_the_grid_of_wagers_matches_the_rules(site):
+    rows = grid(site.signed_in().get("/rules/heads-up"))
+    assert rows["Ante, dealer does not"] == ["Push", "Push", "Push", "Take"]
+    assert rows["Raise"] == ["Pay 1 to 1", "Push", "Take", "None placed"]
+    assert rows["Odds"] == [
+        "Odds table with a straight or better; otherwise push",
+        "Push",
+        "Bad Beat table with a straight or better; otherwise take",
+        "Take",
+    ]
+
+
+def test_the_page_follows_the_rules_in_force(site):
+    site.set_rules(lost_on_fold=["trips_plus"], max_payout={"amount": 20000})
+    page = site.signed_in().get("/rules/heads-up")
+    assert grid(page)["Trips Plus"][3] == "Take"
+    assert "capped at $20,000 a seat" in page.text
+
+
+def test_jackpot_shows_one_card_first_and_marks_its_samples(site):
+    dealer = site.signed_in()
+    page = dealer.get("/rules/jackpot")
+    assert "1 board card up. A player may check, or make the Play bet at 3x" in page.text
+    for shown in (page, page.follow("Pay-table card")):
+        assert shown.text.count("Sample table: confirm against your felt") == 2
+    assert "Sample table" not in dealer.get("/rules/ultimate").text

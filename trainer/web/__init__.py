@@ -1,0 +1,58 @@
+"""The web app."""
+
+import hashlib
+from collections.abc import Callable
+from datetime import UTC, datetime
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from random import Random, SystemRandom
+
+from flask import Flask
+
+from trainer.store.directory import Store
+from trainer.web import access, context, errors, headers, templating, unsaved, views
+
+
+def create_app(
+    store: Store,
+    *,
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    random: Random | None = None,
+) -> Flask:
+    static = _assets("static")
+    app = Flask(
+        __name__,
+        template_folder=_assets("templates"),
+        static_folder=static,
+        # The path changes with the files, so browsers may keep them for good.
+        static_url_path=f"/static/{_fingerprint(static)}",
+    )
+    app.config.update(
+        SECRET_KEY=store.secret_key(),
+        SESSION_COOKIE_NAME="dealer_trainer",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SEND_FILE_MAX_AGE_DEFAULT=365 * 24 * 3600,
+        MAX_CONTENT_LENGTH=access.MAX_FORM_BYTES,
+        # A token lasts as long as its session; the default hour is less than a shift.
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    context.install(app, context.Site(store, clock, random or SystemRandom()))
+    for part in (access, errors, headers, templating, unsaved):
+        part.install(app)
+    for module in iter_modules(views.__path__):
+        app.register_blueprint(import_module(f"{views.__name__}.{module.name}").blueprint)
+    return app
+
+
+def _assets(name: str) -> Path:
+    """A wheel carries the folder in this package; a checkout has it at the top."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent.parent / name
+
+
+def _fingerprint(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*.*")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]

@@ -1,0 +1,157 @@
+"""Entering a hand: the game, the cards and up to seven seats. Fields go by kind of wager."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import wtforms
+from wtforms import FieldList, FormField, RadioField, SelectField
+from wtforms.validators import Optional
+
+from trainer.rules import RefusedError, Round, format_amount, read_round
+from trainer.rules.cards import format_cards
+from trainer.rules.games import GAMES, Game, WagerKind
+from trainer.rules.money import Cents, parse_stake
+from trainer.rules.rounds import MAX_SEATS, Seat
+from trainer.web.context import house
+from trainer.web.forms import Form, add_error
+from trainer.web.forms.fields import AmountField, LineField
+
+FOLD = "fold"
+
+_MULTIPLES = sorted({size for game in GAMES.values() for size in game.raise_multiples})
+_NUMBERS = [(number, str(number)) for number in range(1, MAX_SEATS + 1)]
+_STAKED = (WagerKind.ANTE, WagerKind.MATCHING, WagerKind.TRIPS, WagerKind.POCKET)
+
+
+class SeatEntry(wtforms.Form):
+    cards = LineField("Player's cards")
+    number = SelectField("Seat", choices=_NUMBERS, coerce=int, validate_choice=False)
+    ante = AmountField(parse=parse_stake)
+    matching = AmountField(parse=parse_stake)
+    trips = AmountField(parse=parse_stake)
+    pocket = AmountField(parse=parse_stake)
+    decision = RadioField(
+        choices=[*((str(size), f"{size}x") for size in _MULTIPLES), (FOLD, "Fold")],
+        validators=[Optional()],
+    )
+    other_raise = AmountField(parse=parse_stake)
+
+    @property
+    def is_blank(self) -> bool:
+        typed = (field.data or field.process_errors for field in self if field is not self.number)
+        return not any(typed)
+
+    def bets(self, game: Game) -> dict[str, Cents]:
+        """The stakes by the game's own keys. Left blank, the matching bet equals the Ante."""
+        ante, decision = self.ante.data or 0, self.decision.data or ""
+        stakes = {kind: self[kind].data for kind in _STAKED}
+        if stakes[WagerKind.MATCHING] is None:
+            stakes[WagerKind.MATCHING] = ante
+        stakes[WagerKind.RAISE] = self.other_raise.data or (
+            ante * int(decision) if decision.isdigit() else 0
+        )
+        return {key: stake for key, wager in game.wagers.items() if (stake := stakes[wager.kind])}
+
+    def check_against(self, game: Game) -> None:
+        for kind in _STAKED:
+            if self[kind].data and not game.wager_of(kind):
+                add_error(self[kind], f"{game.name} has no such bet. Clear it.")
+        if self.decision.data and self.other_raise.data:
+            add_error(self.decision, "Choose one of these or give an amount, not both.")
+
+
+class HandEntryForm(Form):
+    game = RadioField("Game")
+    board = LineField("Board")
+    dealer = LineField("Dealer's cards")
+    seats = FieldList(FormField(SeatEntry), min_entries=MAX_SEATS, max_entries=MAX_SEATS)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        games = house().games
+        self.game.choices = [(game.id, game.name) for game in games]
+        self.game.data = self.game.data or games[0].id
+        for place, seat in enumerate(self.seats, 1):
+            seat.form.number.data = seat.form.number.data or place
+
+    @staticmethod
+    def wager_names(kind: str) -> dict[str, str]:
+        wagers = {game.id: game.wager_of(WagerKind(kind)) for game in GAMES.values()}
+        return {game: wager.name for game, wager in wagers.items() if wager}
+
+    @staticmethod
+    def games_allowing(decision: str) -> list[str]:
+        return [
+            game.id
+            for game in GAMES.values()
+            if decision == FOLD or int(decision) in game.raise_multiples
+        ]
+
+    def filled_seats(self) -> Iterator[Any]:
+        """The first seat's form, and any other that has something in it."""
+        for place, seat in enumerate(self.seats):
+            if place == 0 or not seat.form.is_blank:
+                yield seat.form
+
+    def validate(self, extra_validators: Any = None) -> bool:
+        super().validate(extra_validators)
+        if not self.game.errors:
+            for seat in self.filled_seats():
+                seat.check_against(GAMES[self.game.data])
+        return not self.errors and not any(seat.errors for seat in self.filled_seats())
+
+    @property
+    def errors(self) -> dict[Any, Any]:
+        # A seat's errors that come after validation are unknown to its FieldList.
+        seats = [seat.errors for seat in self.filled_seats() if seat.errors]
+        return {**super().errors, **({"seats": seats} if seats else {})}
+
+    def round(self) -> Round:
+        game = GAMES[self.game.data]
+        seats = [
+            {
+                "seat": seat.number.data,
+                "cards": seat.cards.data,
+                "folded": seat.decision.data == FOLD,
+                "bets": {key: format_amount(stake) for key, stake in seat.bets(game).items()},
+            }
+            for seat in self.filled_seats()
+        ]
+        return read_round(
+            {"game": game.id, "board": self.board.data, "dealer": self.dealer.data, "seats": seats}
+        )
+
+    def refuse(self, error: RefusedError) -> None:
+        seats = [seat for seat in self.filled_seats() if seat.number.data == error.seat]
+        wager = GAMES[self.game.data].wagers.get(error.field or "")
+        name = str(wager.kind if wager else error.field)
+        name = {"seat": "number", WagerKind.RAISE: "decision"}.get(name, name)
+        if seats and name in seats[-1]:
+            add_error(seats[-1][name], str(error))
+        else:
+            super().refuse(error)
+
+
+def entry_data(round: Round) -> dict[str, Any]:
+    """A round as the form's `data`, to start from it."""
+    return {
+        "game": round.game.id,
+        "board": format_cards(round.board),
+        "dealer": format_cards(round.dealer),
+        "seats": [_seat_data(seat, round.game) for seat in round.seats],
+    }
+
+
+def _seat_data(seat: Seat, game: Game) -> dict[str, Any]:
+    stakes = {game.wagers[key].kind.value: stake for key, stake in seat.bets.items()}
+    raised = stakes.pop(WagerKind.RAISE, 0)
+    ante, matching = stakes[WagerKind.ANTE], stakes.get(WagerKind.MATCHING, 0)
+    size = next((str(size) for size in _MULTIPLES if size * ante == raised), None)
+    return {
+        **stakes,
+        "matching": None if matching == ante else matching,
+        "number": seat.number,
+        "cards": format_cards(seat.cards),
+        "decision": FOLD if seat.folded else size,
+        "other_raise": None if size else raised or None,
+    }

@@ -1,0 +1,48 @@
+"""Wrong passwords are counted by account, not by address, because dealers share terminals."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import current_app
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import MovingWindowRateLimiter
+
+from trainer.rules import RefusedError
+from trainer.store.people import username_key
+
+TRIES = 5
+MINUTES = 5
+
+_LIMIT = RateLimitItemPerMinute(TRIES, MINUTES)
+_Result = TypeVar("_Result")
+
+
+class ThrottledError(RefusedError):
+    pass
+
+
+def throttled(username: str, attempt: Callable[[], _Result]) -> _Result:
+    """Run a password check, whose result is truthy for the right one.
+
+    A name that nobody has is counted just the same, so the refusal does not show who exists.
+    """
+    if not _limiter().hit(_LIMIT, username_key(username)):
+        raise ThrottledError(
+            f"Too many wrong tries for this username. Wait {MINUTES} minutes, "
+            "or ask a supervisor for a new one-time code."
+        )
+    if result := attempt():
+        forgive(username)
+    return result
+
+
+def forgive(username: str) -> None:
+    _limiter().clear(_LIMIT, username_key(username))
+
+
+def _limiter() -> MovingWindowRateLimiter:
+    if "throttle" not in current_app.extensions:
+        current_app.extensions.setdefault("throttle", MovingWindowRateLimiter(MemoryStorage()))
+    limiter: MovingWindowRateLimiter = current_app.extensions["throttle"]
+    return limiter

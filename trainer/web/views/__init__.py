@@ -1,0 +1,1 @@
+"""A module for each area of the site. Each has a `blueprint`, which the app finds by itself."""
