@@ -1,0 +1,159 @@
+import pytest
+
+from tests.notation import house, round_of
+from trainer.drills.skills import TOPICS, find_skill, skill_name, skills_for, skills_shown
+from trainer.rules import RefusedError, settle
+from trainer.rules.games import GAMES
+from trainer.rules.house import Limit
+
+TRIPS, POCKET, FOLD = {"trips_plus": 5}, {"pocket_bonus": 5}, {"times": 0}
+TABLE_B = {
+    "royal_flush": 500,
+    "straight_flush": 50,
+    "four_of_a_kind": 10,
+    "full_house": 3,
+    "flush": "3:2",
+}
+
+
+def shown(hand, rules=None, **bets):
+    rules = rules or house()
+    settlement = settle(round_of(*hand.split(" / "), game=rules.game.id, **bets), rules)
+    return skills_shown(settlement, settlement.seats[0])
+
+
+# Board / dealer / player, and every skill that the hand shows. So each is also a counter-example.
+@pytest.mark.parametrize(
+    ("hand", "bets", "skills"),
+    [
+        ("Ah 9d 7c 4s 2h / Ad Qc / As Kc", {}, "kicker win-below-straight"),
+        ("Ah 9d 7c 4s 2h / Ad Kc / As Qc", {}, "kicker"),
+        ("Ah 9d 7c 4s 2h / Ad Qc / 9s Kc", {}, ""),
+        ("Ah Kd Qc 9s 2h / Ad 4c / As 7c", {}, "tie"),
+        ("5h 6d 7c 8s 9h / 2d 2c / Ks 9c", {}, "tie board-plays"),
+        ("5h 6d 7c 8s 9h / Td 2c / Ks 3c", {}, "board-plays bad-beat-straight"),
+        ("5h 6d 7c 8s 9h / Kd 2c / Ts 3c", {}, "win-straight"),
+        ("Kh Kd 9c 9s 2h / Ad 3c / 5s 5c", {}, "counterfeit kicker"),
+        ("Kh Kd 9c 9s 2h / Ad 3c / Js Jc", {}, "three-pairs win-below-straight"),
+        ("Kh Kd 9c 9s 9h / Ad 3c / Ks 4c", {}, "two-trips full-over-full win-full-house"),
+        ("Ah 2d 3c 9s Kh / Kd 8c / 4s 5c", {}, "wheel win-straight"),
+        ("6h 2d 3c 9s Kh / Kd 8c / 4s 5c", {}, "win-straight"),
+        ("Qh Kd Ac 9s 7h / 9d 8c / 2s 3c", {}, "no-wrap board-plays"),
+        ("Kh 9d Qh 9s Ah / Qd 5s / 2h 3h", {}, "no-wrap win-flush"),
+        ("Kh Qd Jc 2s 7h / 7d 8c / As Tc", {}, "win-straight"),
+        ("5h 6h 7h 8s Kd / Ks 2c / 9h 2h", {}, "false-straight-flush win-flush"),
+        ("5h 6h 7h 8s Kd / Ks 2c / 9h 8h", {}, "win-straight-flush"),
+        ("Ah 9h 7h 4h 2c / Jh 3c / Qh 8c", {}, "flush-over-flush win-flush"),
+        ("Ah 9h 7h 4h 2c / Qh 3c / Jh 8c", {}, "flush-over-flush bad-beat-flush"),
+        ("Ah Jd 8c 5s 2h / Qd 3c / Js 7c", {}, "no-qualify-win win-below-straight"),
+        ("Ah Jd 8c 5s 2h / Kd 3c / 9s 7c", {}, "no-qualify-lose kicker"),
+        ("Ah Jd 8c 5s 2h / Kd 3c / 9s 7c", FOLD, "no-qualify-fold"),
+        ("Ah Jd 8c 5s 2h / Jc 3c / 9s 7c", FOLD, ""),
+        ("Ah 8d 8c 5s 2h / Qd 3c / As 7c", {}, "board-qualifies win-below-straight"),
+        ("Ah Kh Qh 5s 5c / 9d 3c / Jh Th", {}, "board-qualifies win-royal-flush"),
+        ("9h 9d 9c 9s 2h / Ad 3c / Ks 4c", {}, "kicker bad-beat-four-of-a-kind"),
+        ("6h 7h 8h 2s Kd / 9h Th / 4h 5h", {}, "bad-beat-straight-flush"),
+        ("7h 7d Kc 4s 2h / Kd Ks / 7s 9c", TRIPS, "trips-three-of-a-kind trips-on-loss"),
+        ("7h 7d Kc 4s 2h / Kd Ks / 7s 9c", {}, ""),
+        ("7h 7d 7c Ks 2h / Kd 3s / 4s 9c", TRIPS | FOLD, "trips-three-of-a-kind trips-on-fold"),
+        ("7h 7d Kc Ks 2h / Kd 3s / 4s 9c", TRIPS | FOLD, ""),
+        ("Kh 9d 7c 4s 2h / Kd 3c / As Ts", POCKET, "pocket-ace-ten"),
+        ("Kh 9d 7c 4s 2h / Kd 3c / As Js", POCKET, "pocket-ace-face-suited"),
+        ("Kh 9d 7c 4s 2h / Kd 3c / As Jc", POCKET, "pocket-ace-face"),
+        ("Kh 9d 7c 4s 2h / Kd 3c / 3s 3h", POCKET | FOLD, "pocket-pair pocket-on-fold"),
+        ("Kh 9h 7h 4s 2c / Kd 3c / Jh 3h", {"ante": 15}, "win-flush three-to-two"),
+        ("Kh 9h 7h 4s 2c / Kd 3c / Jh 3h", {"ante": 20}, "win-flush"),
+    ],
+)
+def test_a_hand_shows_these_skills_and_no_others(hand, bets, skills):
+    assert set(shown(hand, **bets)) == set(skills.split())
+
+
+def test_what_a_hand_shows_depends_on_the_game_and_the_house():
+    beaten, flush = "5h 6d 7c 8s Kh / Td 9c / 4s 3c", "Kh 9h 7h 4s 2c / Kd 3c / Jh 3h"
+    assert shown(beaten, house("ultimate")) == ("strong-loser",)
+    assert shown(flush, house("jackpot"), ante=15) == ("win-flush",)
+    assert shown(flush, house(max_payout={"amount": 14})) == ("payout-cap", "win-flush")
+    assert shown(flush, house(max_payout={"amount": 15})) == ("win-flush",)
+    wraps = house(wraparound_straights=True)
+    assert shown("Qh Kd Ac 9s 7h / 9d 8c / 2s 3c", wraps) == ("wraparound", "win-straight")
+    table_b = house("ultimate", pay_tables={"blind": TABLE_B})
+    assert shown("6h 2d 3c 9s Kh / Kd 8c / 4s 5c", table_b) == ("win-off-table",)
+    strict = house(lost_on_fold=["trips_plus"])
+    folded = shown("7h 7d 7c Ks 2h / Kd 3s / 4s 9c", strict, **TRIPS, **FOLD)
+    assert folded == ("trips-lost-on-fold",)
+
+
+def test_the_most_telling_skill_comes_first():
+    assert shown("Ah 9h 7h 4h 2c / Qh 3c / Jh 8c", **TRIPS)[0] == "bad-beat-flush"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_row_of_every_table_has_a_skill_whose_lesson_gives_its_pay(game):
+    rules = house(game)
+    skills = skills_for(rules)
+    families = {
+        "bad_beat": "bad-beat",
+        "pocket_bonus": "pocket",
+        rules.game.matching_bet.key: "win",
+    }
+    for table, pays in rules.pay_tables.items():
+        for row, odds in pays.items():
+            skill = skills[f"{families.get(table, 'trips')}-{row.replace('_', '-')}"]
+            assert f"{odds.numerator} to {odds.denominator}" in skill.lesson
+    assert {skill.topic for skill in skills.values()} == set(TOPICS)
+    assert len({skill.name for skill in skills.values()}) == len(skills)
+
+
+def test_lessons_use_the_games_own_words_and_the_houses_own_rules():
+    jackpot = " ".join(f"{s.name} {s.lesson}" for s in skills_for(house("jackpot")).values())
+    assert "X-TRA Bonus" in jackpot
+    assert not any(word in jackpot for word in ("Odds", "Blind", "Trips", "Raise", "Pocket"))
+    assert "the lowest straight" in find_skill(house(), "wheel").lesson
+    assert "lowest" not in find_skill(house(wraparound_straights=True), "wheel").lesson
+    table_b = house("ultimate", pay_tables={"blind": TABLE_B})
+    assert "a flush or better" in find_skill(table_b, "win-below-straight").lesson
+
+
+def test_qualifiers_and_bad_beats_are_critical():
+    critical = {id for id, skill in skills_for(house()).items() if skill.critical}
+    assert critical == {
+        *("no-qualify-win", "no-qualify-lose", "no-qualify-fold", "board-qualifies"),
+        *("bad-beat-straight", "bad-beat-flush", "bad-beat-full-house"),
+        *("bad-beat-four-of-a-kind", "bad-beat-straight-flush"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("rules", "id", "reason"),
+    [
+        (house(), "payout-cap", "no payout cap"),
+        (house(max_payout={"amount": 53_125}), "payout-cap", r"more than \$53,125"),
+        (house(), "strong-loser", "paid as a bad beat"),
+        (house(wraparound_straights=True), "no-wrap", "plays wraparound"),
+        (house(lost_on_fold=["trips_plus"]), "trips-on-fold", "a fold loses Trips Plus"),
+        (house(limits={"ante": [10, 10]}), "three-to-two", "no awkward bet"),
+        (house(limits={"side_bets": [0.1, 0.2]}), "pocket-pair", "chips cannot pay"),
+        (house("jackpot"), "three-to-two", "no pay table has a row at 3 to 2"),
+        (house("ultimate"), "bad-beat-straight", "no bad beat"),
+        (house("ultimate"), "pocket-ace-ten", "no Pocket Bonus"),
+        (house("ultimate", pay_tables={"blind": TABLE_B}), "win-straight", "no row for straight"),
+        (house(), "kickr", "Did you mean kicker"),
+    ],
+)
+def test_an_impossible_skill_is_left_out_and_refused_with_the_reason(rules, id, reason):
+    assert id not in skills_for(rules)
+    with pytest.raises(RefusedError, match=reason):
+        find_skill(rules, id)
+
+
+def test_a_range_of_antes_leaves_out_what_it_cannot_reach():
+    rules = house(max_payout={"amount": 20_000})
+    missing = skills_for(rules).keys() - skills_for(rules, Limit(10_00, 10_00)).keys()
+    assert missing == {"payout-cap", "three-to-two"}
+
+
+def test_any_stored_id_has_a_name():
+    assert skill_name(GAMES["jackpot"], "trips-lost-on-fold") == "A fold loses Player Bonus"
+    assert skill_name(GAMES["ultimate"], "win-two-pair") == "Blind: two pair"
+    assert skill_name(GAMES["ultimate"], "since-retired") == "Since retired"

@@ -1,0 +1,176 @@
+"""Finding the fewest and likeliest wrong beliefs that give what a dealer gave."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from trainer.drills.mistakes import misreadings, slips
+from trainer.drills.mistakes.beliefs import Belief, Scene
+from trainer.drills.mistakes.causes import AMBIGUOUS, CAUSES, UNEXPLAINED
+from trainer.drills.skills import skills_for
+from trainer.rules import SeatSettlement, Settlement
+from trainer.rules.errors import listed
+from trainer.rules.money import Cents, dollars
+
+OVER_CAP = "over_cap"
+"""Beside the wagers' keys, the key for what the cap cuts from a seat."""
+
+
+class Finding(NamedTuple):
+    cause: str
+    sentence: str
+    lesson: str | None
+    """The id of a skill that exists under the rules in force."""
+    wagers: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    findings: tuple[Finding, ...] = ()
+    """Empty for a right answer. What is ambiguous or unexplained is a finding too, and last."""
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        """The ids to store. A cause that only might be the one is never among them."""
+        return tuple(dict.fromkeys(finding.cause for finding in self.findings))
+
+    @property
+    def summary(self) -> str:
+        if len(self.findings) <= 2:
+            return " ".join(finding.sentence for finding in self.findings)
+        first, *rest = self.findings
+        return f"{first.sentence} There are {len(rest)} other mistakes as well."
+
+
+def wrong_beliefs(scene: Scene) -> Iterator[Belief]:
+    """Every belief that would change this seat's settlement."""
+    for belief in chain(misreadings.beliefs(scene), slips.beliefs(scene)):
+        nets = scene.changes(belief.nets)
+        if nets:
+            yield belief if len(nets) == len(belief.nets) else belief._replace(nets=nets)
+
+
+def diagnose(settlement: Settlement, seat: SeatSettlement, given: Mapping[str, Cents]) -> Diagnosis:
+    """Why these nets were given. Some wagers may be left out, and `OVER_CAP` may give the cut."""
+    scene = Scene(settlement, seat)
+    wrong = scene.changes(given)
+    findings = _explain(scene, given, wrong) if wrong else []
+    cut, follows = given.get(OVER_CAP), scene.cut_after(wrong)
+    # A cut that follows from wrong pays is no further mistake.
+    if cut == 0 and seat.over_cap and follows:
+        findings.append(_missed_cap(scene))
+    elif cut not in (None, seat.over_cap, follows):
+        sentence = "No common mistake gives that cut for the cap."
+        findings.append(Finding(UNEXPLAINED, sentence, _known(scene, "payout-cap"), (OVER_CAP,)))
+    return Diagnosis(tuple(sorted(findings, key=lambda f: f.cause in (AMBIGUOUS, UNEXPLAINED))))
+
+
+def diagnose_net(settlement: Settlement, seat: SeatSettlement, net: Cents) -> Diagnosis:
+    """Why the seat was settled for this net.
+
+    Only single beliefs are tried: some pair of them adds up to almost any amount.
+    """
+    if net == seat.net:
+        return Diagnosis()
+    scene = Scene(settlement, seat)
+    if seat.over_cap and net == seat.net + seat.over_cap:
+        return Diagnosis((_missed_cap(scene),))
+    fitting = [belief for belief in wrong_beliefs(scene) if scene.net_after(belief.nets) == net]
+    likeliest = [belief for belief in fitting if not belief.far_fetched] or fitting
+    if not likeliest:
+        difference = dollars(abs(net - seat.net))
+        sentence = f"No single common mistake accounts for the difference of {difference}."
+        return Diagnosis((Finding(UNEXPLAINED, sentence, None, ()),))
+    if len({belief.cause for belief in likeliest}) > 1:
+        return Diagnosis((_ambiguous(scene, likeliest),))
+    first = likeliest[0]
+    if all(belief.nets.keys() == first.nets.keys() for belief in likeliest):
+        return Diagnosis((_finding(scene, [first]),))
+    sentence = f"{CAUSES[first.cause]}: the net alone does not show on which bet."
+    return Diagnosis((Finding(first.cause, sentence, None, _wagers(scene, likeliest)),))
+
+
+def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents]) -> list[Finding]:
+    fitting = []
+    for belief in wrong_beliefs(scene):
+        answered = {key: net for key, net in belief.nets.items() if key in given}
+        if answered and answered.items() <= wrong.items():
+            fitting.append(belief._replace(nets=answered))
+    accounts = list(_accounts([key for key in scene.due if key in wrong], fitting))
+    least = min(map(_strain, accounts))
+    best = [account for account in accounts if _strain(account) == least]
+
+    def is_certain(belief: Belief) -> bool:
+        return all(
+            any(other.cause == belief.cause and key in other.nets for other in account)
+            for account in best
+            for key in belief.nets
+        )
+
+    certain: dict[str, list[Belief]] = {}
+    for belief in filter(is_certain, best[0]):
+        certain.setdefault(belief.sentence, []).append(belief)
+    findings = [_finding(scene, same) for same in certain.values()]
+    left = wrong.keys() - {key for finding in findings for key in finding.wagers}
+    if rivals := [belief for account in best for belief in account if belief.nets.keys() & left]:
+        findings.append(_ambiguous(scene, rivals))
+        left -= set(findings[-1].wagers)
+    if left:
+        keys = tuple(key for key in scene.due if key in left)
+        sentence = f"No common mistake explains the answer for {_named(scene, keys)}."
+        findings.append(Finding(UNEXPLAINED, sentence, None, keys))
+    return findings
+
+
+def _accounts(keys: Sequence[str], beliefs: Sequence[Belief]) -> Iterator[tuple[Belief, ...]]:
+    """Every way to explain some of these wagers, each by one belief at most."""
+    if not keys:
+        yield ()
+        return
+    for belief in beliefs:
+        if keys[0] in belief.nets and belief.nets.keys() <= set(keys):
+            for rest in _accounts([key for key in keys if key not in belief.nets], beliefs):
+                yield (belief, *rest)
+    yield from _accounts(keys[1:], beliefs)
+
+
+def _strain(account: Sequence[Belief]) -> tuple[int, int, int]:
+    """Less is better: explain the most wagers, with the fewest beliefs, and the likeliest."""
+    return (
+        -sum(len(belief.nets) for belief in account),
+        len({belief.sentence for belief in account}),
+        sum(belief.far_fetched for belief in account),
+    )
+
+
+def _finding(scene: Scene, same: Sequence[Belief]) -> Finding:
+    first = same[0]
+    return Finding(first.cause, first.sentence, _known(scene, first.lesson), _wagers(scene, same))
+
+
+def _ambiguous(scene: Scene, rivals: Sequence[Belief]) -> Finding:
+    labels = dict.fromkeys(CAUSES[belief.cause] for belief in rivals)
+    causes = listed([label[0].lower() + label[1:] for label in labels], "or")
+    wagers = _wagers(scene, rivals)
+    lessons = {belief.lesson for belief in rivals}
+    lesson = _known(scene, lessons.pop()) if len(lessons) == 1 else None
+    on = f" on {_named(scene, wagers)}" if len(wagers) == 1 else ""
+    return Finding(AMBIGUOUS, f"More than one mistake fits{on}: {causes}.", lesson, wagers)
+
+
+def _missed_cap(scene: Scene) -> Finding:
+    sentence = f"The payout cap was not applied: it cuts {dollars(scene.seat.over_cap)} here."
+    return Finding("missed-cap", sentence, _known(scene, "payout-cap"), (OVER_CAP,))
+
+
+def _known(scene: Scene, skill: str | None) -> str | None:
+    return skill if skill in skills_for(scene.rules) else None
+
+
+def _wagers(scene: Scene, beliefs: Sequence[Belief]) -> tuple[str, ...]:
+    return tuple(key for key in scene.due if any(key in belief.nets for belief in beliefs))
+
+
+def _named(scene: Scene, keys: Sequence[str]) -> str:
+    return listed(scene.game.wagers[key].name for key in keys)

@@ -1,0 +1,170 @@
+"""Wrong beliefs about the cards. Each can change several wagers at once."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from trainer.drills.mistakes.beliefs import Belief, Scene
+from trainer.drills.skills.reading import kicker_decides, may_wrap
+from trainer.rules import Card, Category, Hand, Showdown, best_hand
+from trainer.rules.cards import Rank
+from trainer.rules.hands import STRAIGHTS
+from trainer.rules.money import Cents
+from trainer.rules.settlement import read_seat
+from trainer.rules.showdown import category_name, hand_name
+
+_SETTLED_AS = {
+    Showdown.WIN: "a win for the player",
+    Showdown.TIE: "a tie",
+    Showdown.LOSE: "a win for the dealer",
+}
+
+
+def beliefs(scene: Scene) -> Iterator[Belief]:
+    wrapped = _other_straights(scene)
+    if wrapped:
+        yield wrapped
+    for belief in (*_other_winners(scene), *_other_hands(scene), *_overlooked_qualifier(scene)):
+        # To wrap a straight is to misread a hand, and the more exact name is the more useful.
+        if not (wrapped and belief.nets == wrapped.nets):
+            yield belief
+    yield from _qualifier(scene)
+
+
+def _other_straights(scene: Scene) -> Belief | None:
+    """The straights of a house that has the other rule on wraparounds."""
+    round, seat = scene.settlement.round, scene.seat
+    sevens = (seat.seat.cards + round.board, round.dealer + round.board)
+    if not any(map(may_wrap, sevens)):
+        return None
+    wraps = scene.rules.wraparound_straights
+    hand, dealer = (best_hand(cards, wraparound=not wraps) for cards in sevens)
+    nets = scene.read_as(read_seat(seat.seat, hand, dealer, scene.rules))
+    if hand.category is not seat.hand.category:
+        whose, real, believed = "player", seat.hand, hand
+    else:
+        whose, real, believed = "dealer", scene.settlement.dealer, dealer
+    if wraps:
+        sentence = f"The {whose} has {hand_name(real)}, which counts in this house."
+        return Belief("missed-wraparound", sentence, nets, "wraparound")
+    run = "-".join(card.rank.index for card in believed.best)
+    sentence = (
+        f"{run} was read as {category_name(believed.category)}, but straights do not wrap: "
+        f"the {whose} has {hand_name(real)}."
+    )
+    return Belief("wrapped-straight", sentence, nets, "no-wrap")
+
+
+def _other_winners(scene: Scene) -> Iterator[Belief]:
+    seat, game = scene.seat, scene.game
+    if seat.showdown is Showdown.FOLD:
+        return
+    lesson = scene.lesson_in("reading")
+    if seat.showdown is Showdown.TIE:
+        cause = "missed-tie"
+    elif kicker_decides(seat.hand, scene.settlement.dealer):
+        cause = "misread-kicker"
+    else:
+        cause = "misread-hand"
+    close = seat.hand.category is scene.settlement.dealer.category
+    truth = seat.reason[0].lower() + seat.reason[1:]
+    for showdown, words in _SETTLED_AS.items():
+        if showdown is seat.showdown:
+            continue
+        nets = scene.read_as(scene.reading._replace(showdown=showdown))
+        sentence = f"The hand was settled as {words}, but {truth}"
+        yield Belief(cause, sentence, nets, lesson, showdown is Showdown.TIE and not close)
+        if game.matching_bet.key in nets and len(nets) > 2:
+            # The matching bet may have a mistake of its own on top, which hides this one there.
+            even_money = {key: net for key, net in nets.items() if key != game.matching_bet.key}
+            yield Belief(cause, sentence, even_money, lesson, far_fetched=True)
+
+
+def _other_hands(scene: Scene) -> Iterator[Belief]:
+    """The player's hand taken for one that the same seven cards come close to."""
+    seat, dealer = scene.seat, scene.settlement.dealer.category
+    seven = seat.seat.cards + scene.settlement.round.board
+    lesson = scene.lesson_in("reading")
+    near = _overlooking(seat.hand, seven, scene.rules.wraparound_straights)
+    for category in sorted((near | _imagining(seat.hand, seven)) - {seat.hand.category}):
+        if seat.showdown is Showdown.FOLD:
+            showdowns = [Showdown.FOLD]
+        elif category is dealer:
+            showdowns = list(_SETTLED_AS)
+        else:
+            showdowns = [Showdown.WIN if category > dealer else Showdown.LOSE]
+        sentence = (
+            f"The player's hand was read as {category_name(category)}, "
+            f"but it is {hand_name(seat.hand)}."
+        )
+        for showdown in showdowns:
+            nets = scene.read_as(scene.reading._replace(category=category, showdown=showdown))
+            # One wager alone is poor evidence about the cards: a slip on that wager is likelier.
+            yield Belief("misread-hand", sentence, nets, lesson, far_fetched=len(nets) < 2)
+
+
+def _overlooking(hand: Hand, seven: tuple[Card, ...], wraparound: bool) -> set[Category]:
+    """What is left when one card of a paying hand is not noticed."""
+    if hand.category < Category.THREE_OF_A_KIND:
+        return set()
+    return {
+        best_hand([card for card in seven if card != missed], wraparound=wraparound).category
+        for missed in hand.best
+    }
+
+
+def _imagining(hand: Hand, seven: tuple[Card, ...]) -> set[Category]:
+    """What the cards fall just short of."""
+    ranks = {card.rank for card in seven}
+    in_a_run = max(len(ranks.intersection(run)) for run in STRAIGHTS)
+    in_a_suit = max(Counter(card.suit for card in seven).values())
+    nearly = {
+        Category.STRAIGHT: in_a_run == 4,
+        Category.FLUSH: in_a_suit == 4,
+        Category.FULL_HOUSE: hand.category is Category.TWO_PAIR and len(ranks) == 4,
+        Category.STRAIGHT_FLUSH: in_a_run == 5 and in_a_suit >= 5,
+        Category.ROYAL_FLUSH: hand.category is Category.STRAIGHT_FLUSH and Rank.KING in ranks,
+    }
+    return {category for category, near in nearly.items() if near and category > hand.category}
+
+
+def _overlooked_qualifier(scene: Scene) -> Iterator[Belief]:
+    """The dealer's only pair was not seen, which gives the player the hand as well."""
+    dealer = scene.settlement.dealer
+    if scene.seat.showdown is Showdown.LOSE and dealer.category is scene.game.qualifier:
+        reading = scene.reading._replace(dealer_qualifies=False, showdown=Showdown.WIN)
+        sentence = f"The dealer has {hand_name(dealer)}, which both qualifies and wins."
+        yield Belief("misread-hand", sentence, scene.read_as(reading), far_fetched=True)
+
+
+def _qualifier(scene: Scene) -> Iterator[Belief]:
+    game, reading, dealer = scene.game, scene.reading, scene.settlement.dealer
+    ante, raised, matching = game.ante, game.raise_bet, game.matching_bet
+    lesson = scene.lesson_in("qualifier")
+
+    def belief(sentence: str, nets: dict[str, Cents]) -> Belief:
+        return Belief("missed-qualifier", sentence, scene.changes(nets), lesson)
+
+    if reading.showdown is Showdown.FOLD:
+        if not reading.dealer_qualifies:
+            sentence = f"A fold loses the {ante.name} even when the dealer does not qualify."
+            yield belief(sentence, {ante.key: 0})
+            yield belief(sentence, {ante.key: 0, matching.key: 0})
+        return
+    otherwise = scene.read_as(reading._replace(dealer_qualifies=not reading.dealer_qualifies))
+    has = f"The dealer has {hand_name(dealer)}"
+    if reading.dealer_qualifies:
+        sentence = f"{has} and qualifies, so the {ante.name} does not push."
+        obvious = dealer.category > game.qualifier
+        yield belief(sentence, otherwise)._replace(far_fetched=obvious)
+        return
+    yield belief(f"{has} and does not qualify, so the {ante.name} pushes.", otherwise)
+    sentence = (
+        f"When the dealer does not qualify, the {ante.name} pushes and the {raised.name} and "
+        f"{matching.name} are settled as usual."
+    )
+    yield belief(sentence, {raised.key: 0})
+    yield belief(sentence, {raised.key: 0, matching.key: 0})
+    # Three Card Poker's way.
+    yield belief(
+        sentence, {ante.key: scene.seat.seat.bets[ante.key], raised.key: 0, matching.key: 0}
+    )
