@@ -1,0 +1,20 @@
+"""Reading and writing CSV and xlsx, as people and their spreadsheets make them."""
+
+from trainer.sheets.columns import Column, Holds
+from trainer.sheets.grid import Progress, SheetError
+from trainer.sheets.reader import Row, Sheet, read_sheet
+from trainer.sheets.writer import XLSX_MIME_TYPE, Value, csv_chunks, write_xlsx
+
+__all__ = [
+    "XLSX_MIME_TYPE",
+    "Column",
+    "Holds",
+    "Progress",
+    "Row",
+    "Sheet",
+    "SheetError",
+    "Value",
+    "csv_chunks",
+    "read_sheet",
+    "write_xlsx",
+]

@@ -1,0 +1,121 @@
+"""Dates and times in their many spellings, without guessing at 03/04."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from enum import Enum, auto
+
+from trainer.rules.errors import RefusedError, quoted
+from trainer.sheets.cells import folded_text, read_text
+from trainer.sheets.grid import Cell
+
+
+class DateOrder(Enum):
+    DAY_FIRST = auto()
+    MONTH_FIRST = auto()
+
+
+# Not the calendar module's names, which follow the machine's locale.
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_CLOCK = re.compile(
+    r"(?:^|,? (?:at )?|(?<=\d)t)(?P<hour>\d{1,2})"
+    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m))"
+    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:(?P<utc>z|utc|gmt)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)$"
+)
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})|(\d{4})(\d\d)(\d\d)")
+_YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\b")
+_DAY, _MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?", r"(?P<month>[a-z]{3,9})\.?"
+_NAMED = [
+    re.compile(rf"{first}[-/ ]{second},?[-/ ](?P<year>\d{{4}}|\d\d)")
+    for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
+]
+# A spreadsheet's count of days, for the years 1982 to 2091.
+_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
+_DAY_ZERO = date(1899, 12, 30)
+
+
+def read_moment(cell: Cell, file_order: Callable[[], DateOrder | None]) -> date | time | None:
+    """A datetime, or a date or a time if that is all there is. None for a blank."""
+    if isinstance(cell, date | time):
+        return cell
+    if not (text := folded_text(cell)):
+        return None
+    try:
+        return _moment(text, file_order)
+    except RefusedError:
+        raise
+    except ValueError:
+        raise RefusedError(
+            f"{quoted(read_text(cell))} is not a date and time. Write it like 2026-11-14 21:10."
+        ) from None
+
+
+def order_shown_by(text: str) -> DateOrder | None:
+    """
+    >>> order_shown_by("14/11/2026 21:10"), order_shown_by("03/04/2026")
+    (<DateOrder.DAY_FIRST: 1>, None)
+    """
+    if match := _YEAR_LAST.match(_WEEKDAY.sub("", text.strip().lower())):
+        first, second = int(match[1]), int(match[3])
+        if (first > 12) != (second > 12):
+            return DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
+    return None
+
+
+def _moment(text: str, file_order: Callable[[], DateOrder | None]) -> date | time:
+    if _SERIAL.fullmatch(text):
+        if text.isdigit():
+            return _DAY_ZERO + timedelta(int(text))
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        return datetime.combine(_DAY_ZERO, time.min) + timedelta(seconds=seconds)
+    text = _WEEKDAY.sub("", text)
+    clock = _CLOCK.search(text)
+    if clock is None:
+        return _date(text, file_order)
+    if clock.start() == 0:
+        return _time(clock)
+    return datetime.combine(_date(text[: clock.start()], file_order), _time(clock))
+
+
+def _time(clock: re.Match[str]) -> time:
+    hour = int(clock["hour"])
+    if clock["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError(hour)
+        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
+    zone = clock["offset"] or ("Z" if clock["utc"] else "")
+    return time.fromisoformat(
+        f"{hour:02}:{clock['minute'] or '00'}:{clock['second'] or '00'}{zone}"
+    )
+
+
+def _date(text: str, file_order: Callable[[], DateOrder | None]) -> date:
+    if match := _YEAR_FIRST.fullmatch(text):
+        return date(*map(int, filter(None, match.groups())))
+    if match := _YEAR_LAST.fullmatch(text):
+        day, month = int(match[1]), int(match[3])
+        order = order_shown_by(text)
+        if order is None and day != month and max(day, month) <= 12:
+            # Dates with points are day first wherever they are the custom.
+            order = file_order() or (DateOrder.DAY_FIRST if match[2] == "." else None)
+            if order is None:
+                raise RefusedError(
+                    f"{quoted(text)} is ambiguous: the file does not show whether the day or the "
+                    "month comes first. Write it like 2026-11-14."
+                )
+        if order is DateOrder.MONTH_FIRST:
+            day, month = month, day
+        return date(_year(match[4]), month, day)
+    for spelling in _NAMED:
+        if match := spelling.fullmatch(text):
+            month = [name.startswith(match["month"]) for name in _MONTHS].index(True) + 1
+            return date(_year(match["year"]), month, int(match["day"]))
+    raise ValueError(text)
+
+
+def _year(digits: str) -> int:
+    return int(digits) + (2000 if len(digits) == 2 else 0)

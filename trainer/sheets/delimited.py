@@ -1,0 +1,112 @@
+"""CSV files, split so that one broken line cannot take the lines after it along."""
+
+import csv
+import io
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, Any, TextIO, cast
+
+from trainer.rules.textfile import open_text
+from trainer.sheets.grid import Progress, Record, SheetError
+from trainer.sheets.limits import MAX_LINE_LENGTH, MAX_ROWS
+
+_DELIMITERS = ",;\t|"
+_MOST_LINES_IN_A_RECORD = 50
+_TOO_LONG = f"A line holds at most {MAX_LINE_LENGTH:,} characters."
+_OPEN_QUOTE = 'A quotation mark (") opens a cell and is not closed. Remove it or close it.'
+
+
+@dataclass(frozen=True)
+class Delimited:
+    file: IO[bytes]
+    size: int
+    delimiter: str
+    name: str = ""
+
+    def records(self, progress: Progress | None = None) -> Iterator[Record]:
+        with open_text(cast(IO[bytes], _Cursor(self.file, self.size, progress))) as text:
+            yield from _Splitter(text, self.delimiter)
+
+
+def delimited_grids(file: IO[bytes], size: int) -> list[Delimited]:
+    """The file under each delimiter. Only the right one will show the header."""
+    file.seek(0)
+    blocks = iter(partial(file.read, 1 << 20), b"")
+    if sum(max(block.count(b"\n"), block.count(b"\r")) for block in blocks) > MAX_ROWS:
+        raise SheetError(f"A sheet holds at most {MAX_ROWS:,} rows. Split the file.")
+    return [Delimited(file, size, delimiter) for delimiter in _DELIMITERS]
+
+
+class _Cursor(io.RawIOBase):
+    """A reading position of one's own in a shared file, which closing leaves open."""
+
+    def __init__(self, file: IO[bytes], size: int, progress: Progress | None) -> None:
+        self.file, self.size, self.progress = file, size, progress
+        self.position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        self.file.seek(self.position)
+        data = self.file.read(len(buffer))
+        buffer[: len(data)] = data
+        self.position += len(data)
+        if self.progress:
+            self.progress(self.position / self.size)
+        return len(data)
+
+
+class _Splitter:
+    def __init__(self, text: TextIO, delimiter: str) -> None:
+        self.text = text
+        self.delimiter = delimiter
+        self.put_back: deque[str] = deque()
+        self.widest = 0
+
+    def __iter__(self) -> Iterator[Record]:
+        number = 1
+        while line := self._next_line():
+            lines = [line]
+            if len(line) > MAX_LINE_LENGTH:
+                yield Record(number, (), _TOO_LONG)
+            elif (cells := self._cells(lines)) is None:
+                self.put_back.extendleft(reversed(lines[1:]))
+                del lines[1:]
+                yield Record(number, (), _OPEN_QUOTE)
+            else:
+                self.widest = max(self.widest, len(cells))
+                yield Record(number, cells)
+            number += len(lines)
+
+    def _next_line(self) -> str:
+        if self.put_back:
+            return self.put_back.popleft()
+        line = rest = self.text.readline(MAX_LINE_LENGTH + 1)
+        while rest and not rest.endswith("\n"):
+            rest = self.text.readline(MAX_LINE_LENGTH)
+        return line
+
+    def _cells(self, lines: list[str]) -> list[str] | None:
+        """Split a record, adding to `lines` any that a quoted cell runs on into."""
+        if '"' not in lines[0]:
+            return lines[0].removesuffix("\n").split(self.delimiter)
+        reader = csv.reader(self._run_on(lines), delimiter=self.delimiter, skipinitialspace=True)
+        try:
+            cells = next(reader)
+        except csv.Error:
+            return None
+        # Two stray quotes pair up, and would pass off the rows between them as one cell.
+        whole_rows = sum(line.count(self.delimiter) + 1 >= self.widest > 1 for line in lines)
+        return cells if whole_rows < 2 else None
+
+    def _run_on(self, lines: list[str]) -> Iterator[str]:
+        yield lines[0]
+        while len(lines) < _MOST_LINES_IN_A_RECORD and (line := self._next_line()):
+            lines.append(line)
+            if sum(map(len, lines)) > MAX_LINE_LENGTH:
+                break
+            yield line
+        raise csv.Error(_OPEN_QUOTE)

@@ -1,0 +1,52 @@
+"""What a CSV file and a worksheet have in common: numbered records of cells."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, time
+from decimal import Decimal
+from typing import NamedTuple, Protocol, TypeAlias
+
+from trainer.rules.errors import RefusedError
+
+
+class SheetError(RefusedError):
+    """A file, a row or a cell that cannot be read. `line` is None when it is the whole file."""
+
+    def __init__(self, cause: str, *, line: int | None = None, field: str | None = None) -> None:
+        place = f"Line {line}, {field}: " if field else f"Line {line}: "
+        super().__init__(place + cause if line else cause, field=field)
+        self.line = line
+
+
+class Number(NamedTuple):
+    value: Decimal
+    width: int = 0
+    """The digits that a format such as 00000 pads it to."""
+
+
+class Unreadable(NamedTuple):
+    cause: str
+
+
+Cell: TypeAlias = str | Number | date | time | Unreadable
+Progress: TypeAlias = Callable[[float], object]
+"""Told now and then how much of the file has been read, from 0 to 1."""
+
+
+class Record(NamedTuple):
+    line: int
+    cells: Sequence[Cell]
+    problem: str = ""
+    """Why the line could not be split into cells."""
+
+
+class Grid(Protocol):
+    @property
+    def name(self) -> str:
+        """A worksheet's name. Nothing for a CSV file."""
+
+    @property
+    def delimiter(self) -> str:
+        """What parts a CSV file's cells. Nothing for a worksheet."""
+
+    def records(self, progress: Progress | None = None) -> Iterator[Record]:
+        """From the top. Several readings may be under way at once."""

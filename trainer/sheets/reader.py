@@ -1,0 +1,227 @@
+"""The one reader of sheets: a file and its expected columns in, numbered rows out."""
+
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, time
+from functools import cached_property
+from itertools import islice
+from typing import IO, TypeVar
+
+from trainer.rules.errors import RefusedError, listed, quoted
+from trainer.rules.money import Cents, DecimalMark
+from trainer.sheets import cells, dates
+from trainer.sheets.columns import Column, Header, Holds, check_header, match_header, squeezed
+from trainer.sheets.delimited import delimited_grids
+from trainer.sheets.grid import Cell, Grid, Progress, Record, SheetError
+from trainer.sheets.habits import Habits, survey
+from trainer.sheets.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_ROWS_ABOVE_HEADER
+
+_T = TypeVar("_T")
+# Empty, or only a ruled line.
+_NO_CONTENT = re.compile(r"[\s\x00\x1a\ufeff\-–—_=*`]*")
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one locked with a password",
+    b"%PDF": "a PDF",
+}
+
+
+def read_sheet(
+    file: IO[bytes],
+    columns: Sequence[Column],
+    *,
+    progress: Progress | None = None,
+    max_rows: int = MAX_ROWS,
+) -> "Sheet":
+    """Find the header in a CSV or xlsx file, which must be seekable and stay open.
+
+    >>> file = io.BytesIO(b"Tips\\nName;Total ($)\\nAda;7,50\\nBo;1.500")
+    >>> sheet = read_sheet(file, [Column("name", required=True), Column("total", Holds.AMOUNT)])
+    >>> [(row.line, row.text("name"), row.amount("total")) for row in sheet]
+    [(3, 'Ada', 750), (4, 'Bo', 150000)]
+    """
+    grid, header = _find_header(_grids(file), columns)
+    check_header(header, columns)
+    return Sheet(grid, header, columns, progress, max_rows)
+
+
+class Sheet:
+    """The rows below the header, read as they are asked for."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        header: Header,
+        columns: Sequence[Column],
+        progress: Progress | None,
+        max_rows: int,
+    ) -> None:
+        self.places = header.places
+        """Where each column that was found stands."""
+        self.ignored = header.ignored
+        """The headings of the columns that are not read."""
+        self._grid, self._header, self._columns = grid, header.record, columns
+        self._progress, self._max_rows = progress, max_rows
+
+    def __iter__(self) -> Iterator["Row"]:
+        for count, record in enumerate(self._records(self._progress), 1):
+            if count > self._max_rows:
+                cause = f"This kind of sheet holds at most {self._max_rows:,} rows. Split the file."
+                raise SheetError(cause)
+            yield Row(self, record.line, record.cells, record.problem or self._misfit(record))
+
+    def mark_for(self, cell: Cell) -> DecimalMark | None:
+        """The decimal mark by which to read the likes of 1,500, if the file has one."""
+        marks = self._habits.marks
+        # With nothing to go by, 1,500 is what it is in a form, unless semicolons cast doubt.
+        if not marks and "," in str(cell) and self._grid.delimiter != ";":
+            return "."
+        return next(iter(marks)) if len(marks) == 1 else None
+
+    def date_order(self) -> dates.DateOrder | None:
+        orders = self._habits.orders
+        return next(iter(orders)) if len(orders) == 1 else None
+
+    @cached_property
+    def _habits(self) -> Habits:
+        """A second reading of the file, made only once some cell is in doubt."""
+
+        def holding(kind: Holds) -> list[int]:
+            keys = [column.key for column in self._columns if column.holds is kind]
+            return [self.places[key] for key in keys if key in self.places]
+
+        return survey(self._records(), holding(Holds.AMOUNT), holding(Holds.DATE))
+
+    def _records(self, progress: Progress | None = None) -> Iterator[Record]:
+        headings = [(at, squeezed(self._header.cells[at])) for at in self.places.values()]
+        for record in filter(_has_content, self._grid.records(progress)):
+            # Files pasted together repeat their header.
+            repeated = all(
+                at < len(record.cells) and squeezed(record.cells[at]) == heading
+                for at, heading in headings
+            )
+            if record.line > self._header.line and not repeated:
+                yield record
+
+    def _misfit(self, record: Record) -> str:
+        """A delimiter typed inside a value pushes the rest of its row under the wrong headings."""
+        width, expected = len(record.cells), len(self._header.cells)
+        if not self._grid.delimiter or width <= expected:
+            return ""
+        if any(str(cell).strip() for cell in record.cells[expected:]) or width > self._habits.width:
+            return (
+                f"The row has {width} cells and the header {expected}. A value with "
+                f"{self._grid.delimiter!r} in it needs quotation marks around it."
+            )
+        return ""
+
+
+class Row:
+    """Each reader takes a column's key, treats a missing column as blank, and may refuse.
+
+    A line that could not be split into cells refuses whichever is asked for.
+    """
+
+    __slots__ = ("_cells", "_problem", "_sheet", "line")
+
+    def __init__(self, sheet: Sheet, line: int, cells: Sequence[Cell], problem: str) -> None:
+        self.line = line
+        self._sheet, self._cells, self._problem = sheet, cells, problem
+
+    def text(self, key: str) -> str:
+        return self._read(key, cells.read_text) or ""
+
+    def keyword(self, key: str) -> str:
+        """Text for matching against known words: lower case, plain letters, no closing stop."""
+        return self._read(key, cells.folded_text) or ""
+
+    def amount(self, key: str, *, signed: bool = False) -> Cents | None:
+        def read(cell: Cell) -> Cents | None:
+            return cells.read_amount(cell, lambda: self._sheet.mark_for(cell), signed=signed)
+
+        return self._read(key, read)
+
+    def yes_or_no(self, key: str, *, yes: frozenset[str] = frozenset()) -> bool | None:
+        """`yes` adds words that mean yes in this column."""
+        return self._read(key, lambda cell: cells.read_yes_or_no(cell, yes))
+
+    def moment(self, key: str) -> date | time | None:
+        """A datetime, aware if the cell gives a zone; or a date or a time, if that is all."""
+        return self._read(key, lambda cell: dates.read_moment(cell, self._sheet.date_order))
+
+    def refusal(self, cause: str, key: str | None = None) -> SheetError:
+        return SheetError(cause, line=self.line, field=key)
+
+    def _read(self, key: str, read: Callable[[Cell], _T]) -> _T | None:
+        if self._problem:
+            raise self.refusal(self._problem)
+        place = self._sheet.places.get(key)
+        if place is None or place >= len(self._cells) or self._cells[place] == "":
+            return None
+        try:
+            return read(self._cells[place])
+        except SheetError:
+            raise
+        except RefusedError as error:
+            raise self.refusal(str(error), key) from None
+
+
+def _grids(file: IO[bytes]) -> Sequence[Grid]:
+    size = file.seek(0, io.SEEK_END)
+    if not size:
+        raise SheetError("The file is empty.")
+    if size > MAX_FILE_BYTES:
+        raise SheetError(f"A sheet's file holds at most {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    file.seek(0)
+    signature = file.read(4)
+    if other := _OTHER_FORMATS.get(signature):
+        raise SheetError(f"This is {other}. Save it as CSV, or as xlsx with no password.")
+    if signature == b"PK\x03\x04":
+        from trainer.sheets.xlsx import worksheets  # openpyxl is slow to import
+
+        return worksheets(file)
+    return delimited_grids(file, size)
+
+
+def _has_content(record: Record) -> bool:
+    return bool(record.problem) or not all(
+        isinstance(cell, str) and _NO_CONTENT.fullmatch(cell) for cell in record.cells
+    )
+
+
+def _find_header(grids: Sequence[Grid], columns: Sequence[Column]) -> tuple[Grid, Header]:
+    required = [column.key for column in columns if column.required]
+    found: list[tuple[Grid, Header]] = []
+    nearest = Header(Record(0, ()), {})
+    for grid in grids:
+        for record in islice(filter(_has_content, grid.records()), MAX_ROWS_ABOVE_HEADER + 1):
+            if len(record.cells) > MAX_COLUMNS:
+                record = Record(record.line, (), f"A sheet has at most {MAX_COLUMNS} columns.")
+            header = match_header(record._replace(cells=()) if record.problem else record, columns)
+            if header.places and all(key in header.places for key in required):
+                found.append((grid, header))
+                break
+            nearest = max(nearest, Header(record, header.places), key=_promise)
+        if found and grid.delimiter:
+            break
+    if len(found) > 1:
+        names = listed(quoted(grid.name) for grid, _ in found)
+        raise SheetError(f"The sheets {names} all have these columns. Give one at a time.")
+    if found:
+        return found[0]
+    raise _no_header(nearest, required)
+
+
+def _promise(header: Header) -> tuple[int, bool]:
+    return len(header.places), bool(header.record.problem)
+
+
+def _no_header(nearest: Header, required: Sequence[str]) -> SheetError:
+    line, _, problem = nearest.record
+    if problem:
+        return SheetError(f"No header was found. {problem}", line=line)
+    if nearest.places:
+        missing = listed((key for key in required if key not in nearest.places), "or")
+        return SheetError(f"The header has no {missing} column.", line=line)
+    wanted = f" It needs the columns {listed(required)}." if required else ""
+    return SheetError(f"No header was found at the top of the file.{wanted}")
