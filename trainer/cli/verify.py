@@ -1,0 +1,50 @@
+"""`verify`: the database, and the chain of case records."""
+
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from trainer.cli.options import data_option
+from trainer.rules import RefusedError
+from trainer.services import verification
+from trainer.store.connection import Db, plain_errors
+from trainer.store.directory import DATABASE_NAME
+from trainer.store.migrations import applied_migrations
+
+
+def _hash(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    try:
+        return None if text is None else verification.read_hash(text)
+    except RefusedError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command()
+@click.option(
+    "--expect",
+    metavar="HASH",
+    callback=_hash,
+    help="A hash from a printout or an earlier run, which must still be in the chain.",
+)
+@data_option
+def verify(expect: str | None, data: Path) -> None:
+    """Check the database and the chain of case records. It changes nothing."""
+    path = data / DATABASE_NAME
+    if not path.is_file():
+        raise click.ClickException(f"There is no database in {data}. Check --data.")
+    # Not through `Store`, which would upgrade the file that is being examined.
+    with plain_errors(), closing(Db(path, threading.Lock())) as db:
+        if not applied_migrations(db):
+            raise click.ClickException(f"{path} is empty. Restore a backup.")
+        result = verification.verify(db, expect)
+    for problem in result.problems:
+        click.echo(problem)
+    if result.ok:
+        click.echo("The database is sound and the chain is unbroken.")
+    if result.expected_at:
+        click.echo(f"{result.expected_at} has the expected hash.")
+    click.echo(f"Entries: {result.count}\nHead: {result.head}")
+    if not result.ok:
+        raise click.ClickException("The check failed.")

@@ -1,0 +1,206 @@
+"""A case as it stands, and what may be done to it. Amounts are signed: plus is to the player."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from trainer.rules import RefusedError
+from trainer.rules.money import Cents, dollars
+
+Digest = str
+"""Stands for a text that is kept outside the record, where it can be erased."""
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    ESCALATED = "escalated"
+    PENDING = "pending"
+    RULED = "ruled"
+
+
+class Outcome(StrEnum):
+    PAID = "paid"
+    COLLECTED = "collected"
+    WRITTEN_OFF = "written off"
+
+
+class Staff(NamedTuple):
+    """A person as they were named at the time, so that renaming them rewrites nothing."""
+
+    id: int
+    username: str
+    name: str
+
+
+class Signature(NamedTuple):
+    by: Staff
+    at: datetime
+
+
+class Movement(NamedTuple):
+    outcome: Outcome
+    amount: Cents
+    by: Staff
+    at: datetime
+
+
+class Notification(NamedTuple):
+    party: str
+    who: Digest | None
+    at: datetime
+
+
+class Evidence(NamedTuple):
+    """The hand, what was worked out from it and the rules used, each as a JSON snapshot."""
+
+    check: dict[str, Any]
+    assessment: dict[str, Any]
+    rules: dict[str, Any]
+    version_id: int
+    version_label: str
+
+
+class Ruling(NamedTuple):
+    choice: str
+    """The way of settling that it takes, where the hand left a choice."""
+    computed: Cents | None
+    """What the rules owe on that choice. None if they cannot say."""
+    owed: Cents
+    goodwill: Cents
+    reason: Digest | None
+    made: Signature
+    threshold: Cents
+    countersigned: tuple[Signature, ...] = ()
+
+    @property
+    def departs(self) -> bool:
+        return self.computed is not None and self.owed != self.computed
+
+    @property
+    def total(self) -> Cents:
+        return self.owed + self.goodwill
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    opened: Signature
+    dealt_at: datetime
+    gaming_day: date
+    table: str = ""
+    seat: int | None = None
+    dealer: Staff | None = None
+    texts: Mapping[str, Digest] = field(default_factory=dict)
+    evidence: Evidence | None = None
+    ruling: Ruling | None = None
+    awaits_second_to: Staff | None = None
+    """Whose ruling or correction is still to be countersigned."""
+    most_at_stake: Cents = 0
+    """Over all its rulings, so that a large one cannot be undone by a small one alone."""
+    escalated: bool = False
+    money: tuple[Movement, ...] = ()
+    notified: tuple[Notification, ...] = ()
+    referred: Staff | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.escalated:
+            return Status.ESCALATED
+        if self.ruling is None:
+            return Status.OPEN
+        return Status.PENDING if self.awaits_second_to else Status.RULED
+
+    @property
+    def moved(self) -> Cents:
+        """What has changed hands under any of its rulings."""
+        return sum(move.amount for move in self.money if move.outcome is not Outcome.WRITTEN_OFF)
+
+    @property
+    def outstanding(self) -> Cents:
+        """What the ruling leaves to pay or collect."""
+        return self.ruling.total - sum(move.amount for move in self.money) if self.ruling else 0
+
+    def ruled(self, ruling: Ruling, goodwill_elsewhere: Cents = 0) -> "Case":
+        """A ruling replaces the one before it whole, so goodwill cannot be given in parts."""
+        if ruling.reason is None and (why := _why_a_reason(ruling, self.ruling)):
+            raise RefusedError(f"Give a reason: {why}.", field="reason")
+        computed = ruling.computed or 0
+        # Denying a large claim, or forgiving a large overpay, weighs as much as paying it.
+        at_stake = max(abs(ruling.owed), abs(computed), abs(ruling.owed - computed))
+        if ruling.goodwill:
+            at_stake += ruling.goodwill + goodwill_elsewhere
+        most = max(self.most_at_stake, at_stake, abs(ruling.total - self.moved))
+        needs_second = most > ruling.threshold or self.awaits_second_to
+        return replace(
+            self.reopened(),
+            ruling=ruling,
+            most_at_stake=most,
+            awaits_second_to=ruling.made.by if needs_second else None,
+            escalated=False,
+        )
+
+    def reopened(self) -> "Case":
+        """Without its ruling. A write-off goes with it; money that changed hands stays counted."""
+        money = tuple(move for move in self.money if move.outcome is not Outcome.WRITTEN_OFF)
+        return replace(self, ruling=None, awaits_second_to=None, money=money)
+
+    def corrected_by(self, corrector: Staff) -> "Case":
+        """A countersignature covers what was on the page, so changing that calls for another."""
+        if self.ruling and self.ruling.countersigned and not self.awaits_second_to:
+            return replace(self, awaits_second_to=corrector)
+        return self
+
+    def why_not_countersign(self, person_id: int) -> str | None:
+        if self.awaits_second_to is None:
+            return "This case is not waiting for a countersignature."
+        if person_id == self.awaits_second_to.id:
+            return "Nobody countersigns their own entry. Ask a second pit boss."
+        if self.dealer and person_id == self.dealer.id:
+            return "The dealer of the hand cannot countersign. Ask another pit boss."
+        return None
+
+    def countersigned(self, signature: Signature) -> "Case":
+        if (why := self.why_not_countersign(signature.by.id)) or self.ruling is None:
+            raise RefusedError(why or "There is no ruling.", field="username")
+        ruling = self.ruling._replace(countersigned=(*self.ruling.countersigned, signature))
+        return replace(self, ruling=ruling, awaits_second_to=None)
+
+    @property
+    def possible_outcomes(self) -> tuple[Outcome, ...]:
+        if not self.outstanding:
+            return ()
+        return (Outcome.PAID if self.outstanding > 0 else Outcome.COLLECTED, Outcome.WRITTEN_OFF)
+
+    def settled(self, outcome: Outcome, amount: Cents | None, signature: Signature) -> "Case":
+        """After money moved or was written off. `amount` has no sign; None is all that is left."""
+        left = abs(self.outstanding)
+        if outcome not in self.possible_outcomes:
+            raise RefusedError(f"The ruling leaves nothing to be {outcome}.")
+        if amount is not None and not 0 < amount <= left:
+            raise RefusedError(
+                f"Give an amount above zero and at most the {dollars(left)} that is left.",
+                field="amount",
+            )
+        signed = (amount or left) * (1 if self.outstanding > 0 else -1)
+        return replace(self, money=(*self.money, Movement(outcome, signed, *signature)))
+
+
+def _why_a_reason(ruling: Ruling, earlier: Ruling | None) -> str | None:
+    if ruling.computed is None:
+        return "the rules alone do not give an amount here"
+    if ruling.departs:
+        return f"this departs from the computed ruling, that {owing(ruling.computed)}"
+    if ruling.goodwill:
+        return "goodwill goes beyond what the rules owe"
+    return "this replaces an earlier ruling" if earlier else None
+
+
+def owing(amount: Cents) -> str:
+    """
+    >>> owing(15_00), owing(-7_50), owing(0)
+    ('the house owes the player $15', 'the player owes the house $7.50', 'nothing is owed')
+    """
+    if amount > 0:
+        return f"the house owes the player {dollars(amount)}"
+    return f"the player owes the house {dollars(-amount)}" if amount else "nothing is owed"

@@ -1,0 +1,170 @@
+"""Whether the database is sound, and the case records are as they were written."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from trainer.pit.cases import Digest
+from trainer.rules import RefusedError, read_rules
+from trainer.rules.errors import quoted
+from trainer.store import cases, integrity
+from trainer.store.cases import NO_HASH, Entry, hash_of
+from trainer.store.connection import Db, plain_errors
+from trainer.store.integrity import StoredEntry
+
+SHORTEST_HASH = 16
+
+_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+@dataclass
+class Verification:
+    problems: list[str] = field(default_factory=list)
+    """In plain words. Empty when all is well."""
+    count: int = 0
+    head: str = NO_HASH
+    expected_at: str | None = None
+    """Which entry has the expected hash."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+def verify(db: Db, expect: str | None = None) -> Verification:
+    """Check everything, changing nothing. `expect` is a hash that must be in the chain."""
+    wanted = None if expect is None else read_hash(expect)
+    result = Verification()
+    with plain_errors(), integrity.one_moment(db):
+        if integrity.has_cases(db):
+            _check_chain(db, wanted, result)
+        if wanted and not result.expected_at:
+            result.problems.append(
+                f"No entry of the unbroken chain has the hash {wanted}. Unless it is mistyped, "
+                "the chain has been shortened or rewritten since that hash was taken."
+            )
+        result.problems[:0] = [f"The database is damaged: {what}." for what in integrity.damage(db)]
+        result.problems += [
+            f"The {name} has been removed, added or changed."
+            for name in integrity.altered_definitions(db)
+        ]
+    return result
+
+
+def read_hash(text: str) -> str:
+    """A hash as it is copied from paper: in groups, in either case, or only its start."""
+    digits = re.sub(r"[\s-]", "", text).lower()
+    if not re.fullmatch(rf"[0-9a-f]{{{SHORTEST_HASH},64}}", digits):
+        raise RefusedError(
+            f"{quoted(text)} is not a hash. Give its 64 characters of 0-9 and a-f, "
+            f"or at least the first {SHORTEST_HASH}."
+        )
+    return digits
+
+
+def problems_of_case(db: Db, number: int) -> list[str]:
+    """The part of `verify` that one case's rows allow, quick enough for its page."""
+    texts = _Texts()
+    with integrity.one_moment(db):
+        for stored in integrity.entries(db, number):
+            if (entry := _as_written(stored)) is None:
+                return [f"{_named(stored)} has been altered."]
+            texts.follow(entry)
+        return list(texts.problems(db, number))
+
+
+def _check_chain(db: Db, wanted: str | None, result: Verification) -> None:
+    """Past the first break nothing can be trusted, so the rest is only counted."""
+    texts, broken = _Texts(), None
+    numbers, versions = set(), {}
+    if wanted and NO_HASH.startswith(wanted):
+        result.expected_at = "The empty chain"
+    for stored in integrity.entries(db):
+        result.count += 1
+        previous, result.head = result.head, stored.hash
+        if broken:
+            continue
+        entry = _as_written(stored)
+        broken = _break_at(stored, entry, result.count, previous)
+        if entry and not broken:
+            texts.follow(entry)
+            numbers.add(entry.number)
+            if evidence := entry.case.evidence:
+                versions[evidence.version_id] = (evidence.rules, entry.number)
+            if wanted and stored.hash.startswith(wanted):
+                result.expected_at = _named(stored)
+    if broken:
+        result.problems.append(broken)
+        return
+    result.problems += texts.problems(db)
+    result.problems += [
+        f"Case {number} has no entries: they have been removed."
+        for number in sorted(integrity.case_numbers(db) - numbers)
+    ]
+    result.problems += [
+        f"The version of the house rules that case {number} used has been altered."
+        for version_id, (rules, number) in versions.items()
+        if not _same_rules(integrity.rules_snapshot(db, version_id), rules)
+    ]
+
+
+def _break_at(stored: StoredEntry, entry: Entry | None, place: int, previous: str) -> str | None:
+    if stored.id != place:
+        return f"Entry {place} is missing: it has been removed or moved."
+    if entry is None:
+        return f"{_named(stored)} has been altered."
+    if json.loads(stored.body).get("previous") != previous:
+        if place == 1:
+            return f"{_named(stored)} has been altered: it does not start the chain."
+        return (
+            f"Entry {place - 1} has been altered and given a new hash, or else entry {place} has: "
+            "the second no longer follows from the first."
+        )
+    return None
+
+
+def _as_written(stored: StoredEntry) -> Entry | None:
+    if hash_of(stored.body) != stored.hash:
+        return None
+    try:
+        entry = cases.read_entry(stored.body, stored.hash)
+    except _UNREADABLE:
+        return None
+    return entry if (entry.id, entry.number) == (stored.id, stored.number) else None
+
+
+def _same_rules(snapshot: bytes | None, used: object) -> bool:
+    try:
+        return read_rules(json.loads(snapshot or "")) == read_rules(used)
+    except _UNREADABLE:
+        return False
+
+
+def _named(stored: StoredEntry) -> str:
+    return f"Entry {stored.id} (case {stored.number})"
+
+
+class _Texts:
+    """The texts that the entries so far call for, with the entry and case that first named each."""
+
+    def __init__(self) -> None:
+        self.named: dict[Digest, tuple[int, int]] = {}
+        self.erased: set[Digest] = set()
+
+    def follow(self, entry: Entry) -> None:
+        for digest in entry.digests:
+            self.named.setdefault(digest, (entry.id, entry.number))
+        self.erased.update(entry.erased)
+
+    def problems(self, db: Db, number: int | None = None) -> Iterator[str]:
+        due = {digest: at for digest, at in self.named.items() if digest not in self.erased}
+        faults = []
+        for text in integrity.texts(db, number):
+            if (at := due.pop(text.digest, None)) is None:
+                yield f"Case {text.number} has a text that no entry accounts for."
+            elif hash_of(text.salted) != text.digest or text.number != at[1]:
+                faults.append((at, "altered"))
+        faults += [(at, "removed with no erasure on record") for at in due.values()]
+        for (entry_id, case_number), what in sorted(set(faults)):
+            yield f"Entry {entry_id} (case {case_number}) has had a text {what}."
