@@ -1,7 +1,8 @@
 """Dealer Trainer's entry point in a checkout: `python app.py [COMMAND]`."""
 
-import sys
 from typing import TYPE_CHECKING
+
+import click
 
 from trainer.cli import main
 from trainer.cli.options import default_data_directory
@@ -12,13 +13,21 @@ if TYPE_CHECKING:
 
 def create_app() -> "Flask":
     """For `flask --app app run`. The imports wait until here so that `settle` starts quickly."""
+    from werkzeug.serving import is_running_from_reloader
+
     from trainer import web
     from trainer.store.directory import Store
     from trainer.web.first_start import setup_notice
 
-    store = Store(default_data_directory())
-    if notice := setup_notice(store, "http://127.0.0.1:5000"):
-        print(notice, file=sys.stderr)
+    try:
+        # Under the reloader, the parent process holds the lock for its child.
+        store = Store(default_data_directory(), serving=not is_running_from_reloader())
+    except OSError as error:
+        raise click.ClickException(str(error)) from None
+    command = click.get_current_context(silent=True)
+    port = command.params.get("port", 5000) if command else 5000
+    if notice := setup_notice(store, f"http://127.0.0.1:{port}"):
+        click.echo(notice, err=True)
     return web.create_app(store)
 
 

@@ -1,8 +1,15 @@
 """`serve`: the web app, on waitress."""
 
+import errno
 import logging
-from contextlib import closing
+import signal
+import socket
+import sys
+from contextlib import closing, suppress
+from ipaddress import ip_address
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import click
 from waitress.server import create_server
@@ -12,27 +19,140 @@ from trainer.store.directory import Store
 from trainer.web import create_app
 from trainer.web.access import MAX_UPLOAD_BYTES
 from trainer.web.first_start import setup_notice
+from trainer.web.reach import Reach, is_loopback
+
+HOST, PORT = "127.0.0.1", 8000
+
+# Windows has only select(), which takes 512 sockets.
+_MOST_CONNECTIONS = 500 if sys.platform == "win32" else 1000
+_NOT_ENCRYPTED = (
+    "Warning: other machines can reach this server, and passwords will cross the network "
+    "unencrypted. Put it behind a TLS proxy and give --public-url."
+)
+
+
+def _public_url(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
+    if url is None:
+        return None
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        bare = url.rstrip("/").lower() == f"https://{parts.netloc.lower()}" and "@" not in url
+        if bare and url.isascii() and parts.hostname and parts.port != 0:
+            return url.rstrip("/").lower()
+    raise click.BadParameter("Give https and a host with no path, as https://trainer.example.")
+
+
+def _proxy(_context: click.Context, _option: click.Parameter, address: str | None) -> str | None:
+    try:
+        return None if address is None else str(ip_address(address))
+    except ValueError:
+        raise click.BadParameter("Give an IP address, as 10.0.0.5.") from None
+
+
+host_option = click.option(
+    "--host",
+    default=HOST,
+    show_default=True,
+    help="The address to listen on. 0.0.0.0 lets other machines in.",
+)
+port_option = click.option(
+    "--port",
+    default=PORT,
+    show_default=True,
+    type=click.IntRange(0, 65535),
+    help="0 takes any free port.",
+)
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@host_option
+@port_option
+@click.option(
+    "--public-url",
+    metavar="URL",
+    callback=_public_url,
+    help="The https address of a reverse proxy in front. That name is answered, cookies are "
+    "marked Secure, and the proxy's X-Forwarded headers are trusted.",
+)
+@click.option(
+    "--proxy",
+    metavar="IP",
+    callback=_proxy,
+    help=f"The address that the proxy connects from.  [default: {HOST}]",
+)
 @data_option
-def serve(host: str, port: int, data: Path) -> None:
-    """Run the web app."""
-    with closing(Store(data)) as store:
-        # It warns of queue depth on nearly every request when a class answers at once.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+def serve(host: str, port: int, public_url: str | None, proxy: str | None, data: Path) -> None:
+    """Run the web app until Ctrl-C."""
+    if proxy and not public_url:
+        raise click.UsageError("--proxy needs --public-url.")
+    serve_directory(data, host, port, public_url=public_url, proxy=proxy)
+
+
+def serve_directory(
+    data: Path,
+    host: str = HOST,
+    port: int = PORT,
+    *,
+    public_url: str | None = None,
+    proxy: str | None = None,
+) -> None:
+    """Serve until Ctrl-C or SIGTERM, then close the database and return."""
+    # It warns of queue depth on nearly every request when a class answers at once.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with _listen(host, port) as listener, closing(Store(data, serving=True)) as store:
+        bound, port = listener.getsockname()[:2]
+        exposed = not (public_url or is_loopback(bound))
         server = create_server(
-            create_app(store),
-            host=host,
-            port=port,
-            connection_limit=1000,
+            create_app(store, reach=Reach(exposed, public_url)),
+            sockets=[listener],
+            connection_limit=_MOST_CONNECTIONS,
             asyncore_use_poll=True,
+            # Above the app's own limits, whose refusals are the clearer ones.
             max_request_body_size=2 * MAX_UPLOAD_BYTES,
+            **(_trusting(proxy or HOST) if public_url else {}),
         )
-        address = f"http://{host}:{port}"
-        click.echo(f"Dealer Trainer is at {address} with its data in {data}", err=True)
-        if notice := setup_notice(store, address):
-            click.echo(notice, err=True)
-        server.run()
+        address = _address(bound, port)
+        with suppress(KeyboardInterrupt):
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop, signal.default_int_handler)
+            lines = [
+                f"Dealer Trainer is at {address} with its data in {data}",
+                public_url and f"People reach it through the proxy at {public_url}",
+                exposed and _NOT_ENCRYPTED,
+                setup_notice(store, public_url or address),
+            ]
+            click.echo("\n".join(line for line in lines if line), err=True)
+            server.run()  # On an interrupt it lets the requests under way finish.
+    click.echo("Stopped.", err=True)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    except (socket.gaierror, UnicodeError):
+        raise click.ClickException(
+            f'"{host}" is not an address or a known host name. Check --host.'
+        ) from None
+    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        advice = {
+            errno.EADDRINUSE: f"Port {port} is in use, perhaps by Dealer Trainer itself. "
+            "Stop that program, or choose another port with --port.",
+            errno.EADDRNOTAVAIL: f"{host} is not an address of this machine. Check --host.",
+            errno.EACCES: f"This account may not listen on port {port}. Choose another --port.",
+        }
+        otherwise = f"Cannot listen on {host}, port {port}: {error.strerror}."
+        raise click.ClickException(advice.get(error.errno or 0, otherwise)) from None
+
+
+def _trusting(proxy: str) -> dict[str, Any]:
+    headers = {"x-forwarded-for", "x-forwarded-host", "x-forwarded-proto"}
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": headers}
+
+
+def _address(bound: str, port: int) -> str:
+    """One that a browser can open, which 0.0.0.0 is not."""
+    host = {"0.0.0.0": HOST, "::": "::1"}.get(bound, bound)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

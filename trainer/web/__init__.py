@@ -12,6 +12,7 @@ from flask import Flask
 
 from trainer.store.directory import Store
 from trainer.web import access, context, errors, headers, templating, unsaved, views
+from trainer.web.reach import THIS_MACHINE, Reach
 
 
 def create_app(
@@ -19,6 +20,7 @@ def create_app(
     *,
     clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     random: Random | None = None,
+    reach: Reach = THIS_MACHINE,
 ) -> Flask:
     static = _assets("static")
     app = Flask(
@@ -38,6 +40,7 @@ def create_app(
         WTF_CSRF_TIME_LIMIT=None,
     )
     context.install(app, context.Site(store, clock, random or SystemRandom()))
+    reach.install(app)
     for part in (access, errors, headers, templating, unsaved):
         part.install(app)
     for module in iter_modules(views.__path__):
