@@ -139,7 +139,8 @@ def _overlooked_qualifier(scene: Scene) -> Iterator[Belief]:
 def _qualifier(scene: Scene) -> Iterator[Belief]:
     game, reading, dealer = scene.game, scene.reading, scene.settlement.dealer
     ante, raised, matching = game.ante, game.raise_bet, game.matching_bet
-    lesson = scene.lesson_in("qualifier")
+    nearest = "board-qualifies" if reading.dealer_qualifies else "no-qualify-win"
+    lesson = scene.lesson_in("qualifier") or nearest
 
     def belief(sentence: str, nets: dict[str, Cents]) -> Belief:
         return Belief("missed-qualifier", sentence, scene.changes(nets), lesson)

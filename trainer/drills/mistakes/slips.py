@@ -55,13 +55,13 @@ def _on_a_push(scene: Scene, result: WagerResult) -> Iterator[Belief]:
     below_the_table = "win-off-table" if strong else "win-below-straight"
     lesson = "tie" if tied else scene.lesson_in("qualifier") if unqualified else below_the_table
     for cause, verb, net in (("paid-push", "paid", stake), ("took-push", "taken", -stake)):
-        sentence = f"The {wager.name} bet was {verb}, but {_why(result)}"
+        sentence = f"The {wager.name} bet was wrongly {verb}; {_why(result)}"
         yield Belief(cause, sentence, {wager.key: net}, lesson, far_fetched=unqualified)
 
 
 def _on_a_loser(scene: Scene, result: WagerResult) -> Iterator[Belief]:
     wager, rules = result.wager, scene.rules
-    sentence = f"The {wager.name} bet was left standing, but {_why(result)}"
+    sentence = f"The {wager.name} bet was wrongly left standing; {_why(result)}"
     yield Belief("left-loser", sentence, {wager.key: 0}, far_fetched=True)
     if scene.seat.showdown is Showdown.FOLD and wager.key in rules.lost_on_fold:
         live = scene.read_as(scene.reading._replace(showdown=Showdown.LOSE))
@@ -80,7 +80,7 @@ def _on_a_loser(scene: Scene, result: WagerResult) -> Iterator[Belief]:
 def _on_a_winner(scene: Scene, result: WagerResult) -> Iterator[Belief]:
     wager, lesson = result.wager, _lesson_for(result)
     for verb, net in (("taken", -result.stake), ("pushed", 0)):
-        sentence = f"The {wager.name} bet was {verb}, but {_why(result)}"
+        sentence = f"The {wager.name} bet was wrongly {verb}; {_why(result)}"
         if result.table == BAD_BEAT:
             yield Belief("swept-bad-beat", sentence, {wager.key: net}, lesson)
         else:
