@@ -1,0 +1,97 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from tests.notation import DATA, ROOT
+from tests.sheets.workbooks import saved, workbook
+from trainer.cli import main
+
+SAMPLE = (DATA / "hand-review.csv").read_text()
+DIFFERENCES = ["0.00", "650.00", "0.00", "0.00", "-50.00", "10.00", "0.00", "0.00", "0.00"]
+
+
+@pytest.fixture
+def audit(tmp_path):
+    def run(content, *options):
+        file = tmp_path / "review"
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return CliRunner().invoke(main, ["audit", str(file), *options])
+
+    return run
+
+
+def lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def as_workbook(text):
+    def cell(value):
+        return float(value) if value.lstrip("-").replace(".", "").isdigit() else value or None
+
+    return saved(
+        workbook(*([cell(value) for value in row] for row in csv.reader(text.split("\n"))))
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [SAMPLE, SAMPLE.replace(",", ";").replace(".", ",").encode("utf-16"), as_workbook(SAMPLE)],
+    ids=["csv", "european", "xlsx"],
+)
+def test_finding_mispays_is_a_success(audit, content):
+    result = audit(content, "--json")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert [row["difference"] for row in lines(result)] == DIFFERENCES
+    expected = {"hand": "101", "seat": 2, "due": "75.00", "paid": "725.00", "mispay": True}
+    assert lines(result)[1].items() >= expected.items()
+
+
+def test_the_readable_form_lists_mispays_their_causes_and_totals(audit):
+    words = " ".join(audit(SAMPLE).stdout.split())
+    assert "Hand 101, seat 2 (line 3, 2026-11-14 21:10, HU-2, Sample Dealer One)" in words
+    assert "due +$75, paid +$725: overpaid $650. Likely cause:" in words
+    assert "Hand 105" not in words
+    assert "Sample Dealer Two 3 1 $0 $50" in words
+    assert "HU-2 8 2 $650 $50" in words
+    assert "Sample table: confirm against your felt" in words
+
+
+def test_a_refused_row_is_named_and_the_rest_are_settled(audit):
+    broken = SAMPLE.replace("6h 8h", "6h 8x")
+    result = audit(broken, "--json")
+    assert (result.exit_code, len(lines(result))) == (1, 9)
+    assert lines(result)[2].keys() == {"line", "error"}
+    assert lines(result)[2]["line"] == 4
+    assert 'Line 4, player_cards: "8x" is not a card' in audit(broken).stderr
+
+
+def test_house_rules_apply(audit, tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text('game = "heads-up"\nwraparound_straights = true')
+    assert lines(audit(SAMPLE, "--json", "--rules", str(rules)))[1]["difference"] == "0.00"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        (SAMPLE.splitlines()[0], "no rows"),
+        ("a,b", "No header"),
+        ("PK\3\4", "damaged"),
+    ],
+)
+def test_a_file_that_is_no_review_is_exit_1(audit, content, cause):
+    result = audit(content)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert cause in result.stderr
+
+
+def test_a_pipe_is_read_without_loading_openpyxl_or_the_web_stack():
+    command = [sys.executable, "-X", "importtime", ROOT / "app.py", "audit", "-", "--json"]
+    result = subprocess.run(command, input=SAMPLE, capture_output=True, check=True, text=True)
+    assert [row["difference"] for row in lines(result)] == DIFFERENCES
+    assert not any(name in result.stderr for name in ("openpyxl", "flask", "sqlite"))

@@ -1,0 +1,138 @@
+import pytest
+
+from tests.notation import house, round_of
+from tests.pit.checks import FLUSH, TABLE, assessed, nets, only_seat, seat
+from trainer.pit.assessment import assess
+from trainer.pit.check import check_of
+from trainer.pit.check_entry import CheckError
+from trainer.pit.snapshot import assessment_to_dict
+from trainer.rules import RefusedError
+
+ROYAL = f"{TABLE} / Jh Th"
+# Odds wins 5,000 and Trips Plus 500, of which this leaves 1,000.
+CAPPED = house(max_payout={"amount": 1000})
+
+
+def sentence(*arguments, **options):
+    return assessed(*arguments, **options).choices[0].sentences[1]
+
+
+def reminders(*arguments, **options):
+    return {kind.value: text for kind, text in assessed(*arguments, **options).reminders}
+
+
+def test_a_regular_hand_has_one_choice():
+    assessment = assess(check_of(round_of(*FLUSH.split("/"), times=2, trips_plus=5)), house())
+    (choice,) = assessment.choices
+    assert (choice.id, assessment.irregularities, assessment.dealer_qualifies) == (
+        "settle",
+        (),
+        True,
+    )
+    assert nets(choice.seats[0]) == {"ante": 10, "raise": 20, "odds": 15, "trips_plus": 35}
+    assert assessment.choice("settle") is choice
+    with pytest.raises(RefusedError, match="no choice"):
+        assessment.choice("void_round")
+
+
+def test_rules_for_another_game_are_refused():
+    with pytest.raises(RefusedError, match="not Heads Up"):
+        assess(check_of(round_of(*FLUSH.split("/"))), house("ultimate"))
+
+
+@pytest.mark.parametrize(
+    ("paid", "difference", "over", "under", "verdict"),
+    [
+        ({"paid": 45}, 0, 0, 0, "The payout was right, so nobody owes anything."),
+        ({"paid": "-40"}, -85, 0, 85, "The house owes the player $85."),
+        ({"paid_wagers": {"odds": 500}}, 485, 485, 0, "On Odds alone, the player owes the house"),
+        ({"paid_wagers": {"ante": 15, "raise": 20, "odds": 10}}, 0, 5, 5, "The errors cancel"),
+        ({"paid": 45, "paid_wagers": {"odds": 10}}, 0, 5, 5, "The errors cancel"),
+    ],
+)
+def test_due_against_paid(paid, difference, over, under, verdict):
+    compared = only_seat(FLUSH, seat(**paid)).comparison
+    assert (compared.difference, compared.overpaid, compared.underpaid) == (
+        (difference * 100, over * 100, under * 100)
+    )
+    assert compared.verdict.startswith(verdict)
+
+
+def test_a_net_that_contradicts_its_wagers_is_refused():
+    with pytest.raises(CheckError, match=r"come to \+\$45, but the net paid is \+\$50") as refusal:
+        assessed(FLUSH, seat(paid=50, paid_wagers={"ante": 10, "raise": 20, "odds": 15}))
+    assert (refusal.value.field, refusal.value.seat) == ("paid", 1)
+
+
+@pytest.mark.parametrize(
+    ("odds", "trips_plus", "net", "overpaid"),
+    [(1000, 0, None, 0), (500, 500, 1030, 0), (5000, 500, 1030, 0), (5000, 500, None, 4500)],
+)
+def test_a_caps_cut_may_come_off_any_capped_wager_or_the_net(odds, trips_plus, net, overpaid):
+    paid = {"ante": 10, "raise": 20, "odds": odds, "trips_plus": trips_plus}
+    due = only_seat(ROYAL, seat(trips_plus=5, paid=net, paid_wagers=paid), rules=CAPPED)
+    assert (due.net, due.over_cap) == (1030_00, 4500_00)
+    assert (due.comparison.overpaid, due.comparison.underpaid) == (overpaid * 100, 0)
+
+
+def test_one_of_the_wagers_that_share_a_cut_cannot_be_judged_alone():
+    due = only_seat(ROYAL, seat(trips_plus=5, paid_wagers={"odds": 900}), rules=CAPPED)
+    assert due.comparison is None
+
+
+@pytest.mark.parametrize("paid", [{"paid": 530}, {"paid_wagers": {"odds": 500}}])
+def test_the_guides_own_mispay_is_traced_to_the_wraparound(paid):
+    assert "wrap" in assessed(FLUSH, seat(**paid)).choices[0].causes[1].lower()
+    assert assessed(FLUSH, seat(paid=45)).choices[0].causes == {}
+
+
+def test_the_sentence_for_the_player():
+    assert sentence(FLUSH, seat(paid=40)) == (
+        "You win the hand with an ace-high flush against the dealer's two pair, queens and nines, "
+        "and in all you win $45; after what was settled at the table, we owe you $5."
+    )
+    assert sentence("Kh Kd 7c 4s 2h / Ac 3d / Qc 3s") == (
+        "You both have a pair of kings and your queen loses to the dealer's ace, "
+        "and in all you lose $40."
+    )
+    assert sentence(FLUSH, seat(raised="", trips_plus=5)) == (
+        "Your hand is folded, and in all you win $15."
+    )
+    assert sentence("Kh 9d Qh 9s Ah / / 2h 3h", seat(trips_plus=5)) == (
+        "We cannot tell who wins the hand, and your Ante, Raise and Odds cannot be settled yet, "
+        "but on the rest you win $35."
+    )
+    assert sentence(f"{TABLE} / Qc 4s").endswith("queens and nines, and in all you break even.")
+
+
+def test_reminders():
+    assert reminders(FLUSH) == {}
+    assert "capped at $1,000 a seat" in reminders(FLUSH, rules=CAPPED)["seat_cap"]
+    shared = house(max_payout={"amount": 1000, "per": "table"})
+    assert "Every winning seat must be entered" in reminders(FLUSH, rules=shared)["table_cap"]
+    jackpot = {"bets": {"ante": 10, "play": 10}}
+    assert "X-TRA Bonus" in reminders(FLUSH, jackpot, rules=house("jackpot"))["sample_tables"]
+    kinds = {notice.kind for notice in only_seat(ROYAL, seat(trips_plus=30)).notices}
+    assert kinds == {"call_floor", "tax_form", "outside_limits"}
+
+
+def test_the_regulator_is_mentioned_from_the_threshold_up():
+    assert "tell_regulator" in reminders(FLUSH, seat(paid=545))
+    assert "tell_regulator" in reminders(ROYAL)
+    assert "tell_regulator" not in reminders(FLUSH, seat(paid="544.99"))
+    assert "tell_regulator" not in reminders(ROYAL, seat(paid=5030))
+    assert "tell_regulator" not in reminders(ROYAL, rules=house(notices={"tell_regulator": 0}))
+
+
+def test_a_snapshot_holds_the_amounts_that_were_shown():
+    snapshot = assessment_to_dict(assessed(FLUSH, seat(raised=40, raised_at=0, paid=65)))
+    (shown,) = next(choice for choice in snapshot["choices"] if choice["id"] == "cut")["seats"]
+    assert (shown["net"], shown["returned"], shown["hand"]["category"]) == (
+        "55.00",
+        "10.00",
+        "flush",
+    )
+    assert [shown["wagers"][1][key] for key in ("name", "placed", "stake", "status", "net")] == [
+        *("Raise", "40.00", "30.00", "win", "30.00")
+    ]
+    assert shown["comparison"]["difference"] == "10.00"

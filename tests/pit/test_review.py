@@ -1,0 +1,183 @@
+import csv
+import io
+from datetime import datetime
+
+import pytest
+
+from tests.notation import DATA, house
+from trainer.pit.assessment import assess
+from trainer.pit.review import RefusedRow, Review, review_template
+from trainer.pit.review_totals import Totals
+from trainer.rules import RefusedError
+from trainer.sheets import SheetError, csv_chunks
+
+# A flush, due 10 + 20 + 15.
+ROW = {
+    **{"hand": "1", "time": "2026-11-14 21:10", "table": "HU-2", "dealer_name": "Ada"},
+    **{"game": "heads-up", "board": "Kh 9d Qh 9s Ah", "dealer_cards": "Qd 5s"},
+    **{"player_cards": "2h 3h", "ante": "10", "odds": "10", "raise": "20", "paid": "45"},
+}
+QUADS = {"player_cards": "9h 9c", "paid": "130"}
+ROYAL = {"player_cards": "Jh Th", "paid": "5030"}
+TABLE_CAP = house(max_payout={"amount": 1020, "per": "table"})
+CHANGE = datetime.fromisoformat("2026-11-14 22:00")
+
+
+def standard(game, table, time):
+    return house(game.id)
+
+
+def wraparound_after_the_change(game, table, time):
+    return house(game.id, wraparound_straights=time >= CHANGE)
+
+
+def review(*changes, rules_at=standard, **options):
+    header, _ = review_template()
+    rows = [[(ROW | change).get(key) for key in header] for change in changes]
+    file = io.BytesIO("".join(csv_chunks(header, rows)).encode())
+    return list(Review(file, rules_at, **options))
+
+
+def dues(rows):
+    return [row.error if isinstance(row, RefusedRow) else row.due / 100 for row in rows]
+
+
+def test_the_sample_review():
+    with (DATA / "hand-review.csv").open("rb") as file:
+        rows = list(Review(file, standard))
+    assert dues(rows) == [315, 75, 75, 30, 35, 60, -30, 57.5, 15_600]
+    assert rows[1].check.seats[1].paid.net == 725_00
+    assert assess(rows[1].check, house()).choices[0].seats[1].net == 75_00
+
+
+def test_headings_and_games_by_their_names_on_the_felt():
+    text = (
+        "Hand #;Game;Board;Dealer;Dealer Name;Player Cards;Ante;X-TRA Bonus;Play Bet;Paid;Tips\n"
+        "7;Jackpot Hold’Em;Kh 9d Qh 9s Ah;Qd 5s;Ada;2h 3h;7,50;7,50;15;37,50;5"
+    )
+    found = Review(io.BytesIO(text.encode()), standard)
+    assert (dues(found), found.ignored_columns) == ([37.5], ("Tips",))
+
+
+def test_a_sheet_with_nothing_paid_is_refused_whole():
+    with pytest.raises(SheetError, match="no paid column"):
+        Review(io.BytesIO(b"hand,game,board,dealer_cards,player_cards\n"), standard)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"player_cards": "6h 8z"}, '"8z" is not a card'),
+        ({"player_cards": "6h Qd"}, "Qd appears twice"),
+        ({"player_cards": "6h 2h"}, "2h appears twice"),
+        ({"seat": "1"}, "Two seats have this number"),
+        ({"seat": "8"}, "no seat"),
+        ({"board": "Kh 9d Qh 9s Ad"}, "line 2 are one hand, but the board"),
+        ({"game": "baccarat"}, "no game"),
+        ({"play": "20"}, 'no wager "play"'),
+        ({"raise": "40"}, "a raise in Heads Up Hold'em is"),
+        ({"folded": "x"}, "cannot do both"),
+        ({"ante": "2000000"}, "at most $1,000,000"),
+        ({"paid": ""}, "paid: It is blank"),
+        ({"paid": "", "paid_odds": "15"}, "paid: It is blank"),
+        ({"paid_ante": "10", "paid_raise": "20", "paid_odds": "10"}, "come to +$40"),
+        ({"paid_trips_plus": "35"}, "no Trips Plus bet"),
+        ({"time": "03/04/2026 21:10"}, "ambiguous"),
+        ({"time": "21:10"}, "no date"),
+        ({"hand": ""}, "hand: It is blank"),
+    ],
+)
+def test_a_bad_row_costs_only_itself(change, cause):
+    rows = review({}, {"player_cards": "6h 8h"} | change, QUADS)
+    first, error, last = dues(rows)
+    assert (first, last, rows[0].provisional) == (45, 130, False)
+    assert error.startswith("Line 3")
+    assert cause in error
+
+
+def test_most_rows_decide_what_the_board_was_and_the_doubt_is_shown():
+    rows = review({"board": "Kh 9d Qh 9s Ad"}, QUADS, ROYAL | {"board": "Ah Kh Qh 9d 9s"})
+    assert dues(rows)[1:] == [130, 5030]
+    assert rows[1].warnings == ("Line 2 contradicts this hand: check which is right.",)
+
+
+def test_later_rows_of_a_round_may_leave_the_deal_blank():
+    blank = dict.fromkeys(["time", "table", "dealer_name", "game", "board", "dealer_cards"], "")
+    rows = review({}, QUADS | blank, blank | {"hand": "2"})
+    assert dues(rows) == [45, 130, "Line 4, game: It is blank."]
+    assert (rows[1].dealer_name, rows[1].seat.seat.number) == ("Ada", 2)
+
+
+def test_an_illegal_raise_opens_in_the_quick_check():
+    (row,) = review({"raise": "40"})
+    assert assess(row.check, house()).choice("as_placed").seats[0].net == 65_00
+
+
+def test_a_table_wide_cap_is_shared_within_a_round_only():
+    rows = review(ROYAL, QUADS, QUADS | {"hand": "2"}, rules_at=lambda *_: TABLE_CAP)
+    assert dues(rows) == [1030, 50, 130]
+    assert not any(row.provisional for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("bad", "provisional"),
+    [({"ante": "ten"}, [True, False, False]), ({"hand": ""}, [True, True, False])],
+)
+def test_under_a_table_wide_cap_a_bad_row_makes_its_round_provisional(bad, provisional):
+    rows = review(ROYAL, QUADS | bad, {"hand": "2"}, {"hand": "3"}, rules_at=lambda *_: TABLE_CAP)
+    assert [row.provisional for row in rows if not isinstance(row, RefusedRow)] == provisional
+
+
+def test_a_file_with_one_hand_number_throughout_still_answers_every_row():
+    rows = review(*[{}] * 450)
+    assert [row.line for row in rows] == list(range(2, 452))
+
+
+def test_each_round_goes_by_the_rules_at_its_time():
+    times = ["2026-11-14 21:59", "2026-11-14 22:00", "2026-11-15", "2026-11-14"]
+    hands = [{"hand": str(number), "time": time} for number, time in enumerate(times)]
+    assert dues(review(*hands, rules_at=wraparound_after_the_change)) == [
+        *(45, 530, 530),
+        "Line 5, time: The rules changed on 2026-11-14, so give the time of day.",
+    ]
+
+
+def test_the_date_may_have_a_column_of_its_own():
+    text = io.StringIO()
+    row = ROW | {"date": "14 Nov 2026", "time": "10:00 pm"}
+    csv.writer(text).writerows([row, row.values()])
+    (settled,) = Review(io.BytesIO(text.getvalue().encode()), standard)
+    assert settled.time == CHANGE
+
+
+def test_the_rules_may_refuse_a_row():
+    def not_offered(game, table, time):
+        raise RefusedError(f"{table} does not offer {game.id}.")
+
+    assert dues(review({}, rules_at=not_offered)) == ["Line 2: HU-2 does not offer heads-up."]
+
+
+def test_a_time_that_does_not_matter_is_only_a_warning():
+    (row,) = review({"time": "03/04/2026"}, needs_time=False)
+    assert (row.due, row.time) == (45_00, None)
+    assert row.warnings[0].startswith('Line 2, time: "03/04/2026" is ambiguous')
+
+
+def test_overpays_and_underpays_are_totalled_apart():
+    cancelling = {"paid": "", "paid_ante": "15", "paid_raise": "20", "paid_odds": "10"}
+    totals = Totals()
+    for row in review(
+        {"hand": "1", "paid": "55"},
+        {"hand": "2", "paid": "35", "dealer_name": "ADA", "table": "HU-3"},
+        {"hand": "3", "dealer_name": "Bo"} | cancelling,
+        {"hand": "4", "dealer_name": "Bo"},
+        {"hand": "5", "ante": "?"},
+    ):
+        totals.add(row)
+
+    def figures(tallies):
+        return [(t.name, t.rows, t.mispays, t.overpaid, t.underpaid) for t in tallies]
+
+    assert figures(totals.by_dealer) == [("Ada", 2, 2, 10_00, 10_00), ("Bo", 2, 1, 5_00, 5_00)]
+    assert figures(totals.by_table) == [("HU-2", 3, 2, 15_00, 5_00), ("HU-3", 1, 1, 0, 10_00)]
+    assert (totals.rows, totals.refused, totals.settled.mispays) == (5, 1, 3)

@@ -1,0 +1,149 @@
+"""`audit`: a hand review in, its mispays out."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import click
+from tqdm import tqdm
+
+from trainer.cli.options import json_option, rules_option
+from trainer.pit.paid import Line
+from trainer.pit.review import RefusedRow, Review, Reviewed, SettledRow
+from trainer.pit.review_totals import Tally, Totals
+from trainer.rules import HouseRules, format_amount
+from trainer.rules.errors import listed, quoted
+from trainer.rules.money import dollars
+from trainer.rules.paytables import SAMPLE_WARNING
+
+_PROVISIONAL = "a refused row may belong to the same round, and would share its table-wide cap"
+_BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@rules_option
+@json_option
+def audit(file: IO[bytes], rules: Mapping[str, HouseRules], as_json: bool) -> None:
+    """Check the hand review in FILE, CSV or xlsx, against what was due."""
+    totals = Totals()
+    # With `disable=None` the bar shows only on a terminal.
+    with (
+        _seekable(file) as source,
+        tqdm(total=1, bar_format=_BAR, disable=None, leave=False) as bar,
+    ):
+        review = Review(
+            source,
+            lambda game, _table, _time: rules[game.id],
+            progress=lambda done: bar.update(done - bar.n),
+            needs_time=False,
+        )
+        if review.ignored_columns:
+            _tell(f"Columns not read: {listed(map(quoted, review.ignored_columns))}.")
+        show = tqdm.write if sys.stdout.isatty() else print
+        for row in review:
+            totals.add(row)
+            if as_json:
+                show(json.dumps(_as_json(row)))
+            elif isinstance(row, RefusedRow):
+                _tell(row.error)
+            else:
+                for warning in row.warnings:
+                    _tell(warning)
+                if row.comparison.is_mispay or row.provisional:
+                    show("\n".join(_readable(row)))
+    if totals.rows and not as_json:
+        print(*_summary(totals), sep="\n")
+    sys.stdout.flush()
+    if not totals.rows:
+        raise click.ClickException("There are no rows below the header.")
+    if totals.refused:
+        raise click.ClickException(f"{totals.refused:,} of {totals.rows:,} rows refused.")
+
+
+@contextmanager
+def _seekable(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    if file.seekable():
+        yield file
+        return
+    with TemporaryFile() as copy:
+        shutil.copyfileobj(file, copy)
+        yield copy
+
+
+def _tell(message: str) -> None:
+    sys.stdout.flush()
+    tqdm.write(message, sys.stderr)
+
+
+def _as_json(row: Reviewed) -> dict[str, Any]:
+    if isinstance(row, RefusedRow):
+        return {"line": row.line, "error": row.error}
+    extras = {
+        "wagers": {"+".join(line.keys): _amounts(line) for line in row.comparison.wagers},
+        "cause": row.cause,
+        "provisional": row.provisional,
+        "warnings": row.warnings,
+        "sample_tables": row.settlement.rules.sample_tables,
+    }
+    return {
+        "hand": row.hand,
+        "seat": row.seat.seat.number,
+        **_amounts(row.net),
+        "mispay": row.comparison.is_mispay,
+        **{key: value for key, value in extras.items() if value},
+    }
+
+
+def _amounts(line: Line) -> dict[str, str]:
+    return {
+        "due": format_amount(line.due),
+        "paid": format_amount(line.paid),
+        "difference": format_amount(line.difference),
+    }
+
+
+def _readable(row: SettledRow) -> Iterator[str]:
+    when = f"{row.time:%Y-%m-%d %H:%M}" if row.time else ""
+    details = ", ".join(filter(None, (f"line {row.line}", when, row.table, row.dealer_name)))
+    yield f"Hand {row.hand}, seat {row.seat.seat.number} ({details})"
+    yield f"  {row.seat.reason}"
+    for line in (*(line for line in row.comparison.wagers if line.difference), row.net):
+        due, paid = dollars(line.due, signed=True), dollars(line.paid, signed=True)
+        error = "overpaid" if line.difference > 0 else "underpaid"
+        verdict = f": {error} {dollars(abs(line.difference))}" if line.difference else ""
+        yield f"  {line.name}: due {due}, paid {paid}{verdict}."
+    if cause := row.cause:
+        yield f"  Likely cause: {cause}"
+    if row.provisional:
+        yield f"  Provisional: {_PROVISIONAL}."
+    yield ""
+
+
+def _summary(totals: Totals) -> Iterator[str]:
+    settled = totals.settled
+    yield from _table("Dealer", totals.by_dealer)
+    yield from _table("Table", totals.by_table)
+    yield (
+        f"Rows settled: {settled.rows:,}. Mispaid: {settled.mispays:,}. "
+        f"Overpaid: {dollars(settled.overpaid)}. Underpaid: {dollars(settled.underpaid)}."
+    )
+    if settled.provisional:
+        yield f"Provisional: {settled.provisional:,}, because {_PROVISIONAL}."
+    if totals.sample_tables:
+        yield f"{SAMPLE_WARNING} ({listed(sorted(totals.sample_tables))})."
+
+
+def _table(heading: str, tallies: Iterable[Tally]) -> Iterator[str]:
+    rows = [(heading, "Rows", "Mispaid", "Overpaid", "Underpaid")]
+    for tally in tallies:
+        money = dollars(tally.overpaid), dollars(tally.underpaid)
+        rows.append((tally.name or "(not given)", f"{tally.rows:,}", f"{tally.mispays:,}", *money))
+    width = max(len(name) for name, *_ in rows)
+    for name, *figures in rows:
+        yield name.ljust(width) + "".join(f" {figure:>12}" for figure in figures)
+    yield ""

@@ -1,0 +1,107 @@
+"""The quick check's answer: each way of ruling on a hand, with its amounts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from trainer.pit.announcement import announce
+from trainer.pit.causes import likely_cause
+from trainer.pit.check import Check, known
+from trainer.pit.check_entry import CheckError
+from trainer.pit.dues import Dues, SeatDue
+from trainer.pit.irregularities import Irregularity, find_irregularities
+from trainer.pit.paid import check_paid
+from trainer.pit.remedies import Remedy, remedies
+from trainer.pit.reminders import Reminder, reminders_for
+from trainer.rules import Hand, HouseRules, RefusedError, Round, Seat, settle
+from trainer.rules.errors import RoundError, RulesError, choices, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    id: str
+    label: str
+    seats: tuple[SeatDue, ...]
+    sentences: Mapping[int, str]
+    """What to read to each player, by seat number."""
+    causes: Mapping[int, str]
+    """The likely cause of each mispay that has one, by seat number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    check: Check
+    rules: HouseRules
+    dealer: Hand | None
+    """None unless the dealer's seven cards are all known."""
+    irregularities: tuple[Irregularity, ...]
+    choices: tuple[Choice, ...]
+    """A regular hand has just one."""
+    reminders: tuple[Reminder, ...]
+
+    @property
+    def dealer_qualifies(self) -> bool | None:
+        return None if self.dealer is None else self.dealer.category >= self.rules.game.qualifier
+
+    def choice(self, id: str) -> Choice:
+        by_id = {choice.id: choice for choice in self.choices}
+        if id not in by_id:
+            message = f"This hand has no choice {quoted(id)}. {choices(id, by_id)}"
+            raise RoundError(message, field="choice")
+        return by_id[id]
+
+
+def assess(check: Check, rules: HouseRules) -> Assessment:
+    """Raises `CheckError` if a seat's net paid contradicts its wagers under these rules.
+
+    >>> from trainer.pit.check_entry import read_check
+    >>> from trainer.rules import read_rules
+    >>> check = read_check({"game": "heads-up", "line": "Kh 9d Qh 9s Ah / Qd 5s / 2h 3h",
+    ...                     "seats": [{"bets": {"ante": 10, "raise": "2x"}, "paid": 530}]})
+    >>> (seat,) = assess(check, read_rules({"game": "heads-up"})).choices[0].seats
+    >>> seat.net, seat.comparison.verdict
+    (4500, 'The player owes the house $485.')
+    """
+    if rules.game != check.game:
+        raise RulesError(f"These rules are for {rules.game.name}, not {check.game.name}.")
+    if errors := list(_contradictions(check, rules)):
+        raise CheckError(errors)
+    dues = Dues(check, rules)
+    laid_out = tuple(_choice(remedy, dues) for remedy in remedies(check))
+    reminders = tuple(reminders_for([choice.seats for choice in laid_out], rules))
+    return Assessment(check, rules, dues.dealer, find_irregularities(check), laid_out, reminders)
+
+
+def _contradictions(check: Check, rules: HouseRules) -> Iterator[RoundError]:
+    for seat in check.seats:
+        try:
+            if seat.paid:
+                check_paid(seat.paid, seat.bets, rules)
+        except RefusedError as error:
+            yield RoundError(f"Seat {seat.number}: {error}", field=error.field, seat=seat.number)
+
+
+def _choice(remedy: Remedy, dues: Dues) -> Choice:
+    seats = dues.of(remedy.seats)
+    sentences = {due.seat.number: announce(due, dues.dealer) for due in seats}
+    return Choice(remedy.id, remedy.label, seats, sentences, dict(_causes(seats, dues)))
+
+
+def _causes(seats: Sequence[SeatDue], dues: Dues) -> Iterator[tuple[int, str]]:
+    """A mistake can be traced only where all the cards, and the bets that the dealer saw, stand."""
+    check = dues.check
+    traceable = [
+        due
+        for due, entered in zip(seats, check.seats, strict=True)
+        if dues.dealer and due.hand and due.showdown and due.seat == entered
+    ]
+    if not any(due.comparison and due.comparison.is_mispay for due in traceable):
+        return
+    whole = [Seat(s.number, known(s.cards), s.bets, s.folded) for s in (d.seat for d in traceable)]
+    round = Round(check.game, known(check.board), known(check.dealer), tuple(whole))
+    settlement = settle(round, dues.rules)
+    for due, settled in zip(traceable, settlement.seats, strict=True):
+        paid, mispaid = due.seat.paid, due.comparison and due.comparison.is_mispay
+        # The nets differ if seats with unknown cards share a table-wide cap.
+        comparable = mispaid and settled.net == due.net
+        if paid and comparable and (cause := likely_cause(settlement, settled, paid)):
+            yield due.seat.number, cause

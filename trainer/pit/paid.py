@@ -1,0 +1,128 @@
+"""What was paid at the table, set against what was due."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from trainer.rules import HouseRules, RefusedError
+from trainer.rules.errors import listed
+from trainer.rules.money import Cents, dollars
+
+
+@dataclass(frozen=True, slots=True)
+class Paid:
+    """A seat as the dealer settled it: its net, the nets of any of its wagers, or both."""
+
+    net: Cents | None = None
+    wagers: Mapping[str, Cents] = field(default_factory=dict)
+
+    def total(self, placed: Collection[str]) -> Cents | None:
+        """The seat's net, if it was given or every wager was."""
+        if self.net is None and all(key in self.wagers for key in placed):
+            return sum(self.wagers.values())
+        return self.net
+
+
+class Line(NamedTuple):
+    name: str
+    due: Cents
+    paid: Cents
+    keys: tuple[str, ...] = ()
+    """One wager, or those that share a cap's cut. Empty for the net."""
+
+    @property
+    def difference(self) -> Cents:
+        """Above zero when the player got too much."""
+        return self.paid - self.due
+
+
+class Comparison(NamedTuple):
+    wagers: tuple[Line, ...]
+    net: Line | None
+    """None when only some of the wagers can be compared."""
+
+    @property
+    def difference(self) -> Cents:
+        return self.net.difference if self.net else sum(line.difference for line in self.wagers)
+
+    @property
+    def overpaid(self) -> Cents:
+        return sum(error for error in self._errors if error > 0)
+
+    @property
+    def underpaid(self) -> Cents:
+        return -sum(error for error in self._errors if error < 0)
+
+    @property
+    def is_mispay(self) -> bool:
+        """True even when two errors cancel."""
+        return any(self._errors)
+
+    @property
+    def verdict(self) -> str:
+        """Who owes whom how much."""
+        if self.difference:
+            debt = "player owes the house" if self.difference > 0 else "house owes the player"
+            finding = f"the {debt} {dollars(abs(self.difference))}."
+        elif self.is_mispay:
+            finding = "the errors cancel, so nobody owes anything."
+        else:
+            finding = "the payout was right, so nobody owes anything."
+        if self.net is None:
+            return f"On {listed(line.name for line in self.wagers)} alone, {finding}"
+        return finding[0].upper() + finding[1:]
+
+    @property
+    def _errors(self) -> list[Cents]:
+        """Each wager's error, and whatever they leave of the net's."""
+        errors = [line.difference for line in self.wagers]
+        return [*errors, self.difference - sum(errors)]
+
+
+def check_paid(paid: Paid, placed: Collection[str], rules: HouseRules) -> None:
+    """Refuse a net that contradicts its own wagers."""
+    total = Paid(None, paid.wagers).total(placed)
+    if paid.net is None or total is None or paid.net == total:
+        return
+    # Wagers may be listed at full pay, with a cap's cut showing only in the net.
+    cap = rules.max_payout
+    if cap and 0 < total - paid.net <= sum(max(paid.wagers.get(key, 0), 0) for key in cap.wagers):
+        return
+    raise RefusedError(
+        f"The wagers as paid come to {dollars(total, signed=True)}, "
+        f"but the net paid is {dollars(paid.net, signed=True)}.",
+        field="paid",
+    )
+
+
+def compare_paid(
+    paid: Paid,
+    placed: Collection[str],
+    due: Mapping[str, Cents | None],
+    over_cap: Cents | None,
+    rules: HouseRules,
+) -> Comparison | None:
+    """None if nothing can be compared. A due, or the cap's cut, is None where it is not known."""
+    known = {key: net for key, net in due.items() if net is not None}
+    names = {key: wager.name for key, wager in rules.game.wagers.items()}
+    # No rule says which wager a cut comes off, so those that it falls on are judged together.
+    capped = rules.max_payout.wagers if rules.max_payout and over_cap != 0 else frozenset()
+    sharing = tuple(key for key, net in known.items() if key in capped and net > 0)
+    lines = [
+        Line(names[key], net, paid.wagers[key], (key,))
+        for key, net in known.items()
+        if key in paid.wagers and key not in sharing
+    ]
+    total = paid.total(placed)
+    if over_cap and paid.net is None and all(key in paid.wagers for key in sharing):
+        lines.append(
+            Line(
+                f"{listed(names[key] for key in sharing)} after the cap",
+                sum(known[key] for key in sharing) - over_cap,
+                sum(paid.wagers[key] for key in sharing),
+                sharing,
+            )
+        )
+    if total is None or over_cap is None or len(known) < len(due):
+        return Comparison(tuple(lines), None) if lines else None
+    return Comparison(tuple(lines), Line("Net", sum(known.values()) - over_cap, total))

@@ -1,0 +1,189 @@
+"""The choices that an irregularity leaves a pit boss, each as the bets that would then stand."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from trainer.pit.check import Check, CheckSeat, Declared, IrregularityKind
+from trainer.pit.irregularities import bet_faults, card_faults, moment, possible_decisions
+from trainer.rules.errors import listed
+from trainer.rules.games import Decision, Game
+from trainer.rules.money import MAX_STAKE, Cents, dollars
+
+REGULAR = "settle"
+VOID_ROUND = "void_round"
+
+Seats: TypeAlias = tuple[CheckSeat, ...]
+
+
+class Remedy(NamedTuple):
+    id: str
+    """Cases store it. Where one ruling leaves another to make, their ids are joined by a +."""
+    label: str
+    seats: Seats
+    """As they are to be settled. A void seat has no bets."""
+
+
+def remedies(check: Check) -> list[Remedy]:
+    """Every way of ruling, of which a regular hand has one. Voiding the round comes last."""
+    steps: list[Callable[[Check], Iterable[Remedy]]] = [_for_cards, _for_declared, _for_bet_sizes]
+    rulings: list[tuple[Remedy, ...]] = [()]
+    for step in steps:
+        rulings = [extended for ruling in rulings for extended in _extended(ruling, step, check)]
+    if rulings == [()]:
+        return [Remedy(REGULAR, "Settle the hand", check.seats)]
+    found: list[Remedy] = []
+    for ruling in rulings:
+        if ruling and ruling[-1].id != VOID_ROUND and not _has_shorter_way(ruling, rulings):
+            ids, labels, seats = zip(*ruling, strict=True)
+            found.append(Remedy("+".join(ids), ". ".join(labels), seats[-1]))
+    if any(ruling[-1].id == VOID_ROUND for ruling in rulings):
+        found.append(_void_round(check.seats))
+    return found
+
+
+def _extended(
+    ruling: tuple[Remedy, ...], step: Callable[[Check], Iterable[Remedy]], check: Check
+) -> list[tuple[Remedy, ...]]:
+    seats = ruling[-1].seats if ruling else check.seats
+    choices = step(replace(check, seats=seats)) if any(seat.bets for seat in seats) else ()
+    return [(*ruling, choice) for choice in choices] or [ruling]
+
+
+def _has_shorter_way(ruling: Sequence[Remedy], rulings: Iterable[Sequence[Remedy]]) -> bool:
+    """Playing on and then voiding the seat is only voiding the seat."""
+    return any(len(other) < len(ruling) and other[-1] == ruling[-1] for other in rulings)
+
+
+def _for_cards(check: Check) -> Iterator[Remedy]:
+    if faults := card_faults(check):
+        if all(fault.seats for fault in faults):
+            yield _void_seats(check.seats, {seat for fault in faults for seat in fault.seats})
+        elif len(check.seats) == 1:
+            yield _void_seats(check.seats, {check.seats[0].number})
+        yield _void_round(check.seats)
+
+
+def _for_declared(check: Check) -> Iterator[Remedy]:
+    declared = check.irregularity
+    if declared is None:
+        return
+    affected = [seat for seat in check.seats if seat.bets and declared.seat in (None, seat.number)]
+    if not affected:
+        return
+    match declared.kind:
+        case IrregularityKind.EXPOSED_CARD | IrregularityKind.EARLY_BOARD:
+            yield Remedy("play_on", "Play on", check.seats)
+            yield from (_void_seats(check.seats, {seat.number}) for seat in affected)
+            yield _void_round(check.seats)
+        case IrregularityKind.LATE_BET:
+            yield from _for_late_bet(check, affected[0], declared)
+        case IrregularityKind.FOLDED_IN_ERROR:
+            yield from _for_fold(check, affected[0], declared)
+
+
+def _for_late_bet(check: Check, seat: CheckSeat, declared: Declared) -> Iterator[Remedy]:
+    game = check.game
+    yield Remedy("late_bet_stands", f"Settle seat {seat.number}'s late bet as placed", check.seats)
+    in_time = _staked(seat, declared.in_time)
+    stood = _stakes_in_words(game, declared.in_time)
+    if game.ante.key not in in_time.bets:
+        in_time, stood = replace(seat, bets={}), f"no {game.ante.name}, so every stake goes back"
+    label = f"Settle seat {seat.number} at what stood in time: {stood}"
+    yield Remedy("in_time", label, _with(check.seats, in_time))
+
+
+def _for_fold(check: Check, seat: CheckSeat, declared: Declared) -> Iterator[Remedy]:
+    game, key = check.game, check.game.raise_bet.key
+    folded = replace(_staked(seat, {key: 0}), folded=True)
+    returned = f", and return the {game.raise_bet.name}" if key in seat.bets else ""
+    label = f"Settle seat {seat.number} as folded{returned}"
+    yield Remedy("as_folded", label, _with(check.seats, folded))
+    if named := declared.live_raise or seat.bets.get(key):
+        raises = {"as_live": named}
+    else:
+        ante = seat.bets[game.ante.key]
+        sizes = sorted({size for step in possible_decisions(game, seat) for size in step.raises})
+        raises = {f"as_live_{size}x": ante * size for size in sizes if ante * size <= MAX_STAKE}
+    for choice, stake in raises.items():
+        live = replace(_staked(seat, {key: stake}), folded=False)
+        label = f"Settle seat {seat.number} as live, with a {dollars(stake)} {game.raise_bet.name}"
+        yield Remedy(choice, label, _with(check.seats, live))
+
+
+def _for_bet_sizes(check: Check) -> Iterator[Remedy]:
+    numbers = {seat for fault in bet_faults(check.game, check.seats) for seat in fault.seats}
+    if numbers:
+        yield Remedy("as_placed", "Settle the bets as placed", check.seats)
+        yield from _cuts(check, [seat for seat in check.seats if seat.number in numbers])
+        yield _void_seats(check.seats, numbers)
+        yield _void_round(check.seats)
+
+
+def _cuts(check: Check, faulty: Sequence[CheckSeat]) -> Iterator[Remedy]:
+    """The cut depends on when the raise was made, so if that is not known each is laid out."""
+    game = check.game
+    moments: dict[str, list[Decision]] = {}
+    results: dict[str, Seats] = {}
+    for decision in game.decisions:
+        cuts = [(seat, stakes) for seat in faulty if (stakes := _cut(game, seat, decision))]
+        if cuts:
+            label = "; ".join(
+                f"seat {seat.number} to {_stakes_in_words(game, stakes)}" for seat, stakes in cuts
+            )
+            moments.setdefault(label, []).append(decision)
+            results[label] = _with(check.seats, *(_staked(*cut) for cut in cuts))
+    for label, decisions in moments.items():
+        choice, condition = "cut", ""
+        if len(decisions) < len(game.decisions):
+            choice = f"cut_raised_at_{decisions[0].board_cards}"
+            condition = f" (if raised {listed(map(moment, decisions), 'or')})"
+        yield Remedy(choice, f"Cut {label}, and return the rest{condition}", results[label])
+
+
+def _cut(game: Game, seat: CheckSeat, assumed: Decision) -> dict[str, Cents]:
+    """The stakes that a cut changes. Empty if there is no cut to make."""
+    pair = (game.ante.key, game.matching_bet.key)
+    smaller = min(seat.bets.get(key, 0) for key in pair)
+    if not smaller:
+        return {}
+    stakes = dict.fromkeys(pair, smaller)
+    # A raise below 1x has no cut.
+    if (raised := seat.bets.get(game.raise_bet.key, 0)) >= smaller:
+        decision = assumed if seat.raised_at is None else possible_decisions(game, seat)[0]
+        fitting = [smaller * size for size in decision.raises if smaller * size <= raised]
+        if fitting:
+            stakes[game.raise_bet.key] = max(fitting)
+        elif seat.raised_at is None:
+            return {}
+    return {key: stake for key, stake in stakes.items() if stake != seat.bets[key]}
+
+
+def _void_seats(seats: Seats, numbers: Collection[int]) -> Remedy:
+    names = [str(number) for number in sorted(numbers)]
+    label = f"Void seat{'s' if len(names) > 1 else ''} {listed(names)}: every stake there goes back"
+    void = (replace(seat, bets={}) for seat in seats if seat.number in numbers)
+    return Remedy("_".join(["void_seat", *names]), label, _with(seats, *void))
+
+
+def _void_round(seats: Seats) -> Remedy:
+    void = tuple(replace(seat, bets={}) for seat in seats)
+    return Remedy(VOID_ROUND, "Void the round: every stake at the table goes back", void)
+
+
+def _staked(seat: CheckSeat, stakes: Mapping[str, Cents]) -> CheckSeat:
+    bets = {**seat.bets, **stakes}
+    return replace(seat, bets={key: stake for key, stake in bets.items() if stake})
+
+
+def _with(seats: Seats, *changed: CheckSeat) -> Seats:
+    by_number = {seat.number: seat for seat in changed}
+    return tuple(by_number.get(seat.number, seat) for seat in seats)
+
+
+def _stakes_in_words(game: Game, stakes: Mapping[str, Cents]) -> str:
+    return listed(
+        f"{wager.name} {dollars(stakes[key])}" if stakes[key] else f"no {wager.name}"
+        for key, wager in game.wagers.items()
+        if key in stakes
+    )

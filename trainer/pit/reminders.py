@@ -1,0 +1,59 @@
+"""Reminders that go with a whole check. Like a seat's notices, they never change a payout."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from trainer.pit.dues import SeatDue
+from trainer.rules import HouseRules
+from trainer.rules.errors import listed
+from trainer.rules.house import CapScope
+from trainer.rules.money import Cents, dollars
+from trainer.rules.paytables import SAMPLE_WARNING
+
+
+class ReminderKind(StrEnum):
+    SAMPLE_TABLES = "sample_tables"
+    SEAT_CAP = "seat_cap"
+    TABLE_CAP = "table_cap"
+    TELL_REGULATOR = "tell_regulator"
+
+
+class Reminder(NamedTuple):
+    kind: ReminderKind
+    text: str
+
+
+def reminders_for(choices: Sequence[Sequence[SeatDue]], rules: HouseRules) -> Iterator[Reminder]:
+    """`choices` holds the seats as each way of ruling would settle them."""
+    game = rules.game
+    if rules.sample_tables:
+        names = listed(game.tables[key].name for key in rules.sample_tables)
+        yield Reminder(ReminderKind.SAMPLE_TABLES, f"{SAMPLE_WARNING} ({names}).")
+    if cap := rules.max_payout:
+        covered = listed(wager.name for key, wager in game.wagers.items() if key in cap.wagers)
+        text = f"Wins on {covered} are capped at {dollars(cap.amount)} a {cap.per}."
+        if cap.per is CapScope.TABLE:
+            text += " Every winning seat must be entered, or these amounts may be too high."
+            yield Reminder(ReminderKind.TABLE_CAP, text)
+        else:
+            yield Reminder(ReminderKind.SEAT_CAP, text)
+    threshold = rules.notices.tell_regulator
+    at_issue = max(map(_at_issue, zip(*choices, strict=True)))
+    if 0 < threshold <= at_issue:
+        yield Reminder(
+            ReminderKind.TELL_REGULATOR,
+            f"Up to {dollars(at_issue)} is at issue. Tell the regulator if {dollars(threshold)} "
+            "or more stays in dispute.",
+        )
+
+
+def _at_issue(rulings: Sequence[SeatDue]) -> Cents:
+    """The most that one seat could be arguing over."""
+    nets = [due.settled_net for due in rulings]
+    amounts = [max(nets) - min(nets)]
+    for due in rulings:
+        compared = due.comparison
+        amounts.append(abs(compared.difference if compared else due.settled_net))
+        amounts.append(sum(wager.stake for wager in due.unsettled))
+    return max(amounts)

@@ -1,0 +1,129 @@
+"""The columns of a hand review, and what one of its rows says."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date, datetime, time
+from typing import NamedTuple, TypeVar
+
+from trainer.pit.check_entry import parse_seat_number
+from trainer.pit.paid import Paid
+from trainer.rules import Card, RefusedError, parse_cards
+from trainer.rules.games import GAMES, Game, find_game
+from trainer.rules.money import Cents
+from trainer.sheets import Column, Holds, Row, SheetError
+
+_T = TypeVar("_T")
+_WAGERS = {key: wager for game in GAMES.values() for key, wager in game.wagers.items()}
+_FOLDED = frozenset({"fold", "folded"})
+
+
+def _columns() -> Iterator[Column]:
+    yield Column("hand", required=True, aliases=("hand no", "hand number", "hand id", "round"))
+    yield Column("time", Holds.DATE, aliases=("date time", "date and time", "timestamp"))
+    yield Column("date", Holds.DATE)
+    yield Column("table", aliases=("table id", "table no", "table number"))
+    yield Column("game", required=True)
+    yield Column("board", required=True, aliases=("board cards", "community cards"))
+    yield Column("dealer_cards", required=True, aliases=("dealer's cards", "dealer hand", "dealer"))
+    yield Column("dealer_name", aliases=("dealer's name", "dealer"))
+    yield Column("seat", aliases=("seat no", "seat number"))
+    yield Column("player_cards", required=True, aliases=("player's cards", "player hand", "cards"))
+    yield Column("folded", aliases=("fold",))
+    for key, wager in _WAGERS.items():
+        spellings = (wager.name, wager.name.replace("X-TRA", "Extra"))
+        aliases = tuple(f"{name} {word}" for name in spellings for word in ("", "bet", "wager"))
+        yield Column(key, Holds.AMOUNT, aliases=aliases)
+    yield Column("paid", Holds.AMOUNT, aliases=("net paid", "paid net", "amount paid"))
+    for key, wager in _WAGERS.items():
+        yield Column(f"paid_{key}", Holds.AMOUNT, aliases=(f"{wager.name} paid",))
+
+
+COLUMNS = tuple(_columns())
+
+
+class Deal(NamedTuple):
+    """What the rows of a round share. Rows after the first may leave any of it blank."""
+
+    game: Game | None = None
+    board: tuple[Card, ...] = ()
+    dealer: tuple[Card, ...] = ()
+    table: str = ""
+    dealer_name: str = ""
+    time: datetime | date | SheetError | None = None
+    """A time that cannot be read matters only if the rules depend on it."""
+
+    def filled_from(self, other: "Deal") -> "Deal":
+        return Deal._make(own or theirs for own, theirs in zip(self, other, strict=True))
+
+
+class SeatRow(NamedTuple):
+    number: int | None
+    cards: tuple[Card, ...]
+    folded: bool
+    bets: Mapping[str, Cents]
+    paid: Paid
+
+
+def review_template(games: Mapping[str, Game] = GAMES) -> tuple[list[str], list[list[str]]]:
+    """The header and rows of a blank review for these games: no row, lest one be left in."""
+    wagers = list(dict.fromkeys(key for game in games.values() for key in game.wagers))
+    opening = ["hand", "time", "table", "dealer_name", "game", "board", "dealer_cards"]
+    seat = ["seat", "player_cards", "folded"]
+    return [*opening, *seat, *wagers, "paid", *(f"paid_{key}" for key in wagers)], []
+
+
+def read_hand_id(row: Row) -> str:
+    if not (hand := row.text("hand")):
+        raise row.refusal("It is blank. Every row needs its hand's number.", "hand")
+    # A program that has been through the file may have written 101 as 101.0.
+    return re.sub(r"^(\d+)[.,]0$", r"\1", hand)
+
+
+def read_deal(row: Row) -> Deal:
+    return Deal(
+        _parsed(row, "game", row.keyword("game"), find_game),
+        _parsed(row, "board", row.text("board"), parse_cards) or (),
+        _parsed(row, "dealer_cards", row.text("dealer_cards"), parse_cards) or (),
+        row.text("table"),
+        row.text("dealer_name"),
+        _time(row),
+    )
+
+
+def read_seat_row(row: Row) -> SeatRow:
+    number = _parsed(row, "seat", row.text("seat"), parse_seat_number)
+    cards = _parsed(row, "player_cards", row.text("player_cards"), parse_cards) or ()
+    folded = bool(row.yes_or_no("folded", yes=_FOLDED))
+    bets = {key: stake for key in _WAGERS if (stake := row.amount(key))}
+    nets = {}
+    for key, wager in _WAGERS.items():
+        net = row.amount(f"paid_{key}", signed=True)
+        if net is not None and key in bets:
+            nets[key] = net
+        elif net:
+            raise row.refusal(f"There is no {wager.name} bet to have been paid.", f"paid_{key}")
+    paid = Paid(row.amount("paid", signed=True), nets)
+    if paid.total(bets) is None:
+        cause = "It is blank. Give the seat's net (0 for a push), or what each wager was paid."
+        raise row.refusal(cause, "paid")
+    return SeatRow(number, cards, folded, bets, paid)
+
+
+def _parsed(row: Row, key: str, text: str, parse: Callable[[str], _T]) -> _T | None:
+    try:
+        return parse(text) if text else None
+    except RefusedError as error:
+        raise row.refusal(str(error), key) from None
+
+
+def _time(row: Row) -> datetime | date | SheetError | None:
+    try:
+        day, clock = row.moment("date"), row.moment("time")
+    except SheetError as error:
+        return error
+    if isinstance(day, date) and isinstance(clock, time):
+        return datetime.combine(day, clock)
+    moment = clock or day
+    if isinstance(moment, time):
+        return row.refusal("It has no date. Write it like 2026-11-14 21:10.", "time")
+    return moment

@@ -1,0 +1,64 @@
+"""A review's totals. Overpays and underpays are never netted: one does not excuse the other."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from trainer.pit.review_rounds import RefusedRow, Reviewed, SettledRow
+from trainer.rules.money import Cents
+
+
+@dataclass(slots=True)
+class Tally:
+    name: str = ""
+    """As it was first spelt. Blank for rows that name no dealer or table."""
+    rows: int = 0
+    mispays: int = 0
+    overpaid: Cents = 0
+    underpaid: Cents = 0
+    provisional: int = 0
+
+    def add(self, row: SettledRow) -> None:
+        self.rows += 1
+        self.provisional += row.provisional
+        if row.comparison.is_mispay:
+            self.mispays += 1
+            self.overpaid += row.comparison.overpaid
+            self.underpaid += row.comparison.underpaid
+
+
+class Tallies:
+    """A tally for each name, whatever its case. The most money mispaid comes first."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, Tally] = {}
+
+    def add(self, name: str, row: SettledRow) -> None:
+        self._by_name.setdefault(name.casefold(), Tally(name)).add(row)
+
+    def __iter__(self) -> Iterator[Tally]:
+        tallies = self._by_name.values()
+        return iter(sorted(tallies, key=lambda t: (-t.overpaid - t.underpaid, t.name.casefold())))
+
+
+@dataclass
+class Totals:
+    settled: Tally = field(default_factory=Tally)
+    by_dealer: Tallies = field(default_factory=Tallies)
+    by_table: Tallies = field(default_factory=Tallies)
+    refused: int = 0
+    sample_tables: set[str] = field(default_factory=set)
+    """The names of the unconfirmed tables in the rules that any row was settled under."""
+
+    @property
+    def rows(self) -> int:
+        return self.settled.rows + self.refused
+
+    def add(self, row: Reviewed) -> None:
+        if isinstance(row, RefusedRow):
+            self.refused += 1
+            return
+        self.settled.add(row)
+        self.by_dealer.add(row.dealer_name, row)
+        self.by_table.add(row.table, row)
+        rules = row.settlement.rules
+        self.sample_tables.update(rules.game.tables[key].name for key in rules.sample_tables)

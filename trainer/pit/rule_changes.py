@@ -1,0 +1,92 @@
+"""What differs between two versions of a game's house rules."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from trainer.rules import HouseRules
+from trainer.rules.errors import RulesError, listed
+from trainer.rules.games import Game
+from trainer.rules.house import CapScope, Limit, MaxPayout
+from trainer.rules.money import Cents, dollars, format_odds
+
+
+class Change(NamedTuple):
+    label: str
+    before: str
+    after: str
+
+
+def changes(old: HouseRules, new: HouseRules) -> list[Change]:
+    """
+    >>> from trainer.rules import read_rules
+    >>> changes(read_rules({"game": "ultimate"}), read_rules({"game": "ultimate", "round_to": 1}))
+    [Change(label='Fractional pays are rounded', before='down to $0.01', after='down to $1')]
+    """
+    if old.game != new.game:
+        raise RulesError(f"Rules for {old.game.name} and {new.game.name} cannot be compared.")
+    return [
+        Change(label, before, after)
+        for (label, before), (_, after) in zip(_in_words(old), _in_words(new), strict=True)
+        if before != after
+    ]
+
+
+def payouts_differ(old: HouseRules, new: HouseRules) -> bool:
+    """Whether some hand would be paid differently. Names, limits, chips and notices never are."""
+    return _payout_terms(old) != _payout_terms(new)
+
+
+def _payout_terms(rules: HouseRules) -> tuple[object, ...]:
+    cap = rules.max_payout
+    fractional = any(
+        odds.denominator > 1 for table in rules.pay_tables.values() for odds in table.values()
+    )
+    # Shares of a table-wide cap are rounded too, but always down.
+    shares = cap is not None and cap.per is CapScope.TABLE
+    return (
+        *(rules.game, rules.pay_tables, rules.wraparound_straights, rules.lost_on_fold, cap),
+        rules.round_to if fractional or shares else None,
+        rules.rounding if fractional else None,
+    )
+
+
+def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
+    """Every option, under labels that are the same for any rules of one game."""
+    game, notices = rules.game, rules.notices
+    yield "Name", rules.name
+    for key, spec in game.tables.items():
+        pays = rules.pay_tables[key]
+        for row, label in spec.rows.items():
+            yield f"{spec.name}: {label}", format_odds(pays[row]) if row in pays else "does not pay"
+        yield f"{spec.name}: confirmed by the house", _yes_or_no(key in rules.confirmed_tables)
+    yield "Wraparound straights", _yes_or_no(rules.wraparound_straights)
+    yield "Side bets that a fold loses", _wagers(game, rules.lost_on_fold)
+    yield "Fractional pays are rounded", f"{rules.rounding} to {dollars(rules.round_to)}"
+    yield "Maximum payout", _cap(game, rules.max_payout)
+    yield f"{game.ante.name} limits", _limit(rules.ante_limit)
+    yield "Side bet limits", _limit(rules.side_bet_limit)
+    yield "Chips", ", ".join(f"{dollars(value)} {colour}" for value, colour in rules.chips)
+    yield "Call the floor when a seat wins", _threshold(notices.call_floor)
+    yield "Check for a tax form when a wager wins", _threshold(notices.tax_form)
+    yield "A tax form also needs a win of", f"{notices.tax_form_multiple:,} times the stake"
+    yield "Tell the regulator of a dispute of", _threshold(notices.tell_regulator)
+
+
+def _yes_or_no(value: bool) -> str:
+    return "yes" if value else "no"
+
+
+def _wagers(game: Game, keys: Collection[str]) -> str:
+    return listed([wager.name for key, wager in game.wagers.items() if key in keys] or ["none"])
+
+
+def _cap(game: Game, cap: MaxPayout | None) -> str:
+    return f"{dollars(cap.amount)} a {cap.per} on {_wagers(game, cap.wagers)}" if cap else "none"
+
+
+def _limit(limit: Limit) -> str:
+    return f"{dollars(limit.low)} to {dollars(limit.high)}"
+
+
+def _threshold(amount: Cents) -> str:
+    return f"{dollars(amount)} or more" if amount else "never"

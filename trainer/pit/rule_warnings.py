@@ -1,0 +1,93 @@
+"""What to tell an admin before house rules are saved. None of it stops the saving."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from trainer.drills.chips import can_make
+from trainer.pit.edges import format_edge, house_edges
+from trainer.rules import HouseRules
+from trainer.rules.house import Limit
+from trainer.rules.money import Cents, dollars, format_odds
+from trainer.rules.paytables import TableSpec
+
+# Whether chips can make a pay repeats with the stake, so the lowest stakes tell.
+_MOST_STAKES_PER_CHIP = 200
+
+
+class WarningKind(StrEnum):
+    FAVOURS_PLAYER = "favours_player"
+    BETTER_HAND_PAYS_LESS = "better_hand_pays_less"
+    CHIPS_CANNOT_PAY = "chips_cannot_pay"
+    WRAPAROUND = "wraparound"
+
+
+class RuleWarning(NamedTuple):
+    kind: WarningKind
+    text: str
+    field: str
+    """The option at issue, dotted as in a refusal."""
+
+
+def rule_warnings(rules: HouseRules) -> list[RuleWarning]:
+    warnings = list(_player_edges(rules))
+    for spec in rules.game.tables.values():
+        warnings += [*_inversions(spec, rules), *_unpayable(spec, rules)]
+    if rules.wraparound_straights:
+        text = (
+            "Wraparound straights are on, so Q-K-A-2-3 is a straight. Standard poker ranking has "
+            "no such hand: check that your posted rules do."
+        )
+        warnings.append(RuleWarning(WarningKind.WRAPAROUND, text, "wraparound_straights"))
+    return warnings
+
+
+def _player_edges(rules: HouseRules) -> Iterator[RuleWarning]:
+    for key, edge in house_edges(rules).items():
+        if edge < 0:
+            text = f"{rules.game.wagers[key].name} favours the player, by {format_edge(-edge)}."
+            yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{key}")
+
+
+def _inversions(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:
+    for (better, pay), (worse, more) in pairwise(rules.pay_tables[spec.key].items()):
+        if pay < more:
+            yield RuleWarning(
+                WarningKind.BETTER_HAND_PAYS_LESS,
+                f"{spec.name} pays less for a better hand: {format_odds(pay)} for "
+                f"{spec.rows[better]}, but {format_odds(more)} for {spec.rows[worse]}.",
+                f"pay_tables.{spec.key}.{better}",
+            )
+
+
+def _unpayable(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:
+    side_bet = rules.game.wagers[spec.wager].is_side_bet
+    stakes = _stakes(rules.side_bet_limit if side_bet else rules.ante_limit, rules)
+    for row, odds in rules.pay_tables[spec.key].items():
+        # Whole odds are paid with so many stacks like the bet.
+        if odds.denominator == 1:
+            continue
+        unpayable = (bet for bet in stakes if not can_make(rules.pay(bet, odds), rules.chips))
+        if stake := next(unpayable, None):
+            yield RuleWarning(
+                WarningKind.CHIPS_CANNOT_PAY,
+                f"The chips cannot make every {spec.name} pay: {spec.rows[row]} at "
+                f"{format_odds(odds)} on {dollars(stake)} is {dollars(rules.pay(stake, odds))}. "
+                "Round to an amount that they can make, or add a smaller chip.",
+                f"pay_tables.{spec.key}.{row}",
+            )
+
+
+def _stakes(limit: Limit, rules: HouseRules) -> list[Cents]:
+    """Bets within the limits that a player can put down in the house's chips."""
+    values = [chip.value for chip in rules.chips]
+    stacks = {
+        stake
+        for value in values
+        for stake in range(limit.low // value * value, limit.high + 1, value)[
+            :_MOST_STAKES_PER_CHIP
+        ]
+    }
+    mixed = {stake + value for stake in stacks for value in (0, *values)}
+    return sorted(stake for stake in mixed if limit.low <= stake <= limit.high)

@@ -1,0 +1,101 @@
+"""An assessment as plain JSON values, so that a case keeps what it showed for ever."""
+
+from typing import Any
+
+from trainer.pit.assessment import Assessment, Choice
+from trainer.pit.check import check_to_dict, format_entered_cards, optional_amount
+from trainer.pit.dues import SeatDue, WagerDue
+from trainer.pit.paid import Comparison, Line
+from trainer.rules import Hand, format_amount
+from trainer.rules.showdown import hand_name
+
+SNAPSHOT_FORMAT = 1
+
+
+def assessment_to_dict(assessment: Assessment) -> dict[str, Any]:
+    """Money is a string with two decimals, and null where it cannot be known."""
+    return {
+        "format": SNAPSHOT_FORMAT,
+        "check": check_to_dict(assessment.check),
+        "game_name": assessment.check.game.name,
+        "rules_name": assessment.rules.name,
+        "sample_tables": list(assessment.rules.sample_tables),
+        "dealer": _hand(assessment.dealer),
+        "dealer_qualifies": assessment.dealer_qualifies,
+        "irregularities": [
+            {"kind": kind.value, "text": text, "seats": list(seats)}
+            for kind, text, seats in assessment.irregularities
+        ],
+        "choices": [
+            {
+                "id": choice.id,
+                "label": choice.label,
+                "seats": [_seat(due, choice) for due in choice.seats],
+            }
+            for choice in assessment.choices
+        ],
+        "reminders": [{"kind": kind.value, "text": text} for kind, text in assessment.reminders],
+    }
+
+
+def _seat(due: SeatDue, choice: Choice) -> dict[str, Any]:
+    number = due.seat.number
+    return {
+        "seat": number,
+        "cards": format_entered_cards(due.seat.cards),
+        "hand": _hand(due.hand),
+        "void": due.is_void,
+        "showdown": due.showdown.value if due.showdown else None,
+        "reason": due.reason,
+        # A list, because a stored record may have its keys sorted.
+        "wagers": [_wager(wager) for wager in due.wagers.values()],
+        "over_cap": optional_amount(due.over_cap),
+        "net": optional_amount(due.net),
+        "settled_net": format_amount(due.settled_net),
+        "returned": format_amount(due.returned),
+        "comparison": _comparison(due.comparison) if due.comparison else None,
+        "cause": choice.causes.get(number),
+        "sentence": choice.sentences[number],
+        "notices": [{"kind": kind.value, "text": text} for kind, text in due.notices],
+    }
+
+
+def _hand(hand: Hand | None) -> dict[str, Any] | None:
+    if hand is None:
+        return None
+    best = [str(card) for card in hand.best]
+    return {"category": hand.category.key, "name": hand_name(hand), "best": best}
+
+
+def _wager(due: WagerDue) -> dict[str, Any]:
+    return {
+        "key": due.wager.key,
+        "name": due.wager.name,
+        "placed": format_amount(due.placed),
+        "stake": format_amount(due.stake),
+        "returned": format_amount(due.returned),
+        "status": due.status,
+        "net": optional_amount(due.net),
+        "reason": due.reason,
+    }
+
+
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "wagers": [_line(line) for line in comparison.wagers],
+        "net": _line(comparison.net) if comparison.net else None,
+        "difference": format_amount(comparison.difference),
+        "overpaid": format_amount(comparison.overpaid),
+        "underpaid": format_amount(comparison.underpaid),
+        "verdict": comparison.verdict,
+    }
+
+
+def _line(line: Line) -> dict[str, Any]:
+    return {
+        "name": line.name,
+        "keys": list(line.keys),
+        "due": format_amount(line.due),
+        "paid": format_amount(line.paid),
+        "difference": format_amount(line.difference),
+    }
