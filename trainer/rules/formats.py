@@ -12,6 +12,8 @@ from trainer.rules.rounds import MAX_SEATS, Round, Seat, check_bets, unknown_wag
 from trainer.rules.settlement import Settlement
 from trainer.rules.showdown import hand_name
 
+_SEAT_NUMBERS = {str(number): number for number in range(1, MAX_SEATS + 1)}
+
 
 def read_round(data: object, *, as_placed: bool = False) -> Round:
     """A round from its JSON shape. `as_placed` lets through bets of a size not allowed."""
@@ -53,10 +55,11 @@ def _seat(data: object, place: int, game: Game) -> Seat:
 def _seat_number(value: object, place: int) -> int:
     if value is None:
         return place
-    if str(value).strip() not in map(str, range(1, MAX_SEATS + 1)):
+    # A program that has been through the file may have written 1 as 1.0.
+    if (number := _SEAT_NUMBERS.get(str(value).strip().removesuffix(".0"))) is None:
         message = f"There is no seat {quoted(value)}. Seats are numbered 1 to {MAX_SEATS}."
         raise RoundError(message, field="seat", seat=place)
-    return int(str(value))
+    return number
 
 
 def _bets(data: object, seat: int, game: Game) -> dict[str, Cents]:

@@ -13,7 +13,8 @@ from trainer.rules.rounds import Round
 MAX_HAND_LENGTH = 64_000
 MAX_NESTING = 20
 
-_BETWEEN_HANDS = re.compile(r"[\s,\ufeff\x1a]*")
+# Besides blanks: a comment, or the code fence that comes along from a chat or a README.
+_BETWEEN_HANDS = re.compile(r"[\s,\ufeff\x1a]+|//.*|```\w*")
 _TOO_DEEP = f"The JSON is nested more than {MAX_NESTING} levels deep."
 
 
@@ -91,7 +92,7 @@ class _Window:
     def next_mark(self) -> str:
         """The next character that matters, or nothing at the end of the file."""
         self.advance(self.position)
-        while (gap := _BETWEEN_HANDS.match(self.text, self.position)) and gap[0]:
+        while gap := _BETWEEN_HANDS.match(self.text, self.position):
             if "\n" in gap[0]:
                 self.indent = len(gap[0].rpartition("\n")[2])
             self.advance(gap.end())
@@ -127,7 +128,10 @@ class _Window:
             size = ""
         near = self.text[error.pos : error.pos + 20].partition("\n")[0]
         place = f"at {quoted(near)}" if near else "at the end of the line"
-        return RoundError(f"This is not valid JSON: {error.msg.removesuffix(' at')} {place}{size}.")
+        cause = error.msg.removesuffix(" at")
+        if near[:1] in ("}", "]") and self.text[self.position : error.pos].rstrip().endswith(","):
+            cause = "A comma follows the last item,"
+        return RoundError(f"This is not valid JSON: {cause} {place}{size}.")
 
     def _skip_value(self) -> None:
         """Go to the end of a refused value, or failing that to a line that may start the next."""

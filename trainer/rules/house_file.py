@@ -1,9 +1,9 @@
 """The house-rules file: TOML for people, and the same shape as a stored snapshot."""
 
-import tomllib
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 from enum import StrEnum
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -32,6 +32,7 @@ from trainer.rules.money import (
     parse_stake,
 )
 from trainer.rules.paytables import PayTable, TableSpec
+from trainer.rules.toml_file import read_toml
 
 MAX_RULES_LENGTH = 64_000
 MAX_NAME_LENGTH = 60
@@ -49,15 +50,7 @@ def parse_rules(text: str) -> HouseRules:
     """Read the text of a house-rules file."""
     if len(text) > MAX_RULES_LENGTH:
         raise RulesError(f"A house-rules file holds at most {MAX_RULES_LENGTH:,} characters.")
-    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        data = tomllib.loads(lines, parse_float=Decimal)
-    except RecursionError:
-        raise RulesError("The file is nested too deeply to be house rules.") from None
-    except (ValueError, ArithmeticError) as error:
-        hint = ' Use straight quotes ("), not curly ones.' if set("“”") & set(text) else ""
-        raise RulesError(f"The file is not valid TOML: {error}.{hint}") from None
-    return read_rules(data)
+    return read_rules(read_toml(text))
 
 
 def read_rules(data: Mapping[str, object]) -> HouseRules:
@@ -168,6 +161,10 @@ class _Section:
             return read(self.data[key])
         except RefusedError as error:
             raise RulesError(f"{self.field(key)}: {error}", field=self.field(key)) from None
+        except (ValueError, RecursionError):
+            # Python will not even spell a number of thousands of digits, or such a nest of lists.
+            message = f"{self.field(key)}: The value is far too long."
+            raise RulesError(message, field=self.field(key)) from None
 
 
 def _pay_table(tables: _Section, spec: TableSpec) -> PayTable:
@@ -227,9 +224,11 @@ def _positive(value: object) -> Cents:
 
 
 def _count(value: object) -> int:
-    if type(value) is not int or not 0 <= value <= 1_000_000:
-        raise RulesError("It must be a whole number from 0 to 1,000,000.")
-    return value
+    with suppress(RefusedError):
+        whole, part = divmod(parse_amount(value), 100)
+        if not part and whole <= 1_000_000:
+            return whole
+    raise RulesError("It must be a whole number from 0 to 1,000,000.")
 
 
 def _yes_or_no(value: object) -> bool:
@@ -239,16 +238,18 @@ def _yes_or_no(value: object) -> bool:
 
 
 def _text(value: object) -> str:
-    text = " ".join(value.split()) if isinstance(value, str) else ""
+    text = unicodedata.normalize("NFC", " ".join(value.split())) if isinstance(value, str) else ""
     if not 0 < len(text) <= MAX_NAME_LENGTH:
         raise RulesError(f"It must be text of 1 to {MAX_NAME_LENGTH} characters.")
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
+        raise RulesError(f"{quoted(text)} has a character that cannot be shown.")
     return text
 
 
 def _one_of(options: type[_Choice]) -> Callable[[object], _Choice]:
     def read(value: object) -> _Choice:
         try:
-            return options(str(value).strip().lower())
+            return options(unicodedata.normalize("NFKC", str(value)).strip(" .").lower())
         except ValueError:
             raise RulesError(f"{quoted(value)} is unknown. {choices(value, options)}") from None
 
