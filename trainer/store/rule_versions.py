@@ -2,18 +2,30 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 from trainer.rules import HouseRules, read_rules
 from trainer.rules.games import GAMES, Game
 from trainer.rules.house import default_rules
 from trainer.rules.house_file import rules_to_dict
-from trainer.store.connection import Db, from_ms, to_json, to_ms
+from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 
 BUILT_IN = 0
+
+_VERSIONS = """SELECT rule_versions.*, withdrawn_at
+               FROM rule_versions LEFT JOIN rule_withdrawals ON version_id = id"""
+
+
+class RuleSet(NamedTuple):
+    id: int
+    game: Game
+    main: bool
+    """The game's first set, which covers every table that no other names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,41 +39,97 @@ class Version:
     reason: str
     saved_at: datetime
     effective_at: datetime
+    retired: bool = False
+    """Whether this version takes its set out of use."""
+    withdrawn_at: datetime | None = None
+
+    @property
+    def built_in(self) -> bool:
+        return self.number == BUILT_IN
 
     @property
     def label(self) -> str:
-        if self.number == BUILT_IN:
-            return "Built-in defaults"
-        return f"{self.rules.name}, version {self.number}"
+        return "Built-in defaults" if self.built_in else f"{self.rules.name}, version {self.number}"
 
 
 def get(db: Db, version_id: int) -> Version:
-    (row,) = db.all("SELECT * FROM rule_versions WHERE id = ?", [version_id])
+    """A version that a record refers to."""
+    (row,) = db.all(f"{_VERSIONS} WHERE id = ?", [version_id])
     return _from_row(row)
 
 
-def in_force(db: Db, rule_set_id: int, at: datetime) -> Version | None:
-    """The version for that moment. None if there is no such set, or it had not yet begun.
+def find(db: Db, version_id: int) -> Version | None:
+    row = db.one(f"{_VERSIONS} WHERE id = ?", [version_id])
+    return _from_row(row) if row else None
+
+
+def history(db: Db, rule_set_id: int) -> list[Version]:
+    """Every version of a set, the last saved first."""
+    rows = db.all(f"{_VERSIONS} WHERE rule_set_id = ? ORDER BY number DESC", [rule_set_id])
+    return [_from_row(row) for row in rows]
+
+
+def standing(db: Db, rule_set_id: int, at: datetime) -> Version | None:
+    """A set's version for that moment, even if it is one that retires the set.
 
     The built-in defaults were never the house's rules, so in a game's main set the house's first
     own version also covers the time before it.
     """
     row = db.one(
-        """SELECT * FROM rule_versions
-           WHERE rule_set_id = :set AND (effective_at <= :at OR (number <= 1 AND EXISTS (
-               SELECT 1 FROM rule_versions WHERE rule_set_id = :set AND number = 0)))
-           ORDER BY number > 0 AND effective_at <= :at DESC, number > 0 DESC,
-                    effective_at DESC, number DESC
-           LIMIT 1""",
+        f"""{_VERSIONS}
+            WHERE rule_set_id = :set AND withdrawn_at IS NULL
+              AND (effective_at <= :at OR (number <= 1 AND EXISTS (
+                  SELECT 1 FROM rule_versions WHERE rule_set_id = :set AND number = 0)))
+            ORDER BY number > 0 AND effective_at <= :at DESC, number > 0 DESC,
+                     effective_at DESC, number DESC
+            LIMIT 1""",
         {"set": rule_set_id, "at": to_ms(at)},
     )
     return _from_row(row) if row else None
 
 
+def in_force(db: Db, rule_set_id: int, at: datetime) -> Version | None:
+    """None if there is no such set, or it had not yet begun, or it was retired."""
+    version = standing(db, rule_set_id, at)
+    return None if version is None or version.retired else version
+
+
+def scheduled(db: Db, rule_set_id: int, after: datetime) -> list[Version]:
+    """The versions still to take effect, the soonest first."""
+    rows = db.all(
+        f"""{_VERSIONS} WHERE rule_set_id = ? AND effective_at > ? AND number > 0
+            AND withdrawn_at IS NULL ORDER BY effective_at, number""",
+        [rule_set_id, to_ms(after)],
+    )
+    return [_from_row(row) for row in rows]
+
+
+def predecessor(db: Db, version: Version) -> Version | None:
+    """The version that this one took over from, or is to."""
+    row = db.one(
+        f"""{_VERSIONS} WHERE rule_set_id = :set AND withdrawn_at IS NULL AND :number > 0
+            AND (number = 0 OR (effective_at, number) < (:at, :number))
+            ORDER BY number > 0 DESC, effective_at DESC, number DESC LIMIT 1""",
+        {"set": version.rule_set_id, "at": to_ms(version.effective_at), "number": version.number},
+    )
+    return _from_row(row) if row else None
+
+
+def rule_sets(db: Db, game: Game) -> list[RuleSet]:
+    """The main one first."""
+    rows = db.all("SELECT id FROM rule_sets WHERE game = ? ORDER BY id", [game.id])
+    return [RuleSet(set_id, game, main=place == 0) for place, (set_id,) in enumerate(rows)]
+
+
+def find_rule_set(db: Db, rule_set_id: int) -> RuleSet | None:
+    row = db.one("SELECT game FROM rule_sets WHERE id = ?", [rule_set_id])
+    siblings = rule_sets(db, GAMES[row["game"]]) if row else []
+    return next((found for found in siblings if found.id == rule_set_id), None)
+
+
 def all_in_force(db: Db, game: Game, at: datetime) -> list[Version]:
     """A version from each of the game's rule sets, the main one first."""
-    sets = db.all("SELECT id FROM rule_sets WHERE game = ? ORDER BY id", [game.id])
-    return [version for (set_id,) in sets if (version := in_force(db, set_id, at))]
+    return [version for one in rule_sets(db, game) if (version := in_force(db, one.id, at))]
 
 
 def main_in_force(db: Db, game: Game, at: datetime) -> Version:
@@ -70,9 +138,31 @@ def main_in_force(db: Db, game: Game, at: datetime) -> Version:
 
 def at_table(db: Db, game: Game, table: str, at: datetime) -> Version:
     """The version that governed a table. One that no set names falls under the main set."""
-    versions = all_in_force(db, game, at)
-    named = (v for v in versions if table_key(table) in map(table_key, v.tables))
+    versions, key = all_in_force(db, game, at), table_key(table)
+    named = (v for v in versions if key and key in map(table_key, v.tables))
     return max(named, key=lambda version: (version.effective_at, version.id), default=versions[0])
+
+
+def table_finder(db: Db) -> Callable[[Game, str, datetime], Version]:
+    """`at_table` for a great many hands: it asks once for each table and spell between changes."""
+    changes = change_times(db)
+    before_any = from_ms(to_ms(changes[0]) - 1)
+
+    @lru_cache(maxsize=4096)
+    def during(game: Game, table: str, spell: int) -> Version:
+        return at_table(db, game, table, changes[spell - 1] if spell else before_any)
+
+    return lambda game, table, at: during(game, table, bisect_right(changes, at))
+
+
+def change_times(db: Db) -> list[datetime]:
+    """Every moment at which some version takes effect, in order."""
+    rows = db.all("SELECT DISTINCT effective_at FROM rule_versions ORDER BY 1")
+    return [from_ms(ms) for (ms,) in rows]
+
+
+def last_saved(db: Db) -> Version:
+    return get(db, db.all("SELECT max(id) FROM rule_versions")[0][0])
 
 
 def table_key(table: str) -> str:
@@ -90,6 +180,7 @@ def add(
     rules: HouseRules,
     *,
     tables: Sequence[str] = (),
+    retired: bool = False,
     author_id: int | None,
     reason: str,
     now: datetime,
@@ -104,12 +195,18 @@ def add(
         "number": BUILT_IN if author_id is None else latest + 1,
         "snapshot": to_json(rules_to_dict(rules)),
         "tables": to_json(list(tables)),
+        "retired": retired,
         "author_id": author_id,
         "reason": reason,
         "saved_at": to_ms(now),
         "effective_at": to_ms(effective_at),
     }
     return get(db, db.add("rule_versions", row))
+
+
+def withdraw(db: Db, version_id: int, author_id: int, now: datetime) -> None:
+    row = {"version_id": version_id, "author_id": author_id, "withdrawn_at": to_ms(now)}
+    db.add("rule_withdrawals", row)
 
 
 def add_missing_defaults(db: Db) -> None:
@@ -144,4 +241,6 @@ def _from_row(row: sqlite3.Row) -> Version:
         row["reason"],
         from_ms(row["saved_at"]),
         from_ms(row["effective_at"]),
+        bool(row["retired"]),
+        from_ms_or_none(row["withdrawn_at"]),
     )

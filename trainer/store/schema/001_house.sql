@@ -51,6 +51,7 @@ CREATE TABLE rule_versions (
     number INTEGER NOT NULL,              -- 0 is the built-in defaults
     snapshot TEXT NOT NULL,               -- every option, as JSON in the house-rules file's shape
     tables TEXT NOT NULL,                 -- a JSON list of table ids
+    retired INTEGER NOT NULL DEFAULT 0,   -- the set is out of use while this version stands
     author_id INTEGER REFERENCES people,
     reason TEXT NOT NULL,
     saved_at INTEGER NOT NULL,
@@ -62,3 +63,18 @@ CREATE TRIGGER rule_versions_are_never_changed BEFORE UPDATE ON rule_versions
 BEGIN SELECT RAISE(ABORT, 'a version of the rules is immutable'); END;
 CREATE TRIGGER rule_versions_are_never_removed BEFORE DELETE ON rule_versions
 BEGIN SELECT RAISE(ABORT, 'a version of the rules is immutable'); END;
+
+-- A scheduled version that was called off before its time.
+CREATE TABLE rule_withdrawals (
+    version_id INTEGER PRIMARY KEY REFERENCES rule_versions,
+    author_id INTEGER NOT NULL REFERENCES people,
+    withdrawn_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TRIGGER rule_withdrawals_come_in_time BEFORE INSERT ON rule_withdrawals
+WHEN new.withdrawn_at >= (SELECT effective_at FROM rule_versions WHERE id = new.version_id)
+BEGIN SELECT RAISE(ABORT, 'a version that has taken effect cannot be withdrawn'); END;
+CREATE TRIGGER rule_withdrawals_are_never_changed BEFORE UPDATE ON rule_withdrawals
+BEGIN SELECT RAISE(ABORT, 'a withdrawal is immutable'); END;
+CREATE TRIGGER rule_withdrawals_are_never_removed BEFORE DELETE ON rule_withdrawals
+BEGIN SELECT RAISE(ABORT, 'a withdrawal is immutable'); END;

@@ -1,0 +1,213 @@
+"""Changing the house's rules: a new version, now or later, and calling off a scheduled one."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from trainer.drills.bets import antes
+from trainer.rules import HouseRules, RefusedError
+from trainer.rules.errors import quoted
+from trainer.rules.games import Game
+from trainer.store import audit_log, rule_versions, settings
+from trainer.store.audit_log import Area
+from trainer.store.connection import Db
+from trainer.store.people import Person
+from trainer.store.rule_versions import RuleSet, Version, table_key
+from trainer.store.settings import House
+
+MAX_YEARS_AHEAD = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A version that is not saved yet."""
+
+    rule_set: RuleSet | None
+    """None starts a new set."""
+    rules: HouseRules
+    tables: tuple[str, ...] = ()
+    retired: bool = False
+    reason: str
+    effective_at: datetime | None = None
+    """None for the moment that it is saved."""
+    seen: int
+    """The id of the house's last version when its author last looked."""
+
+
+class Outlook(NamedTuple):
+    """Where a draft would stand among its set's versions."""
+
+    replaces: Version | None
+    later: list[Version]
+    """Scheduled for after it. Each is complete in itself, so would take over from it."""
+    missed: list[Version]
+    """Saved since its author last looked."""
+
+
+class _RehearsedError(Exception):
+    """Rolls back a save that was only being tried."""
+
+
+def preview(db: Db, author: Person, draft: Draft, now: datetime) -> Outlook:
+    """Refuse whatever saving would refuse, and save nothing."""
+    _check(db, draft, now)
+    outlook = _outlook(db, draft, now)
+    with suppress(_RehearsedError), db.writing():
+        _write(db, author, draft, outlook.later, now)
+        raise _RehearsedError
+    return outlook
+
+
+def save(
+    db: Db, author: Person, draft: Draft, now: datetime, *, keep_later: bool | None = None
+) -> Version:
+    """Save the draft. If versions are scheduled for after it, `keep_later` must be given."""
+    _check(db, draft, now)
+    with db.writing():
+        if repeated := _already_saved(db, author, draft):
+            return repeated
+        outlook = _outlook(db, draft, now)
+        if outlook.missed:
+            raise RefusedError(
+                f"Not saved yet: {outlook.missed[0].label} was saved while you were working. "
+                "Look at it before you save yours."
+            )
+        if outlook.later and keep_later is None:
+            raise RefusedError("Choose what happens to the scheduled change.", field="later")
+        return _write(db, author, draft, [] if keep_later else outlook.later, now)
+
+
+def withdraw(db: Db, author: Person, version_id: int, now: datetime) -> None:
+    """Call off a scheduled version. It stays in the history."""
+    with db.writing():
+        version = rule_versions.get(db, version_id)
+        if version.withdrawn_at:
+            return
+        if version not in rule_versions.scheduled(db, version.rule_set_id, now):
+            raise RefusedError(
+                f"{version.label} has taken effect, so it cannot be withdrawn. "
+                "Save a new version instead."
+            )
+        _withdraw(db, author, version, now)
+        _refuse_clashes(db, version.rules.game, version.rule_set_id, now)
+
+
+def is_first_own(db: Db, rule_set: RuleSet | None) -> bool:
+    """Whether the set's next version will be the one that also covers the time before it."""
+    return rule_set is not None and rule_versions.history(db, rule_set.id)[0].built_in
+
+
+def _check(db: Db, draft: Draft, now: datetime) -> None:
+    main = draft.rule_set is not None and draft.rule_set.main
+    if draft.retired and main:
+        raise RefusedError("A game's main rules cannot be retired. Switch the game off instead.")
+    if not (main or draft.tables):
+        raise RefusedError("Name at least one table that these rules are for.", field="tables")
+    if draft.effective_at:
+        _check_time(db, draft.rule_set, draft.effective_at, now)
+    try:
+        antes(draft.rules)
+    except RefusedError as error:
+        advice = "Practice could not deal. Change the limits, the chips or the rounding."
+        raise RefusedError(f"{error} {advice}", field=error.field) from None
+
+
+def _check_time(db: Db, rule_set: RuleSet | None, effective_at: datetime, now: datetime) -> None:
+    if is_first_own(db, rule_set):
+        problem = (
+            "The house's first own version also covers the time before it, so it cannot wait. "
+            "Save today's rules first, then schedule the change."
+        )
+    elif effective_at <= now:
+        problem = "That time has passed. Rules take effect now or later, never earlier."
+    elif effective_at > now + timedelta(days=366 * MAX_YEARS_AHEAD):
+        problem = f"That is more than {MAX_YEARS_AHEAD} years away. Check the year."
+    else:
+        return
+    raise RefusedError(problem, field="effective_at")
+
+
+def _outlook(db: Db, draft: Draft, now: datetime) -> Outlook:
+    if draft.rule_set is None:
+        return Outlook(None, [], [])
+    set_id, start = draft.rule_set.id, draft.effective_at or now
+    return Outlook(
+        rule_versions.standing(db, set_id, start),
+        rule_versions.scheduled(db, set_id, start),
+        [version for version in rule_versions.history(db, set_id) if version.id > draft.seen],
+    )
+
+
+def _already_saved(db: Db, author: Person, draft: Draft) -> Version | None:
+    """The version that the first half of a double click made."""
+    last = rule_versions.last_saved(db)
+    same = (
+        last.id > draft.seen
+        and (draft.rule_set is None or draft.rule_set.id == last.rule_set_id)
+        and last.effective_at == (draft.effective_at or last.saved_at)
+        and (last.author_id, last.reason, last.retired) == (author.id, draft.reason, draft.retired)
+        and (last.rules, last.tables) == (draft.rules, draft.tables)
+    )
+    return last if same else None
+
+
+def _write(
+    db: Db, author: Person, draft: Draft, called_off: Iterable[Version], now: datetime
+) -> Version:
+    game, start = draft.rules.game, draft.effective_at or now
+    set_id = draft.rule_set.id if draft.rule_set else rule_versions.add_rule_set(db, game)
+    same_time = [v for v in rule_versions.scheduled(db, set_id, now) if v.effective_at == start]
+    for other in (*same_time, *called_off):
+        _withdraw(db, author, other, now)
+    version = rule_versions.add(
+        db,
+        set_id,
+        draft.rules,
+        tables=draft.tables,
+        retired=draft.retired,
+        author_id=author.id,
+        reason=draft.reason,
+        now=now,
+        effective_at=start,
+    )
+    _refuse_clashes(db, game, set_id, now)
+    did = "Retired a rule set with" if draft.retired else "Saved"
+    timing = f"from {_local(db, start)}" if draft.effective_at else "at once"
+    change = f"{did} {version.label} of {game.name}, in effect {timing}: {draft.reason}"
+    audit_log.record(db, author, Area.RULES, change, now)
+    return version
+
+
+def _withdraw(db: Db, author: Person, version: Version, now: datetime) -> None:
+    rule_versions.withdraw(db, version.id, author.id, now)
+    change = (
+        f"Withdrew {version.label} of {version.rules.game.name}, "
+        f"which was scheduled for {_local(db, version.effective_at)}"
+    )
+    audit_log.record(db, author, Area.RULES, change, now)
+
+
+def _refuse_clashes(db: Db, game: Game, set_id: int, now: datetime) -> None:
+    """At no time to come may this set share a table, or its name, with another of the game's."""
+    for moment in (now, *(time for time in rule_versions.change_times(db) if time > now)):
+        versions = {v.rule_set_id: v for v in rule_versions.all_in_force(db, game, moment)}
+        if (ours := versions.pop(set_id, None)) is None:
+            continue
+        since = f" from {_local(db, moment)}" if moment > now else ""
+        for other in versions.values():
+            name, taken = other.rules.name, set(map(table_key, other.tables))
+            if name.casefold() == ours.rules.name.casefold():
+                message = f"Two rule sets would be called {quoted(name)}{since}. Rename one."
+                raise RefusedError(message, field="name")
+            if shared := [table for table in ours.tables if table_key(table) in taken]:
+                raise RefusedError(
+                    f"Table {shared[0]} would be in both {ours.rules.name} and {name}{since}. "
+                    f"A table has one set of rules: take it out of {name} first.",
+                    field="tables",
+                )
+
+
+def _local(db: Db, moment: datetime) -> str:
+    return f"{moment.astimezone(settings.load(db, House).zone):%Y-%m-%d %H:%M %Z}"

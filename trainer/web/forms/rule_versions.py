@@ -1,0 +1,85 @@
+"""What every new version of the rules states: why, from when, and for which tables."""
+
+import re
+from datetime import UTC, datetime
+
+from wtforms import DateTimeLocalField, HiddenField, RadioField
+from wtforms.validators import DataRequired, Optional, ValidationError
+
+from trainer.rules.errors import quoted
+from trainer.store.rule_versions import table_key
+from trainer.web.context import house
+from trainer.web.forms import Form
+from trainer.web.forms.fields import LineField, TextField
+
+MAX_TABLE_ID = 30
+
+
+class FutureTimeField(DateTimeLocalField):
+    """Typed on the house's clock, UTC in `data`. A time that is not one moment is refused."""
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = None
+        if not (text := "".join(valuelist).strip()):
+            return
+        try:
+            typed = datetime.fromisoformat(text)
+            local = typed.replace(tzinfo=typed.tzinfo or house().zone)
+            first, second = (local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+        except (ValueError, OverflowError):
+            raise ValueError("Give a date and a time, such as 2030-11-14 06:00.") from None
+        if first > second:
+            raise ValueError(f"The clocks skip {local:%H:%M} that night. Choose another time.")
+        if first < second:
+            raise ValueError(
+                f"{local:%H:%M} comes twice that night, as the clocks go back. "
+                "Choose a time before or after the repeated hour."
+            )
+        self.data = first
+
+
+class TablesField(LineField):
+    """Table ids, parted by commas."""
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        by_key: dict[str, str] = {}
+        for table in filter(None, map(str.strip, re.split("[,;]", self.data))):
+            by_key.setdefault(table_key(table), table)
+        return tuple(by_key.values())
+
+    def pre_validate(self, form: object) -> None:
+        for table in self.ids:
+            if not table_key(table) or len(table) > MAX_TABLE_ID:
+                raise ValidationError(
+                    f"{quoted(table)} is not a table id: use up to {MAX_TABLE_ID} characters, "
+                    "with a letter or a digit."
+                )
+            # Spaces do not count in an id, so "HU-1 HU-2" would be one table that nobody types.
+            if re.search(r"\d\s+\S*\d", table):
+                raise ValidationError(f"Put a comma between the tables in {quoted(table)}.")
+
+
+class VersionForm(Form):
+    seen = HiddenField()
+    reason = TextField(
+        "Reason",
+        [DataRequired("Say why the rules are changing.")],
+        limit=500,
+        description="It stays in the history, with your name.",
+    )
+    effective_at = FutureTimeField("Takes effect", [Optional()])
+    later = RadioField(
+        "What happens to what is scheduled?",
+        [Optional()],
+        choices=[("withdraw", "Withdraw it"), ("keep", "Keep it")],
+    )
+
+    @property
+    def last_seen(self) -> int:
+        text = self.seen.data or ""
+        return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+    @property
+    def keep_later(self) -> bool | None:
+        return self.later.data == "keep" if self.later.data else None

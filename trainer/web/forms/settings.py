@@ -1,0 +1,73 @@
+"""The house's settings."""
+
+from datetime import time
+from functools import cache
+from zoneinfo import available_timezones
+
+from wtforms import HiddenField, IntegerField, SelectField, TimeField
+from wtforms.validators import InputRequired, NumberRange
+
+from trainer.rules.games import GAMES
+from trainer.services.house_settings import fingerprint
+from trainer.store.settings import House
+from trainer.web.forms import Form
+from trainer.web.forms.fields import AmountField, CheckboxesField, LineField
+
+_IDLE_MINUTES = "Use a whole number of minutes from 2 to 720."
+
+
+@cache
+def _zones() -> list[tuple[str, str]]:
+    # These two are files of the machine's, not places.
+    names = sorted(available_timezones() - {"localtime", "Factory"})
+    return [(name, name.replace("_", " ")) for name in names]
+
+
+class SettingsForm(Form):
+    seen = HiddenField()
+    name = LineField("House name", description="Shown on printouts.")
+    time_zone = SelectField(
+        "Time zone",
+        choices=_zones,
+        description="Times are shown and typed in it. Changing it moves no record and no "
+        "scheduled change: they are only shown on the new clock.",
+    )
+    gaming_day_start = TimeField(
+        "The gaming day starts at",
+        [InputRequired("Enter a time, such as 06:00.")],
+        description="Anything earlier belongs to the day before.",
+    )
+    games = CheckboxesField(
+        "Games offered",
+        choices=[(game.id, game.name) for game in GAMES.values()],
+        description="A game that is off keeps its rules and records. At least one stays on.",
+    )
+    idle_minutes = IntegerField(
+        "Sign out after this many idle minutes",
+        [InputRequired(_IDLE_MINUTES), NumberRange(2, 720, _IDLE_MINUTES)],
+        description="Keep it short where terminals are shared.",
+    )
+    countersign_above = AmountField(
+        "A second pit boss countersigns above ($)",
+        [InputRequired("Enter an amount.")],
+        description="The amount of a ruling, goodwill included.",
+    )
+
+    @classmethod
+    def showing(cls, house: House) -> "SettingsForm":
+        derived = {
+            "seen": fingerprint(house),
+            "games": [game.id for game in house.games],
+            "gaming_day_start": time.fromisoformat(house.gaming_day_start),
+        }
+        return cls(data=vars(house) | derived)
+
+    def wanted(self) -> House:
+        return House(
+            name=self.name.data,
+            time_zone=self.time_zone.data,
+            gaming_day_start=f"{self.gaming_day_start.data:%H:%M}",
+            games_off=[game for game in GAMES if game not in (self.games.data or ())],
+            idle_minutes=self.idle_minutes.data or 0,
+            countersign_above=self.countersign_above.data or 0,
+        )
