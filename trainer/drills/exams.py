@@ -1,0 +1,144 @@
+"""An exam's terms, the blueprint that it is dealt to, and the misses that it does not allow."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain, cycle, islice, zip_longest
+from random import Random
+from typing import TypeAlias
+
+from trainer.drills.dealing import deal_skill
+from trainer.drills.grading import Answer
+from trainer.drills.shuffle import shuffle
+from trainer.drills.skills import TOPICS, Skill, find_skill, skills_for, skills_shown
+from trainer.rules import HouseRules, RefusedError, Round, Settlement
+
+Paper: TypeAlias = Sequence[str | None]
+"""The skill that each hand is dealt for. None is a plain shuffle."""
+
+# Beside the critical skills, every exam holds those of these that can come up.
+_TRAPS = {
+    *("kicker", "tie", "no-wrap", "wraparound", "three-to-two", "payout-cap"),
+    *("trips-on-fold", "trips-lost-on-fold", "pocket-ace-ten"),
+}
+# Some hands are plain, or a dealer could count on each one hiding something.
+_ONE_PLAIN_HAND_IN = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    hands: int = 30
+    minutes: int = 15
+    pass_mark: int = 28
+    no_critical_miss: bool = True
+    hide_pay_table: bool = False
+    retakes: int = 2
+    retake_days: int = 30
+    """A failed sitting counts against the retakes for this long, or until a pass."""
+
+    def met_by(self, right: int, critical_misses: int) -> bool:
+        return right >= self.pass_mark and not (self.no_critical_miss and critical_misses)
+
+    def __str__(self) -> str:
+        """
+        >>> print(Terms(no_critical_miss=False, hide_pay_table=True))
+        30 hands in 15 minutes with the pay tables hidden, 28 right to pass
+        """
+        return (
+            f"{self.hands} hands in {self.minutes} minute{'s' * (self.minutes != 1)}"
+            + " with the pay tables hidden" * self.hide_pay_table
+            + f", {self.pass_mark} right to pass"
+            + ", and no miss on a qualifier or a bad beat" * self.no_critical_miss
+        )
+
+
+class Critical(StrEnum):
+    """The misses that fail an exam by themselves. Each is a topic's id."""
+
+    QUALIFIER = "qualifier"
+    BAD_BEAT = "bad-beats"
+
+    @property
+    def label(self) -> str:
+        return "Qualifier" if self is Critical.QUALIFIER else "Bad beat"
+
+
+def hard_cases(rules: HouseRules) -> list[Skill]:
+    return _across_topics(s for s in skills_for(rules).values() if s.critical or s.id in _TRAPS)
+
+
+def by_importance(rules: HouseRules) -> list[Skill]:
+    """Every skill: the hard cases, the other core skills, and then the rare ones."""
+    hard = hard_cases(rules)
+    rest = [skill for skill in skills_for(rules).values() if skill not in hard]
+    core, rare = ([skill for skill in rest if skill.core is wanted] for wanted in (True, False))
+    return hard + _across_topics(core) + _across_topics(rare)
+
+
+def _across_topics(skills: Iterable[Skill]) -> list[Skill]:
+    """One from each topic in turn, so that a list cut short still covers them all."""
+    by_topic: dict[str, list[Skill]] = {topic: [] for topic in TOPICS}
+    for skill in skills:
+        by_topic[skill.topic].append(skill)
+    return [skill for skill in chain(*zip_longest(*by_topic.values())) if skill]
+
+
+def blueprint(rules: HouseRules, hands: int) -> list[str | None]:
+    """What every exam of this length covers under these rules."""
+    needed = len(hard_cases(rules))
+    if hands < needed:
+        raise RefusedError(
+            f"An exam in {rules.game.name} needs at least {needed} hands, to hold each of its "
+            f"hard cases. {hands} is too few.",
+            field="hands",
+        )
+    plain = min(hands // _ONE_PLAIN_HAND_IN, hands - needed)
+    skills = islice(cycle(by_importance(rules)), hands - plain)
+    return [*(skill.id for skill in skills), *[None] * plain]
+
+
+def set_paper(rules: HouseRules, hands: int, random: Random) -> Paper:
+    """The blueprint in a new order, so that a hand's place says nothing of what it holds."""
+    return random.sample(blueprint(rules, hands), hands)
+
+
+def deal_for(skill_id: str | None, rules: HouseRules, random: Random, seats: int = 1) -> Round:
+    if skill_id is None:
+        return shuffle(rules, random, seats=seats)
+    return deal_skill(find_skill(rules, skill_id), rules, random, seats=seats)
+
+
+def critical_topic(rules: HouseRules, skill_id: str | None) -> Critical | None:
+    skill = skills_for(rules).get(skill_id or "")
+    return Critical(skill.topic) if skill and skill.critical else None
+
+
+def critical_miss(
+    settlement: Settlement, answers: Iterable[Answer], target: str | None
+) -> Critical | None:
+    """Whether the answers to a one-seat hand get its qualifier or its bad beat wrong.
+
+    Any hand can do so, whatever it was dealt for. A slip on a side bet never does.
+    """
+    rules, game = settlement.rules, settlement.round.game
+    given = {answer.question: answer for answer in answers}
+    ante, matching = given[game.ante.key], given[game.matching_bet.key]
+    raised = given.get(game.raise_bet.key)
+    wrong = [answer for answer in (ante, raised, matching) if answer and not answer.correct]
+    pushed = [answer for answer in wrong if answer.given == 0]
+
+    if not settlement.dealer_qualifies:
+        missed_qualifier = ante in wrong or raised in pushed
+    elif critical_topic(rules, target) is Critical.QUALIFIER:
+        missed_qualifier = ante in wrong
+    else:
+        # Pushing the raise as well is a misread tie.
+        missed_qualifier = ante in pushed and raised not in pushed
+    if missed_qualifier:
+        return Critical.QUALIFIER
+
+    shown = skills_shown(settlement, settlement.seats[0])
+    if wrong and any(critical_topic(rules, skill) is Critical.BAD_BEAT for skill in shown):
+        return Critical.BAD_BEAT
+    paid_on_a_loss = matching in wrong and int(matching.given) > 0 > int((raised or ante).given)
+    return Critical.BAD_BEAT if paid_on_a_loss else None

@@ -1,0 +1,163 @@
+"""Signing a dealer off for a game, and whether that still holds."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import NamedTuple
+
+from trainer.pit.rule_changes import payouts_differ
+from trainer.rules import RefusedError
+from trainer.rules.errors import listed
+from trainer.rules.games import GAMES
+from trainer.store import audit_log, certifications, people, rule_versions, settings, sittings
+from trainer.store.audit_log import Area
+from trainer.store.certifications import Certification
+from trainer.store.connection import Db
+from trainer.store.people import Person, Role
+from trainer.store.rule_versions import Version
+from trainer.store.settings import House
+from trainer.store.sittings import Sitting
+
+USUAL_TERM = timedelta(days=365)
+
+_LONGEST_TERM_YEARS = 5
+_OLDEST_TABLE_TEST = timedelta(days=365)
+_LAST_MOMENT = time(23, 59, 59, 999_000)
+
+
+class Status(NamedTuple):
+    certification: Certification
+    renewal: str | None
+    """Why it has to be renewed, as a sentence. None while it holds."""
+
+
+def statuses(db: Db, person_ids: Iterable[int], now: datetime) -> dict[tuple[int, str], Status]:
+    """The latest certification that is not withdrawn, by person's id and game's."""
+    zone = settings.load(db, House).zone
+
+    @cache
+    def changed(version_id: int, in_force: tuple[int, ...]) -> bool:
+        then = [rule_versions.get(db, one) for one in in_force]
+        return _payouts_changed(db, rule_versions.get(db, version_id), then, now)
+
+    def renewal(one: Certification) -> str | None:
+        if now > one.expires_at:
+            last_day = one.expires_at.astimezone(zone)
+            return f"The certification expired on {last_day.day} {last_day:%b %Y}."
+        if changed(one.version_id, one.in_force):
+            return "The payouts have changed since the certification was signed."
+        return None
+
+    return {
+        (one.person_id, one.game): Status(one, renewal(one))
+        for one in certifications.standing(db, person_ids)
+    }
+
+
+def _payouts_changed(db: Db, signed: Version, then: Sequence[Version], now: datetime) -> bool:
+    """Whether any table of the game now pays otherwise than it did at the signing."""
+    before = {version.rule_set_id: version for version in then}
+    current = rule_versions.all_in_force(db, signed.rules.game, now)
+    pairs = [(before.get(version.rule_set_id, signed), version) for version in current]
+    if all(version.rule_set_id != signed.rule_set_id for version in current):
+        # Its set was retired, so those tables have gone over to the main one.
+        pairs.append((signed, current[0]))
+    return any(payouts_differ(old.rules, new.rules) for old, new in pairs)
+
+
+def exam_evidence(db: Db, person_id: int, version: Version, now: datetime) -> Sitting | None:
+    """The person's last sitting of this game, if it is a pass of the past year on these payouts."""
+    last = sittings.latest_results(db, [person_id]).get((person_id, version.rules.game.id))
+    if not (last and last.passed and now - last.opened_at <= USUAL_TERM):
+        return None
+    sat_under = rule_versions.get(db, last.version_id)
+    return None if payouts_differ(sat_under.rules, version.rules) else last
+
+
+def obstacle(signer: Person, person: Person, version: Version) -> str | None:
+    """Why this certification cannot be signed at all, if it cannot."""
+    rules = version.rules
+    if not signer.holds(Role.SUPERVISOR):
+        return "Only a supervisor signs a certification."
+    if signer.id == person.id:
+        return "Nobody signs their own certification. Ask another supervisor."
+    if not (person.active and person.holds(Role.DEALER)):
+        return f"{person.name} is not an active dealer."
+    if rules.sample_tables:
+        names = listed(rules.game.tables[key].name for key in rules.sample_tables)
+        return (
+            f"Nobody can be certified in {rules.game.name} while it uses sample pay tables "
+            f"({names}). An admin confirms or replaces them under House rules."
+        )
+    return None
+
+
+def sign(
+    db: Db,
+    signer: Person,
+    person: Person,
+    version: Version,
+    *,
+    tested_on: date,
+    expires_on: date,
+    note: str = "",
+    now: datetime,
+) -> int:
+    """Certify a dealer under a version in force. It holds to the end of `expires_on`."""
+    game = version.rules.game
+    with db.writing():
+        house = settings.load(db, House)
+        if why := obstacle(signer, people.get(db, person.id) or person, version):
+            raise RefusedError(why)
+        in_force = rule_versions.all_in_force(db, game, now)
+        if all(one.id != version.id for one in in_force):
+            raise RefusedError("The rules changed while you were working. Check them, and sign.")
+        _check_dates(tested_on, expires_on, now.astimezone(house.zone).date())
+        exam = exam_evidence(db, person.id, version, now)
+        if not (exam or note):
+            raise RefusedError(
+                "There is no passed exam behind this. Say what you rely on instead.", field="note"
+            )
+        expires_at = datetime.combine(expires_on, _LAST_MOMENT, house.zone)
+        last = statuses(db, [person.id], now).get((person.id, game.id))
+        if last and not last.renewal:
+            had = last.certification
+            signed = (had.signer_id, had.version_id, had.tested_on, had.expires_at, had.note)
+            if signed == (signer.id, version.id, tested_on, expires_at, note):
+                return had.id
+        change = f"Certified {person.username} in {game.name} ({version.label}) to {expires_on}"
+        audit_log.record(db, signer, Area.CERTIFICATIONS, change, now)
+        return certifications.add(
+            *(db, person, signer, version),
+            in_force=in_force,
+            sitting_id=exam.id if exam else None,
+            tested_on=tested_on,
+            expires_at=expires_at,
+            note=note,
+            now=now,
+        )
+
+
+def _check_dates(tested_on: date, expires_on: date, today: date) -> None:
+    if tested_on > today:
+        raise RefusedError("Sign once the table test has been held.", field="tested_on")
+    if today - tested_on > _OLDEST_TABLE_TEST:
+        raise RefusedError("That is over a year ago. Hold a new table test.", field="tested_on")
+    if not timedelta(0) < expires_on - today <= _LONGEST_TERM_YEARS * timedelta(days=366):
+        raise RefusedError(
+            f"Choose a day after today and within {_LONGEST_TERM_YEARS} years.", field="expires_on"
+        )
+
+
+def withdraw(db: Db, actor: Person, certification_id: int, reason: str, now: datetime) -> None:
+    with db.writing():
+        one = certifications.get(db, certification_id)
+        if one is None or one.withdrawal:
+            return
+        if actor.id == one.person_id or not actor.holds(Role.SUPERVISOR):
+            raise RefusedError("Only a supervisor withdraws a certification, and never their own.")
+        if not reason:
+            raise RefusedError("Say why it is withdrawn.", field="reason")
+        certifications.withdraw(db, one.id, actor, reason, now)
+        change = f"Withdrew the certification of {one.username} in {GAMES[one.game].name}: {reason}"
+        audit_log.record(db, actor, Area.CERTIFICATIONS, change, now)
