@@ -5,6 +5,7 @@ const fields = [...entry.querySelectorAll("[data-cards]")];
 const touch = matchMedia("(pointer: coarse)").matches;
 const SYMBOLS = { s: "♠", h: "♥", d: "♦", c: "♣" };
 const RANKS = "two three four five six seven eight nine ten jack queen king ace".split(" ");
+const WHOLE_HAND = 9;
 let picking = null;
 
 // This only greys out used cards. The server is what reads them.
@@ -21,7 +22,7 @@ function cardsIn(field) {
 function write(field, cards) {
   const shown = cards.map((card) => card[0].replace("T", "10") + (SYMBOLS[card[1]] ?? ""));
   field.value = shown.join(" ");
-  disableUsedCards();
+  field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function disableUsedCards() {
@@ -31,6 +32,7 @@ function disableUsedCards() {
 
 const isFull = (field) => cardsIn(field).length >= Number(field.dataset.cards);
 const isShown = (field) => !field.closest("details:not([open])");
+const anteOf = (field) => (field.closest(".entry-seat") ?? entry).querySelector("[data-ante]");
 
 function pickFor(field) {
   picking?.classList.remove("picking");
@@ -51,8 +53,10 @@ function pick(card) {
   const later = fields.slice(fields.indexOf(picking) + 1);
   const next = later.find((field) => isShown(field) && !isFull(field));
   if (next) return next.focus({ preventScroll: true });
+  const ante = anteOf(picking);
   picking.blur();
   pickFor(null);
+  if (!ante.value) ante.focus();
 }
 
 function undo() {
@@ -67,6 +71,7 @@ picker.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button || !picking) return;
   if (button.value) pick(button.value);
+  else if ("unknown" in button.dataset) pick("?");
   else if ("undo" in button.dataset) undo();
   else if ("close" in button.dataset) pickFor(null);
   else {
@@ -82,6 +87,14 @@ for (const field of fields) {
   field.addEventListener("focus", () => pickFor(field));
   field.addEventListener("click", () => pickFor(field));
   field.addEventListener("input", disableUsedCards);
+  field.addEventListener("keydown", (event) => {
+    // After a whole hand on one line, the next thing to type is the Ante.
+    const onward = event.key === "Enter" || (event.key === "Tab" && !event.shiftKey);
+    if (!onward || cardsIn(field).length < WHOLE_HAND || anteOf(field).value) return;
+    event.preventDefault();
+    pickFor(null);
+    anteOf(field).focus();
+  });
 }
 
 for (const seat of entry.querySelectorAll(".entry-seat")) {
@@ -93,6 +106,16 @@ for (const seat of entry.querySelectorAll(".entry-seat")) {
   const sizes = [...other.parentElement.querySelectorAll("[type=radio]")];
   other.addEventListener("input", () => sizes.forEach((size) => (size.checked = false)));
   sizes.forEach((size) => size.addEventListener("change", () => (other.value = "")));
+  seat.querySelector(":scope > summary")?.addEventListener("click", () => {
+    if (!seat.open) giveFreeNumber(seat);
+  });
+}
+
+function giveFreeNumber(seat) {
+  const own = seat.querySelector(".seat-number select");
+  const others = [...entry.querySelectorAll(".seat-number select")].filter(isShown);
+  const taken = others.map((select) => select.value);
+  if (taken.includes(own.value)) own.value = [...own].find(({ value }) => !taken.includes(value)).value;
 }
 
 function showGame() {
@@ -108,6 +131,6 @@ function showGame() {
     part.hidden = !filled && !part.dataset.games.split(" ").includes(game);
   }
 }
-entry.querySelector(".games").addEventListener("change", showGame);
+entry.addEventListener("change", showGame);
 showGame();
 if (fields.every((field) => !field.value)) pickFor(fields[0]);

@@ -53,13 +53,17 @@ class Notification(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """The hand, what was worked out from it and the rules used, each as a JSON snapshot."""
+    """The hand with what was worked out from it, and the rules used, as JSON snapshots."""
 
-    check: dict[str, Any]
     assessment: dict[str, Any]
     rules: dict[str, Any]
     version_id: int
     version_label: str
+
+    @property
+    def check(self) -> dict[str, Any]:
+        entered: dict[str, Any] = self.assessment["check"]
+        return entered
 
 
 class Ruling(NamedTuple):
@@ -112,9 +116,16 @@ class Case:
         return Status.PENDING if self.awaits_second_to else Status.RULED
 
     @property
+    def is_referred(self) -> bool:
+        return bool(self.dealer and self.referred and self.dealer.id == self.referred.id)
+
+    def total(self, outcome: Outcome) -> Cents:
+        return sum(move.amount for move in self.money if move.outcome is outcome)
+
+    @property
     def moved(self) -> Cents:
         """What has changed hands under any of its rulings."""
-        return sum(move.amount for move in self.money if move.outcome is not Outcome.WRITTEN_OFF)
+        return self.total(Outcome.PAID) + self.total(Outcome.COLLECTED)
 
     @property
     def outstanding(self) -> Cents:
@@ -162,7 +173,7 @@ class Case:
 
     def countersigned(self, signature: Signature) -> "Case":
         if (why := self.why_not_countersign(signature.by.id)) or self.ruling is None:
-            raise RefusedError(why or "There is no ruling.", field="username")
+            raise RefusedError(why or "There is no ruling.")
         ruling = self.ruling._replace(countersigned=(*self.ruling.countersigned, signature))
         return replace(self, ruling=ruling, awaits_second_to=None)
 
@@ -183,7 +194,11 @@ class Case:
                 field="amount",
             )
         signed = (amount or left) * (1 if self.outstanding > 0 else -1)
-        return replace(self, money=(*self.money, Movement(outcome, signed, *signature)))
+        case = replace(self, money=(*self.money, Movement(outcome, signed, *signature)))
+        # The countersignature was for collecting or paying this money, not for letting it go.
+        if self.ruling and abs(case.total(Outcome.WRITTEN_OFF)) > self.ruling.threshold:
+            return case.corrected_by(signature.by) if outcome is Outcome.WRITTEN_OFF else case
+        return case
 
 
 def _why_a_reason(ruling: Ruling, earlier: Ruling | None) -> str | None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -20,6 +19,7 @@ NO_HASH = "0" * 64
 
 _BATCH = 200
 _LATEST = "id IN (SELECT max(id) FROM case_entries GROUP BY case_id)"
+_FOR_SHIFT_CHANGE = "status = 'ruled', status = 'ruled' AND outstanding = 0, case_id DESC"
 
 
 class Act(StrEnum):
@@ -134,25 +134,18 @@ def made_once(db: Db, once: str | None) -> Entry | None:
 def find(db: Db, search: Search, limit: int, offset: int) -> list[Entry]:
     """Each case's latest entry: the unfinished first, then money left to move, newest first."""
     where, parameters = _matching(db, search)
-    return _entries(
-        db,
-        f"""id IN (SELECT id FROM case_entries WHERE {where}
-                   ORDER BY status = 'ruled', outstanding = 0 AND status = 'ruled', case_id DESC
-                   LIMIT :limit OFFSET :offset)
-            ORDER BY status = 'ruled', outstanding = 0 AND status = 'ruled', case_id DESC""",
-        {**parameters, "limit": limit, "offset": offset},
-    )
+    where += f" ORDER BY {_FOR_SHIFT_CHANGE} LIMIT :limit OFFSET :offset"
+    return _entries(db, where, {**parameters, "limit": limit, "offset": offset})
 
 
-def numbers(db: Db, search: Search) -> Iterator[int]:
-    """Every matching case's number, in order, holding no transaction between batches."""
+def each(db: Db, search: Search) -> Iterator[Entry]:
+    """Each matching case's latest entry, by number, holding no transaction between batches."""
     where, parameters = _matching(db, search)
-    sql = f"""SELECT case_id FROM case_entries WHERE {where} AND case_id > :after
-              ORDER BY case_id LIMIT {_BATCH}"""
+    where += f" AND case_id > :after ORDER BY case_id LIMIT {_BATCH}"
     after = 0
-    while batch := [number for (number,) in db.all(sql, {**parameters, "after": after})]:
+    while batch := _entries(db, where, {**parameters, "after": after}):
         yield from batch
-        after = batch[-1]
+        after = batch[-1].number
 
 
 def counts(db: Db) -> dict[Status, int]:
@@ -176,9 +169,7 @@ def goodwill_elsewhere(db: Db, number: int, case: Case) -> Cents:
 
 
 def _entries(db: Db, where: str, parameters: list[object] | dict[str, object]) -> list[Entry]:
-    rows: list[sqlite3.Row] = db.all(
-        f"SELECT body, hash FROM case_entries WHERE {where}", parameters
-    )
+    rows = db.all(f"SELECT body, hash FROM case_entries WHERE {where}", parameters)
     return [read_entry(body, digest) for body, digest in rows]
 
 

@@ -6,49 +6,50 @@ from typing import Any
 
 from flask import url_for
 
+from trainer.pit.check import Check, check_of
+from trainer.pit.paid import Paid
 from trainer.rules import Round, format_amount
 from trainer.rules.money import Cents
 from trainer.web.context import house
-from trainer.web.forms.entry import entry_data
+from trainer.web.forms.check import check_data
+from trainer.web.forms.moments import clock_text
 
 
 def check_url(
-    round: Round,
+    round: Round | Check,
     *,
     paid: Mapping[int, Cents] | None = None,
     paid_by_wager: Mapping[int, Mapping[str, Cents]] | None = None,
     table: str = "",
     dealt_at: datetime | None = None,
+    **more: str,
 ) -> str:
     """`paid` is each seat's net by seat number; `paid_by_wager` is its nets by wager key.
 
-    A `dealt_at` with no zone is on the house's clock.
+    A `Check` brings its own. A `dealt_at` with no zone is on the house's clock.
     """
-    data = entry_data(round)
-    for seat in data["seats"]:
-        seat["paid"] = (paid or {}).get(seat["number"])
-        for key, net in (paid_by_wager or {}).get(seat["number"], {}).items():
-            seat[f"paid_{round.game.wagers[key].kind}"] = net
-    return url_of_data({**data, "table": table, "dealt_at": dealt_at})
+    if isinstance(round, Round):
+        nets, wagers = paid or {}, paid_by_wager or {}
+        round = check_of(round, {n: Paid(nets.get(n), wagers.get(n, {})) for n in {*nets, *wagers}})
+    data = check_data(round)
+    for place, seat in enumerate(data.pop("seats")):
+        seat["number"] = str(seat["number"])
+        data |= {f"seats-{place}-{name}": value for name, value in seat.items()}
+    typed = {
+        name: format_amount(value).removesuffix(".00") if isinstance(value, int) else value
+        for name, value in data.items()
+    }
+    return url_of_fields({**typed, **where_and_when(table, dealt_at), **more}.items())
 
 
-def url_of_data(data: Mapping[str, Any]) -> str:
-    """The link for a `CheckForm`'s data. Blank fields are left out, to keep it short."""
-    fields = {name: value for name, value in data.items() if name != "seats"}
-    for place, seat in enumerate(data["seats"]):
-        fields |= {f"seats-{place}-{name}": _typed(name, value) for name, value in seat.items()}
-    if moment := fields.get("dealt_at"):
-        local = moment.astimezone(house().zone) if moment.tzinfo else moment
-        fields["dealt_at"] = local.replace(tzinfo=None).isoformat(timespec="seconds")
-        fields["repeated_hour"] = "y" if local.fold else None
-    return _url(fields.items())
+def where_and_when(table: str, dealt_at: datetime | None) -> dict[str, Any]:
+    if dealt_at is None:
+        return {"table": table}
+    zone = house().zone
+    local = dealt_at.astimezone(zone) if dealt_at.tzinfo else dealt_at.replace(tzinfo=zone)
+    return {"table": table, "dealt_at": clock_text(local), "repeated_hour": bool(local.fold)}
 
 
-def _typed(name: str, value: Any) -> Any:
-    is_amount = type(value) is int and name != "number"
-    return format_amount(value).removesuffix(".00") if is_amount else value
-
-
-def _url(fields: Iterable[tuple[str, Any]]) -> str:
-    query = {name: value for name, value in fields if value not in (None, "", False)}
-    return url_for("check.index", _anchor="result", **query)
+def url_of_fields(fields: Iterable[tuple[str, Any]]) -> str:
+    """Blank fields are left out, to keep the link short."""
+    return url_for("check.index", **{name: value for name, value in fields if value})

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import wtforms
-from wtforms import FieldList, FormField, RadioField, SelectField
+from wtforms import FieldList, FormField, RadioField, SelectChoice, SelectField
 from wtforms.validators import Optional
 
+from trainer.pit.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, format_entered_cards
+from trainer.pit.typed_cards import MAX_TYPED_LENGTH, parse_entered_cards, parse_line
 from trainer.rules import RefusedError, Round, format_amount, read_round
-from trainer.rules.cards import format_cards
 from trainer.rules.games import GAMES, Game, WagerKind
 from trainer.rules.money import Cents, parse_stake
 from trainer.rules.rounds import MAX_SEATS, Seat
@@ -17,21 +18,21 @@ from trainer.web.forms import Form, add_error
 from trainer.web.forms.fields import AmountField, LineField
 
 FOLD = "fold"
+SEAT_CHOICES = [SelectChoice(str(number)) for number in range(1, MAX_SEATS + 1)]
 
 _MULTIPLES = sorted({size for game in GAMES.values() for size in game.raise_multiples})
-_NUMBERS = [(number, str(number)) for number in range(1, MAX_SEATS + 1)]
 _STAKED = (WagerKind.ANTE, WagerKind.MATCHING, WagerKind.TRIPS, WagerKind.POCKET)
 
 
 class SeatEntry(wtforms.Form):
     cards = LineField("Player's cards")
-    number = SelectField("Seat", choices=_NUMBERS, coerce=int, validate_choice=False)
+    number = SelectField("Seat", choices=SEAT_CHOICES, coerce=int, validate_choice=False)
     ante = AmountField(parse=parse_stake)
     matching = AmountField(parse=parse_stake)
     trips = AmountField(parse=parse_stake)
     pocket = AmountField(parse=parse_stake)
     decision = RadioField(
-        choices=[*((str(size), f"{size}x") for size in _MULTIPLES), (FOLD, "Fold")],
+        choices=[*(SelectChoice(str(n), f"{n}x") for n in _MULTIPLES), SelectChoice(FOLD, "Fold")],
         validators=[Optional()],
     )
     other_raise = AmountField(parse=parse_stake)
@@ -61,18 +62,22 @@ class SeatEntry(wtforms.Form):
 
 
 class HandEntryForm(Form):
+    ALLOWS_UNKNOWN_CARDS = False
+
     game = RadioField("Game")
-    board = LineField("Board")
+    board = LineField("Board", limit=MAX_TYPED_LENGTH)
     dealer = LineField("Dealer's cards")
     seats = FieldList(FormField(SeatEntry), min_entries=MAX_SEATS, max_entries=MAX_SEATS)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        games = house().games
-        self.game.choices = [(game.id, game.name) for game in games]
+        games = self.games()
+        self.game.choices = [SelectChoice(game.id, game.name) for game in games]
         self.game.data = self.game.data or games[0].id
-        for place, seat in enumerate(self.seats, 1):
-            seat.form.number.data = seat.form.number.data or place
+        self._number_seats()
+
+    def games(self) -> list[Game]:
+        return house().games
 
     @staticmethod
     def wager_names(kind: str) -> dict[str, str]:
@@ -93,8 +98,33 @@ class HandEntryForm(Form):
             if place == 0 or not seat.form.is_blank:
                 yield seat.form
 
+    def _number_seats(self) -> None:
+        """Give each seat that has no number the lowest one free."""
+        numbers = [seat.form.number for seat in self.seats]
+        taken = {number.data for number in numbers}
+        free = (number for number in range(1, MAX_SEATS + 1) if number not in taken)
+        for number in numbers:
+            number.data = number.data or next(free)
+
+    def _spread_line(self) -> None:
+        """A whole hand typed into the board's field goes to the fields that it belongs in."""
+        typed = self.board.data
+        count = len(parse_entered_cards(typed.replace("|", " ")))
+        # With the dealer's cards given, six on the board is a misdeal and not a line.
+        if count <= BOARD_SIZE or (self.dealer.data and count < BOARD_SIZE + 2 * HAND_SIZE):
+            return
+        line = parse_line(typed)
+        fields = [self.board, self.dealer, *(seat.form.cards for seat in self.seats)]
+        for field, cards in zip(fields, (line.board, line.dealer, *line.seats), strict=False):
+            field.data = format_entered_cards(cards)
+
     def validate(self, extra_validators: Any = None) -> bool:
         super().validate(extra_validators)
+        try:
+            if not self.board.errors:
+                self._spread_line()
+        except RefusedError as error:
+            add_error(self.board, str(error))
         if not self.game.errors:
             for seat in self.filled_seats():
                 seat.check_against(GAMES[self.game.data])
@@ -122,27 +152,35 @@ class HandEntryForm(Form):
         )
 
     def refuse(self, error: RefusedError) -> None:
-        seats = [seat for seat in self.filled_seats() if seat.number.data == error.seat]
-        wager = GAMES[self.game.data].wagers.get(error.field or "")
-        name = str(wager.kind if wager else error.field)
-        name = {"seat": "number", WagerKind.RAISE: "decision"}.get(name, name)
-        if seats and name in seats[-1]:
-            add_error(seats[-1][name], str(error))
-        else:
+        if (field := self.field_at_fault(error)) is None:
             super().refuse(error)
+        elif not field.errors:
+            add_error(field, str(error))
+
+    def field_at_fault(self, error: RefusedError) -> wtforms.Field | None:
+        """Refusals name wagers by the game's own keys, as in paid_odds; fields go by kind."""
+        name = error.field or ""
+        wagers = GAMES[self.game.data].wagers if self.game.data in GAMES else {}
+        for key, wager in wagers.items():
+            if name in (key, f"paid_{key}", f"in_time_{key}"):
+                name = name.removesuffix(key) + wager.kind
+                break
+        name = {"seat": "number", WagerKind.RAISE: "decision"}.get(name, name)
+        seats = [seat for seat in self.filled_seats() if seat.number.data == error.seat]
+        return next((form[name] for form in (*seats[-1:], self) if name in form), None)
 
 
-def entry_data(round: Round) -> dict[str, Any]:
+def entry_data(round: Round | Check) -> dict[str, Any]:
     """A round as the form's `data`, to start from it."""
     return {
         "game": round.game.id,
-        "board": format_cards(round.board),
-        "dealer": format_cards(round.dealer),
+        "board": format_entered_cards(round.board),
+        "dealer": format_entered_cards(round.dealer),
         "seats": [_seat_data(seat, round.game) for seat in round.seats],
     }
 
 
-def _seat_data(seat: Seat, game: Game) -> dict[str, Any]:
+def _seat_data(seat: Seat | CheckSeat, game: Game) -> dict[str, Any]:
     stakes = {game.wagers[key].kind.value: stake for key, stake in seat.bets.items()}
     raised = stakes.pop(WagerKind.RAISE, 0)
     ante, matching = stakes[WagerKind.ANTE], stakes.get(WagerKind.MATCHING, 0)
@@ -151,7 +189,7 @@ def _seat_data(seat: Seat, game: Game) -> dict[str, Any]:
         **stakes,
         "matching": None if matching == ante else matching,
         "number": seat.number,
-        "cards": format_cards(seat.cards),
+        "cards": format_entered_cards(seat.cards),
         "decision": FOLD if seat.folded else size,
         "other_raise": None if size else raised or None,
     }

@@ -1,0 +1,28 @@
+// The quick check: keys that a tablet's number pad lacks, and a result that owns up to being stale.
+const form = document.getElementById("hand");
+
+form.addEventListener("click", ({ target }) => {
+  const key = target.closest("[data-fill], [data-sign]");
+  if (key) {
+    const input = key.parentElement.querySelector("input");
+    const amount = /\d/.test(input.value) ? input.value.replace(/^[-−+]/, "") : "";
+    input.value = key.dataset.fill ?? (/^[-−]/.test(input.value) ? amount : `-${amount}`);
+    if (input.value === "-") input.focus();
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});
+
+form.addEventListener("input", () => {
+  const result = document.getElementById("result");
+  if (!result) return;
+  result.querySelector("[data-stale]").hidden = false;
+  result.querySelector("[data-open]").disabled = true;
+});
+
+function showWhatApplies() {
+  for (const part of form.querySelectorAll("[data-when]")) {
+    part.hidden = part.dataset.when !== form.irregularity.value && !part.querySelector(".error");
+  }
+}
+form.irregularity.addEventListener("change", showWhatApplies);
+showWhatApplies();

@@ -1,0 +1,56 @@
+import re
+
+from tests.disputes import LINE, opened
+from trainer.pit.cases import Outcome
+from trainer.services import case_follow_up, rulings
+
+
+class Finger:
+    """Counts every touch of the screen, each key of the number pad included."""
+
+    def __init__(self, page):
+        self.page, self.taps = page, 0
+
+    def tap(self, selector):
+        self.page.locator(selector).first.tap()
+        self.taps += 1
+
+    def type(self, keys):
+        self.page.keyboard.type(keys)
+        self.taps += len(keys)
+
+
+def test_a_whole_check_takes_at_most_30_taps(open_page):
+    page = open_page("pit_boss", "tablet", "/check")
+    finger = Finger(page)
+    finger.tap("[name=game][value=heads-up]")
+    for card in LINE.split():
+        finger.tap(f".picker [value='{card}']")
+    assert finger.taps - 1 <= 18
+    finger.type("10")
+    finger.tap("[name=seats-0-decision][value='2']")
+    for field, amount in (("trips", "5"), ("pocket", "5"), ("paid", "725")):
+        finger.tap(f"#seats-0-{field}")
+        finger.type(amount)
+    finger.tap(".settle button")
+    assert page.inner_text(".headline") == "The player owes the house $650."
+    assert finger.taps <= 30
+
+    page.tap(".paid [data-sign] >> nth=0")
+    assert page.input_value("#seats-0-paid") == "-725"
+    assert page.is_disabled("[data-open]")
+
+
+def test_a_full_record_prints_on_one_page(site, db, open_page):
+    boss, second = site.person("boss", "pit_boss"), site.person("second", "pit_boss")
+    words = "The player says that this was a straight flush. " * 21
+    texts = {"claim": words[:1000], "player": words[:300], "witnesses": words[:300]}
+    opened(site, owed=-650, table="HU-2", surveillance=words[:100], **texts)
+    rulings.rule(db, 1, boss, site.now, goodwill=50_00, reason=words[:1000])
+    rulings.countersign(db, 1, second, site.now)
+    rulings.record_money(db, 1, boss, Outcome.COLLECTED, site.now)
+    for party in ("Surveillance", "Shift manager", "Regulator"):
+        case_follow_up.record_notification(db, 1, boss, party, site.now, who="Sample Name")
+    page = open_page("pit_boss", path="/cases/1/record", username="boss")
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1

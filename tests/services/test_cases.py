@@ -1,0 +1,174 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+import pytest
+
+from tests.disputes import flush, opened
+from trainer.pit.case_hand import options
+from trainer.pit.cases import Outcome, Status
+from trainer.rules import RefusedError
+from trainer.services import case_details, case_follow_up, rulings
+from trainer.services.case_details import Details
+from trainer.services.verification import verify
+from trainer.store import case_texts, cases, settings
+from trainer.store.settings import House
+
+
+@pytest.fixture
+def desk(site, db):
+    class Desk:
+        boss, second = site.person("boss", "pit_boss"), site.person("second", "pit_boss")
+
+        def rule(self, number=1, **ruling):
+            return rulings.rule(db, number, self.boss, site.now, reason="Why", **ruling).case
+
+        def sign(self, signer=second):
+            return rulings.countersign(db, 1, signer, site.now).case
+
+        def money(self, outcome, amount=None):
+            return rulings.record_money(db, 1, self.boss, outcome, site.now, amount=amount).case
+
+        def correct(self, **changes):
+            now = case_details.details_of(cases.history(db, 1)[-1].case, case_texts.of_case(db, 1))
+            details = replace(now, **changes)
+            return case_details.correct_details(db, 1, self.boss, details, site.now).case
+
+    return Desk()
+
+
+@pytest.mark.parametrize(
+    ("computed", "ruling", "status"),
+    [
+        (500, {}, Status.RULED),
+        (500, {"goodwill": 1}, Status.PENDING),
+        (-501, {}, Status.PENDING),
+        (501, {"owed": 0}, Status.PENDING),
+        (-300, {"owed": 300_00}, Status.PENDING),
+        (-400, {"goodwill": 400_00}, Status.PENDING),
+    ],
+)
+def test_what_needs_a_countersignature(site, desk, computed, ruling, status):
+    opened(site, owed=computed)
+    assert desk.rule(**ruling).status is status
+
+
+def test_goodwill_in_parts_is_counted_together(site, desk):
+    opened(site, owed=0, table="HU-2")
+    desk.rule(goodwill=400_00)
+    desk.money(Outcome.PAID)
+    assert desk.rule(goodwill=400_00).outstanding == 0
+    assert desk.rule(opened(site, owed=0, table="hu2"), goodwill=400_00).status is Status.PENDING
+    assert desk.rule(opened(site, owed=0, table="HU-3"), goodwill=400_00).status is Status.RULED
+
+
+def test_a_countersigned_ruling_is_not_undone_alone(site, db, desk):
+    opened(site, owed=600)
+    desk.rule()
+    assert desk.sign().status is Status.RULED
+    case_details.enter_hand(db, 1, desk.boss, flush(80), site.now, table="", dealt_at=site.now)
+    assert desk.rule().status is Status.PENDING
+
+
+def test_changing_what_was_countersigned_calls_for_another_signature(site, desk):
+    opened(site, owed=600, player="Sample Player")
+    desk.rule()
+    desk.sign()
+    assert desk.correct(witnesses="Sample Witness").status is Status.RULED
+    assert desk.correct(player="Sample Other").status is Status.PENDING
+    with pytest.raises(RefusedError, match="their own"):
+        desk.sign(desk.boss)
+    assert desk.sign().status is Status.RULED
+
+
+def test_a_large_write_off_is_countersigned(site, desk):
+    opened(site, owed=-650)
+    desk.rule()
+    desk.sign()
+    assert desk.money(Outcome.WRITTEN_OFF, 400_00).status is Status.RULED
+    assert desk.money(Outcome.WRITTEN_OFF).status is Status.PENDING
+
+
+def test_the_hands_own_dealer_does_not_countersign(site, desk):
+    opened(site, owed=600, dealer_id=desk.second.id)
+    desk.rule()
+    with pytest.raises(RefusedError, match="dealer of the hand"):
+        desk.sign()
+
+
+def test_money_follows_the_ruling(site, desk):
+    opened(site, owed=15)
+    desk.rule()
+    for wrong in [(Outcome.COLLECTED,), (Outcome.PAID, 15_01), (Outcome.PAID, 0)]:
+        with pytest.raises(RefusedError):
+            desk.money(*wrong)
+    assert desk.money(Outcome.PAID, 10_00).outstanding == 5_00
+    assert desk.rule(owed=0).outstanding == -10_00
+    assert desk.money(Outcome.WRITTEN_OFF).outstanding == 0
+
+
+def test_an_earlier_time_brings_its_own_rules_and_gaming_day(site, db, desk):
+    settings.save(db, House(time_zone="America/New_York"))
+    site.set_rules()
+    site.wait(days=1)
+    site.set_rules(wraparound_straights=True)
+    opened(site, owed=0)
+    assert desk.rule().ruling.owed == 650_00
+    case = desk.correct(dealt_at=datetime(2031, 3, 15, 9, 59, tzinfo=UTC))  # 05:59 there
+    assert (case.status, case.gaming_day) == (Status.OPEN, date(2031, 3, 14))
+    assert options(case)[0].computed == 0
+
+
+@pytest.mark.parametrize(
+    ("paid", "computed"),
+    [({"paid_wagers": {"trips_plus": 20}}, 15_00), ({"paid": 20}, None), ({}, None)],
+)
+def test_with_swept_cards_only_what_can_be_compared_is_computed(site, db, desk, paid, computed):
+    seat = {"bets": {"ante": 10, "raise": 20, "trips_plus": 5}, **paid}
+    check = flush(line="Kh 9d Qh 9s Ah / ? ? / 2h 3h", seats=[seat])
+    case = case_details.open_case(db, desk.boss, Details(), site.now, check=check).case
+    assert options(case)[0].computed == computed
+
+
+def test_many_at_once_make_one_chain(site, store, db, desk):
+    opened(site)
+
+    def note(count):
+        with store.connection() as own:
+            case_follow_up.add_note(own, 1, desk.boss, f"Note {count}", site.now)
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(note, range(24)))
+    notes = {text.text for text in case_texts.of_case(db, 1).values()}
+    assert notes == {f"Note {count}" for count in range(24)}
+    assert (verify(db).ok, verify(db).count) == (True, 25)
+
+
+def test_a_referral_reaches_training_once_and_without_the_player(site, db, desk):
+    dealer = site.person("dealer")
+    opened(site, player="Sample Player")
+    with pytest.raises(RefusedError, match="name a dealer"):
+        case_follow_up.refer_to_training(db, 1, desk.boss, site.now)
+    desk.correct(dealer_id=dealer.id)
+    for _ in range(2):
+        case_follow_up.refer_to_training(db, 1, desk.boss, site.now)
+    (row,) = db.all("SELECT * FROM referrals")
+    stored = json.dumps(tuple(row))
+    assert row["person_id"] == dealer.id
+    assert "2h 3h" in stored
+    assert "Sample Player" not in stored
+
+
+def test_erased_text_is_gone_from_the_disk(site, store, db, desk):
+    opened(site, player="Zebedee One", claim="Zebedee says so " * 60)
+    desk.correct(player="Zebedee Two")
+    for count in range(30):
+        case_follow_up.add_note(db, 1, desk.boss, f"Zebedee again, {count} " * 20, site.now)
+    opened(site, player="Somebody else")
+    head = verify(db).head
+    case_follow_up.erase(db, 1, site.person("admin", "admin"), site.now, everything=True)
+    on_disk = b"".join(path.read_bytes() for path in store.directory.glob("trainer.db*"))
+    assert b"Zebedee" not in on_disk
+    assert b"Somebody else" in on_disk
+    assert verify(db, head).ok

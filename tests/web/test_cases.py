@@ -1,0 +1,244 @@
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+from openpyxl import load_workbook
+
+from tests.disputes import DUE, opened, typed
+from tests.site import PASSWORD
+from trainer.pit.cases import Outcome
+from trainer.services import case_follow_up, rulings
+from trainer.services.verification import verify
+from trainer.store import cases, people
+
+
+@pytest.fixture
+def boss(site):
+    return site.signed_in("pit_boss", "boss")
+
+
+@pytest.fixture
+def second(site):
+    return site.signed_in("pit_boss", "second")
+
+
+def status(page):
+    return page.texts("h1 .badge")[0]
+
+
+def test_from_a_check_to_a_printed_record(site, db, boss):
+    dealer = site.person("dealer")
+    page = boss.get("/check").submit("Settle", typed({"table": "HU-2"}, paid=str(DUE - 15)))
+    page = page.submit("Open a case")
+    assert (page.path, status(page)) == ("/cases/1", "Open")
+    page = page.follow("Add the dealer").submit(
+        "Save the details",
+        dealer_id=str(dealer.id),
+        seat="4",
+        claim="<b>Odds was pushed</b>",
+        player="Sample Player",
+        witnesses="Sample Witness",
+        surveillance="CAM-7",
+    )
+    page = page.submit("Record the ruling")
+    assert status(page) == "Ruled"
+    assert "$15 still to pay" in page.text
+    page = page.submit("Record as paid").submit("Record the notification", who="Sample Operator")
+    record = page.follow("Print the record")
+    for wanted in (
+        *("HU-2", "Seat 4", "Sample dealer", "<b>Odds was pushed</b>", "Sample Player", "CAM-7"),
+        *("Gaming day 14 Mar 2031", "The house owes the player $15", "Paid $15"),
+        *("Surveillance ( Sample Operator )", "Ruled by Sample boss", "Flush 3 to 2"),
+    ):
+        assert wanted in record.text
+    assert verify(db, record.texts("[data-hash]")[0]).expected_at == "Entry 5 (case 1)"
+
+
+def test_a_double_tap_does_each_thing_once(db, boss):
+    check = boss.get("/check").submit("Settle", typed(paid="0"))
+    assert check.submit("Open a case").path == check.submit("Open a case").path == "/cases/1"
+    for button, fields in [
+        ("Record the ruling", {}),
+        ("Record as paid", {"amount": "10"}),
+        ("Add the note", {"note": "Called the shift manager"}),
+    ]:
+        page = boss.get("/cases/1")
+        assert [page.submit(button, fields).status for _ in range(2)] == [200, 200]
+    assert [entry.act for entry in cases.history(db, 1)] == ["opened", "ruled", "money", "noted"]
+
+
+def test_a_case_awaits_surveillance_and_then_gets_its_hand(boss):
+    page = boss.get("/cases/new").submit("Open the case", table="HU-2", seat="3", claim="A flush")
+    assert "Awaiting surveillance" in page.text
+    check = page.follow("Enter the hand").submit("Settle", typed(paid="0"))
+    page = check.submit("Save to case 1")
+    assert f"The house owes the player ${DUE}" in page.text
+    assert "Table HU-2 Seat 3" in page.text
+
+
+def test_a_corrected_hand_sets_the_ruling_aside_and_an_unchanged_one_does_not(site, boss):
+    page = boss.get(f"/cases/{opened(site)}").submit("Record the ruling")
+    assert status(page.follow("Correct the hand").submit("Save to case")) == "Ruled"
+    check = page.follow("Correct the hand").submit("Settle again", {"seats-0-paid": str(DUE)})
+    page = check.submit("Save to case")
+    assert status(page) == "Open"
+    assert "The ruling was set aside" in page.text
+
+
+def test_a_departure_needs_a_reason_and_keeps_what_was_typed(site, boss):
+    page = boss.get(f"/cases/{opened(site)}")
+    page = page.submit("Record the ruling", finding="to_player", owed="20", goodwill="5")
+    assert page.soup.select_one("[aria-invalid=true]")["name"] == "reason"
+    page = page.submit("Record the ruling", reason="The felt shows 2 to 1")
+    assert "The house owes the player $20 , which departs" in page.text
+    assert "Goodwill $5" in page.text
+
+
+def test_an_irregular_hand_is_ruled_by_choosing(boss):
+    page = boss.get("/check").submit("Settle", typed(decision="4", paid="100"))
+    page = page.submit("Open a case").submit("Record the ruling")
+    assert "Choose how the hand is to be settled" in page.text
+    page = page.submit("Record the ruling", choice="void_round")
+    assert "Ruled The player owes the house $100" in page.text
+    assert "Void the round" in page.follow("Print the record").text
+
+
+def test_a_second_pit_boss_countersigns_on_the_same_screen(site, boss, second):
+    page = boss.get(f"/cases/{opened(site, owed=501)}").submit("Record the ruling")
+    assert status(page) == "Pending"
+    assert status(page.submit("Countersign", username="boss", password=PASSWORD)) == "Pending"
+    page = page.submit("Countersign", username="second", password="not the password")
+    assert (page.status, status(page)) == (422, "Pending")
+    page = page.submit("Countersign", password=PASSWORD)
+    assert status(page) == "Ruled"
+    assert "Countersigned Sample second" in page.text
+    assert page.texts(".who") == ["Signed in as Sample boss"]
+
+
+def test_only_an_active_pit_boss_countersigns_and_guesses_are_throttled(site, db, boss, second):
+    page = boss.get(f"/cases/{opened(site, owed=501)}").submit("Record the ruling")
+    people.save(db, replace(site.person("gone", "pit_boss"), active=False))
+    for name in (site.person("admin", "admin").username, "gone", "nobody"):
+        assert status(page.submit("Countersign", username=name, password=PASSWORD)) == "Pending"
+    for _ in range(5):
+        page.submit("Countersign", password="a guess")
+    assert "Too many wrong tries" in page.submit("Countersign", password=PASSWORD).text
+
+
+def test_a_countersignature_is_only_for_what_the_page_showed(site, boss, second):
+    boss.get(f"/cases/{opened(site, owed=501)}").submit("Record the ruling")
+    shown = second.get("/cases/1")
+    boss.get("/cases/1").submit("Record the ruling", goodwill="900", reason="A regular")
+    page = shown.submit("Countersign", password=PASSWORD)
+    assert status(page) == "Pending"
+    assert "Sample boss changed the case" in page.text
+
+
+def test_two_rulings_at_once_lose_nothing(site, db, boss, second):
+    mine, theirs = boss.get(f"/cases/{opened(site)}"), second.get("/cases/1")
+    theirs.submit("Record the ruling")
+    page = mine.submit("Record the ruling", finding="nothing", reason="The tape shows it paid")
+    assert (page.status, page.value("reason")) == (422, "The tape shows it paid")
+    assert "Ruled by Sample second" in page.text
+    page.submit("Record the ruling")
+    assert [entry.case.ruling.owed for entry in cases.history(db, 1)[1:]] == [15_00, 0]
+    assert "A late note" in theirs.submit("Add the note", note="A late note").text
+
+
+def test_two_people_giving_details_at_once_lose_nothing(site, boss, second):
+    url = f"/cases/{opened(site)}/details"
+    mine, theirs = boss.get(url), second.get(url)
+    theirs.submit("Save the details", claim="Their words", witnesses="Sample Witness")
+    page = mine.submit("Save the details", claim="My words", surveillance="CAM-7")
+    assert 'changed this to "Their words"' in page.text
+    facts = page.submit("Save the details").texts(".facts")[0]
+    assert "Claim My words Witnesses Sample Witness Surveillance CAM-7" in facts
+
+
+def test_a_supervisor_opens_a_case_and_never_sees_it(site, boss):
+    supervisor = site.signed_in("supervisor")
+    page = supervisor.get("/check").submit("Settle", typed(paid="0")).submit("Open a case")
+    assert "Case 1 is open" in page.text
+    boss.get("/cases/1/details").submit("Save the details", claim="Secret claim", table="Secret")
+    assert "Secret" not in supervisor.get(page.url).response.text
+    page.submit("Save the details", claim="What I heard", witnesses="Sample Witness")
+    seen = boss.get("/cases/1")
+    assert "Claim Secret claim Witnesses Sample Witness" in seen.texts(".facts")[0]
+    assert "Claim: What I heard" in seen.text
+    assert "already on the case" in page.submit("Save the details", player="More").text
+    for path in ("", "?download=csv", "/1", "/1/record", "/1/details", "/1/erase"):
+        assert supervisor.get(f"/cases{path}").status == 403
+    assert supervisor.get(f"/cases/{opened(site)}/report").status == 404
+
+
+def test_a_supervisor_cannot_put_a_hand_on_a_case(site, db):
+    opened(site)
+    check = site.signed_in("supervisor").get("/check").submit("Settle", typed({"case": "1"}))
+    assert check.submit("Open a case").path == "/cases/2/report"
+    assert len(cases.history(db, 1)) == 1
+
+
+def test_an_admin_reads_and_erases_but_does_not_rule(site, db):
+    opened(site, player="Sample Player", claim="A claim")
+    admin = site.signed_in("admin")
+    assert admin.post("/cases/1", {"act": "rule", "finding": "computed"}).status == 403
+    page = admin.get("/cases/1").follow("Erase text")
+    page = page.submit("Erase for good", scope="player", sure="y")
+    assert "Claim A claim Player (erased)" in page.text
+    assert "Sample Player" not in page.text + admin.get("/cases/1/record?entry=1").text
+    assert verify(db).ok
+
+
+def test_the_list_puts_the_unfinished_first_and_can_be_searched(site, db, boss):
+    opened(site, table="HU-2", claim="Zoë says it was a flush")
+    opened(site, dealer_id=site.person("dealer").id)
+    for number in (opened(site), opened(site)):
+        rulings.rule(db, number, boss.person, site.now)
+    rulings.record_money(db, 4, boss.person, Outcome.PAID, site.now)
+    case_follow_up.add_note(db, 2, boss.person, "To the manager", site.now, escalate=True)
+
+    def found(query=""):
+        return [int(text[5:]) for text in boss.get(f"/cases?{query}").texts(".case-list a")]
+
+    assert found() == [2, 1, 3, 4]
+    assert found("q=ZOË+flush") == found("table=hu2") == found("status=open") == [1]
+    assert found("q=dealer") == found("status=escalated") == found("q=%232") == [2]
+    assert found("first=2031-03-15") == found("q=%25") == []
+    assert found("last=2031-03-14&dealer=x&first=soon") == [2, 1, 3, 4]
+
+
+def test_downloads(site, db, boss):
+    opened(site, owed=-20, claim="=1+1")
+    rulings.rule(db, 1, boss.person, site.now, goodwill=5_00, reason="A regular")
+    rulings.record_money(db, 1, boss.person, Outcome.COLLECTED, site.now)
+    page = boss.get("/cases")
+    (row,) = csv.DictReader(io.StringIO(page.follow("CSV").response.data.decode("utf-8-sig")))
+    wanted = {"case": "1", "due": "80.00", "ruled": "-20.00", "goodwill": "5.00", "claim": "'=1+1"}
+    assert row.items() >= {**wanted, "collected": "15.00", "outstanding": "0.00"}.items()
+    header, cells = load_workbook(io.BytesIO(page.follow("xlsx").response.data)).active.values
+    assert cells[header.index("ruled")] == -20
+
+
+def test_a_record_outlasts_new_rules_and_new_names(site, db, boss):
+    site.set_rules()
+    rulings.rule(db, opened(site), boss.person, site.now)
+    reader = site.signed_in("admin")
+    before = reader.get("/cases/1/record").text
+    site.set_rules(wraparound_straights=True)
+    people.save(db, replace(boss.person, name="Sample Renamed"))
+    assert reader.get("/cases/1/record").text == before
+
+
+def test_sample_tables_are_flagged_on_the_ruling_and_the_record(boss):
+    page = boss.get("/check").submit("Settle", typed({"game": "jackpot"})).submit("Open a case")
+    for shown in (page, page.follow("Print the record")):
+        assert "confirm against your felt" in shown.text
+
+
+def test_an_altered_record_says_so(site, db, boss):
+    opened(site, claim="A flush")
+    db.execute("DROP TRIGGER case_texts_are_never_changed")
+    db.execute("UPDATE case_texts SET text = 'Withdrawn'")
+    for path in ("/cases/1", "/cases/1/record"):
+        assert "not as it was written" in boss.get(path).text

@@ -1,0 +1,99 @@
+"""What a case reads from its hand. It reads the snapshot, so a new release changes no old case."""
+
+from typing import Any, NamedTuple
+
+from trainer.pit.assessment import Assessment
+from trainer.pit.cases import Case, Evidence
+from trainer.rules import RefusedError, Round, parse_amount, read_round
+from trainer.rules.money import Cents
+
+
+class Option(NamedTuple):
+    """One way of ruling on the case's seat."""
+
+    id: str
+    label: str
+    due: dict[str, Any]
+    """The seat's part of the snapshot."""
+    computed: Cents | None
+    """What is then owed to the player, after whatever the dealer did. None if that is not known."""
+
+
+def options(case: Case) -> list[Option]:
+    if case.evidence is None:
+        return []
+    entered = entered_seat(case.evidence, case.seat)
+    return [
+        Option(choice["id"], choice["label"], due, _computed(due, entered))
+        for choice in case.evidence.assessment["choices"]
+        for due in choice["seats"]
+        if due["seat"] == case.seat
+    ]
+
+
+def option_taken(case: Case) -> Option | None:
+    """The one that the ruling names, or else the only one."""
+    found = options(case)
+    if len(found) > 1:
+        found = [option for option in found if case.ruling and option.id == case.ruling.choice]
+    return found[0] if found else None
+
+
+def entered_seat(evidence: Evidence, number: int | None) -> dict[str, Any]:
+    seat: dict[str, Any]
+    (seat,) = (seat for seat in evidence.check["seats"] if seat["seat"] == number)
+    return seat
+
+
+def paid_is_entered(case: Case) -> bool:
+    """Without it, the bets are taken to be still standing."""
+    return case.evidence is not None and _has_paid(entered_seat(case.evidence, case.seat))
+
+
+def seat_at_issue(assessment: Assessment) -> int:
+    """Of several seats, the one that a case is most likely about."""
+    dues = assessment.choices[0].seats
+    mispaid = [due.seat.number for due in dues if due.comparison and due.comparison.is_mispay]
+    irregular = [seat for fault in assessment.irregularities for seat in fault.seats]
+    return [*mispaid, *irregular, dues[0].seat.number][0]
+
+
+def round_to_practise(case: Case) -> Round:
+    """The case's seat, with any other whose cards are known, since they may share a cap."""
+    if case.evidence is None:
+        raise RefusedError("There is no hand to practise yet.")
+    check = case.evidence.check
+
+    def is_whole(seat: dict[str, Any]) -> bool:
+        try:
+            return bool(read_round({**check, "seats": [seat]}))
+        except RefusedError:
+            return False
+
+    own = entered_seat(case.evidence, case.seat)
+    if not is_whole(own):
+        raise RefusedError("Only a hand with every card known and legal bets can be practised.")
+    try:
+        return read_round({**check, "seats": list(filter(is_whole, check["seats"]))})
+    except RefusedError:
+        return read_round({**check, "seats": [own]})
+
+
+def cents(amount: str) -> Cents:
+    return parse_amount(amount, signed=True)
+
+
+def _has_paid(entered: dict[str, Any]) -> bool:
+    return entered["paid"] is not None or bool(entered["paid_wagers"])
+
+
+def _computed(due: dict[str, Any], entered: dict[str, Any]) -> Cents | None:
+    if not _has_paid(entered):
+        return None if due["net"] is None else cents(due["net"])
+    if (comparison := due["comparison"]) is None:
+        return None
+    compared = {key for line in comparison["wagers"] for key in line["keys"]}
+    complete = comparison["net"] or (
+        entered["paid"] is None and compared >= entered["paid_wagers"].keys()
+    )
+    return -cents(comparison["difference"]) if complete else None

@@ -1,0 +1,85 @@
+"""Adding one entry to a case, safely against a double tap and a colleague acting at once."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+from trainer.pit.cases import Case, Signature, Staff
+from trainer.rules import RefusedError
+from trainer.rules.errors import listed
+from trainer.store import case_texts, cases
+from trainer.store.cases import Act, Entry
+from trainer.store.connection import Db
+from trainer.store.people import Person
+
+
+class Sent(NamedTuple):
+    """What a form knows of itself. A caller with no form leaves it out."""
+
+    once: str | None = None
+    """The same for a form sent twice, and for nothing else."""
+    seen: int | None = None
+    """The entry that the form was filled in from."""
+    warned: int | None = None
+    """A later entry that its sender has since been told of."""
+
+
+NO_FORM = Sent()
+
+
+class OvertakenError(RefusedError):
+    """Somebody else changed what the form was about. Sent again, knowing that, it goes through."""
+
+    def __init__(self, latest: Entry, what: str, field: str | None = None) -> None:
+        super().__init__(
+            f"Not saved yet: while you had this page open, {what}. "
+            "Look it over, and send yours again if it still stands.",
+            field=field,
+        )
+        self.latest = latest.id
+
+
+def staff(person: Person) -> Staff:
+    return Staff(person.id, person.username, person.name)
+
+
+def history(db: Db, number: int) -> list[Entry]:
+    if entries := cases.history(db, number):
+        return entries
+    raise RefusedError(f"There is no case {number}.")
+
+
+def as_of(entries: list[Entry], entry_id: int | None) -> Entry:
+    """The case as that entry left it. None is now; an id that is not the case's, its opening."""
+    if entry_id is None:
+        return entries[-1]
+    return next((entry for entry in entries if entry.id == entry_id), entries[0])
+
+
+def add_entry(
+    db: Db,
+    number: int,
+    act: Act,
+    person: Person,
+    now: datetime,
+    sent: Sent,
+    change: Callable[[Case], Case] = lambda case: case,
+    *,
+    note: str = "",
+    rests_on: Callable[[Case], object] = lambda _case: None,
+) -> Entry:
+    """`change` gets the case as it now stands. `rests_on` picks what must not have changed."""
+    with db.writing():
+        if done := cases.made_once(db, sent.once):
+            return done
+        entries = history(db, number)
+        latest, seen = entries[-1], as_of(entries, sent.warned or sent.seen)
+        if rests_on(latest.case) != rests_on(seen.case):
+            others = {entry.made.by.name: None for entry in entries if entry.id > seen.id}
+            raise OvertakenError(latest, f"{listed(others)} changed the case")
+        case = change(latest.case)
+        if case == latest.case and not note:
+            return latest
+        digest = case_texts.add(db, number, note)
+        made = Signature(staff(person), now)
+        return cases.append(db, number, act, made, case, note=digest, once=sent.once)

@@ -1,0 +1,103 @@
+"""Cases as the rows of a sheet: each as it now stands."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+
+from trainer.pit.case_hand import entered_seat, option_taken
+from trainer.pit.cases import Case, Outcome
+from trainer.rules import format_amount
+from trainer.rules.money import Cents
+from trainer.sheets import Value
+from trainer.store import case_texts, cases, settings
+from trainer.store.case_texts import Texts
+from trainer.store.cases import Entry, Search
+from trainer.store.connection import Db
+from trainer.store.settings import House
+
+HEADER = (
+    *("case", "status", "gaming_day", "dealt_at", "table", "seat", "dealer", "dealer_username"),
+    *("opened_by", "opened_at", "claim", "player", "witnesses", "surveillance"),
+    *("game", "rules", "board", "dealer_cards", "player_cards", "bets", "folded", "due"),
+    *("settled_as", "computed", "ruled", "goodwill", "reason", "ruled_by", "ruled_at"),
+    *("countersigned_by", "paid", "collected", "written_off", "outstanding", "notified"),
+    *("entry", "hash"),
+)
+EVERY_CASE = Search()
+
+
+def rows(db: Db, search: Search = EVERY_CASE) -> Iterator[tuple[Value, ...]]:
+    """By case number. `computed`, `ruled`, `written_off` and `outstanding` are to the player."""
+    zone = settings.load(db, House).zone
+    for entry in cases.each(db, search):
+        texts = case_texts.of_case(db, entry.number)
+        told = (
+            f"{f'{one.party} {texts.read(one.who)}'.strip()}, {one.at.astimezone(zone):%Y-%m-%d %H:%M}"
+            for one in entry.case.notified
+        )
+        cells = _particulars(entry, texts) | _hand(entry.case) | _ruling(entry.case, texts)
+        cells["notified"] = "; ".join(told)
+        yield tuple(
+            cell.astimezone(zone) if isinstance(cell, datetime) else cell
+            for cell in map(cells.get, HEADER)
+        )
+
+
+def _particulars(entry: Entry, texts: Texts) -> dict[str, Value]:
+    case = entry.case
+    typed = {name: texts.read(digest) for name, digest in case.texts.items()}
+    return {
+        **typed,
+        "case": entry.number,
+        "status": case.status.value,
+        "gaming_day": case.gaming_day.isoformat(),
+        "dealt_at": case.dealt_at,
+        "table": case.table,
+        "seat": case.seat,
+        "dealer": case.dealer.name if case.dealer else typed.get("dealer_name"),
+        "dealer_username": case.dealer.username if case.dealer else None,
+        "opened_by": case.opened.by.name,
+        "opened_at": case.opened.at,
+        "paid": _money(case.total(Outcome.PAID)),
+        "collected": _money(-case.total(Outcome.COLLECTED)),
+        "written_off": _money(case.total(Outcome.WRITTEN_OFF)),
+        "entry": entry.id,
+        "hash": entry.hash,
+    }
+
+
+def _hand(case: Case) -> dict[str, Value]:
+    if case.evidence is None:
+        return {}
+    check, seat = case.evidence.check, entered_seat(case.evidence, case.seat)
+    taken = option_taken(case)
+    return {
+        "game": check["game"],
+        "rules": case.evidence.version_label,
+        "board": check["board"],
+        "dealer_cards": check["dealer"],
+        "player_cards": seat["cards"],
+        "bets": "; ".join(f"{key} {stake}" for key, stake in seat["bets"].items()),
+        "folded": "yes" if seat["folded"] else "no",
+        "due": Decimal(taken.due["net"]) if taken and taken.due["net"] else None,
+        "settled_as": taken.label if taken and case.ruling else None,
+        "computed": _money(taken.computed) if taken else None,
+    }
+
+
+def _ruling(case: Case, texts: Texts) -> dict[str, Value]:
+    if (ruling := case.ruling) is None:
+        return {}
+    return {
+        "ruled": _money(ruling.owed),
+        "goodwill": _money(ruling.goodwill),
+        "reason": texts.read(ruling.reason),
+        "ruled_by": ruling.made.by.name,
+        "ruled_at": ruling.made.at,
+        "countersigned_by": "; ".join(signed.by.name for signed in ruling.countersigned),
+        "outstanding": _money(case.outstanding),
+    }
+
+
+def _money(amount: Cents | None) -> Decimal | None:
+    return None if amount is None else Decimal(format_amount(amount))

@@ -1,0 +1,98 @@
+"""What happens around a ruling: notes, escalation, notifications, training and erasure."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from trainer.pit.case_hand import round_to_practise
+from trainer.pit.cases import Case, Notification, Signature
+from trainer.rules import RefusedError
+from trainer.services import referrals
+from trainer.services.case_details import refuse_the_future
+from trainer.services.case_entries import NO_FORM, Sent, add_entry, history, staff
+from trainer.store import audit_log, case_texts, cases, people, rule_versions
+from trainer.store.audit_log import Area
+from trainer.store.cases import Act, Entry
+from trainer.store.connection import Db
+from trainer.store.people import Person
+
+
+def add_note(
+    db: Db,
+    number: int,
+    person: Person,
+    note: str,
+    now: datetime,
+    *,
+    escalate: bool = False,
+    sent: Sent = NO_FORM,
+) -> Entry:
+    """An escalated case stays so until the next ruling."""
+    if not note:
+        wanted = "Say to whom it goes, and why." if escalate else "Write the note."
+        raise RefusedError(wanted, field="note")
+    return add_entry(
+        *(db, number, Act.ESCALATED if escalate else Act.NOTED, person, now, sent),
+        lambda case: replace(case, escalated=case.escalated or escalate),
+        note=note,
+    )
+
+
+def record_notification(
+    db: Db,
+    number: int,
+    person: Person,
+    party: str,
+    now: datetime,
+    *,
+    who: str = "",
+    at: datetime | None = None,
+    sent: Sent = NO_FORM,
+) -> Entry:
+    """`party` is an office, such as Surveillance, and goes in the chain. `who` can be erased."""
+    refuse_the_future(at or now, now, "told_at")
+
+    def change(case: Case) -> Case:
+        told = Notification(party, case_texts.add(db, number, who), at or now)
+        return replace(case, notified=(*case.notified, told))
+
+    return add_entry(db, number, Act.NOTIFIED, person, now, sent, change)
+
+
+def refer_to_training(
+    db: Db, number: int, person: Person, now: datetime, *, sent: Sent = NO_FORM
+) -> Entry:
+    """The dealer's practice gets the hand, and nothing else of the case."""
+
+    def change(case: Case) -> Case:
+        dealer = people.get(db, case.dealer.id) if case.dealer else None
+        if not (dealer and dealer.active):
+            raise RefusedError("First name a dealer who has an active account, in the details.")
+        round = round_to_practise(case)
+        if case.evidence and case.seat and not case.is_referred:
+            version = rule_versions.get(db, case.evidence.version_id)
+            referrals.refer(db, dealer, round, case.seat, version, now)
+        return replace(case, referred=case.dealer)
+
+    return add_entry(
+        *(db, number, Act.REFERRED, person, now, sent, change),
+        rests_on=lambda case: (case.dealer, case.evidence, case.seat),
+    )
+
+
+def erase(db: Db, number: int, admin: Person, now: datetime, *, everything: bool) -> int:
+    """Erase every version of the player details, or all the case's free text. Gives how many."""
+    with db.writing():
+        entries, kept = history(db, number), case_texts.of_case(db, number)
+        players = {entry.case.texts.get("player") for entry in entries}
+        # A supervisor's details that came second are in a note, and may name the player.
+        players |= {entry.note for entry in entries if entry.act is Act.DETAILS}
+        named = set().union(*(entry.digests for entry in entries))
+        digests = sorted(d for d in kept if d in (named if everything else players))
+        if digests:
+            made = Signature(staff(admin), now)
+            cases.append(db, number, Act.ERASED, made, entries[-1].case, erased=digests)
+            case_texts.erase(db, digests)
+            what = "player details and free text" if everything else "player details"
+            audit_log.record(db, admin, Area.DATA, f"Erased the {what} of case {number}", now)
+    case_texts.empty_the_log(db)
+    return len(digests)

@@ -1,0 +1,103 @@
+"""A case's entries in words: what each one changed."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from trainer.pit.case_hand import entered_seat, option_taken
+from trainer.pit.cases import Case, owing
+from trainer.rules.games import GAMES
+from trainer.rules.money import dollars
+from trainer.rules.showdown import sentence_case
+from trainer.store.case_texts import Texts
+from trainer.store.cases import Act, Entry
+from trainer.web.templating import plural, when
+
+_TITLES = {
+    Act.OPENED: "Opened the case",
+    Act.DETAILS: "Gave details",
+    Act.HAND: "Entered the hand",
+    Act.RULED: "Ruled",
+    Act.COUNTERSIGNED: "Countersigned",
+    Act.MONEY: "Recorded money",
+    Act.NOTIFIED: "Recorded a notification",
+    Act.NOTED: "Added a note",
+    Act.ESCALATED: "Escalated",
+    Act.REFERRED: "Referred the hand to training",
+    Act.ERASED: "Erased text",
+}
+
+
+class Step(NamedTuple):
+    entry: Entry
+    title: str
+    lines: list[str]
+
+
+def steps(entries: Sequence[Entry], texts: Texts) -> list[Step]:
+    earlier = [None, *(entry.case for entry in entries)]
+    return [
+        Step(entry, _TITLES[entry.act], list(filter(None, _lines(entry, before, texts))))
+        for entry, before in zip(entries, earlier, strict=False)
+    ]
+
+
+def particulars(case: Case, texts: Texts) -> dict[str, str]:
+    """By label, blank where not given."""
+    typed = {name: texts.read(digest) for name, digest in case.texts.items()}
+    dealer = case.dealer
+    return {
+        "Dealt": when(case.dealt_at),
+        "Table": case.table,
+        "Seat": str(case.seat or ""),
+        "Dealer": f"{dealer.name} ({dealer.username})" if dealer else typed.get("dealer_name", ""),
+        "Claim": typed.get("claim", ""),
+        "Player": typed.get("player", ""),
+        "Witnesses": typed.get("witnesses", ""),
+        "Surveillance": typed.get("surveillance", ""),
+    }
+
+
+def _lines(entry: Entry, before: Case | None, texts: Texts) -> Iterator[str]:
+    case = entry.case
+    old = particulars(before, texts) if before else {}
+    for label, value in particulars(case, texts).items():
+        if value != old.get(label, ""):
+            yield f"{label}: {value or '(cleared)'}"
+    if case.evidence != (before.evidence if before else None):
+        yield _hand(case)
+    yield from _own_lines(entry, texts)
+    if before and before.ruling and not case.ruling:
+        yield "The ruling was set aside, since it rested on what has now changed."
+    if case.awaits_second_to and (
+        entry.act is Act.RULED or not (before and before.awaits_second_to)
+    ):
+        yield "This calls for a countersignature."
+    yield texts.read(entry.note)
+
+
+def _own_lines(entry: Entry, texts: Texts) -> Iterator[str]:
+    case = entry.case
+    if entry.act is Act.RULED and (ruling := case.ruling):
+        taken = option_taken(case)
+        yield f"{taken.label + '. ' if taken else ''}{sentence_case(owing(ruling.owed))}."
+        yield f"Goodwill: {dollars(ruling.goodwill)}." if ruling.goodwill else ""
+        yield texts.read(ruling.reason)
+    elif entry.act is Act.MONEY:
+        move = case.money[-1]
+        early = ", before the countersignature" if case.awaits_second_to else ""
+        yield f"{dollars(abs(move.amount))} {move.outcome}{early}."
+    elif entry.act is Act.NOTIFIED:
+        told = case.notified[-1]
+        yield ", ".join(filter(None, [told.party, texts.read(told.who), when(told.at)]))
+    elif entry.erased:
+        yield f"{plural(len(entry.erased), 'text')} erased for good."
+
+
+def _hand(case: Case) -> str:
+    if case.evidence is None:
+        return ""
+    check, seat = case.evidence.check, entered_seat(case.evidence, case.seat)
+    return (
+        f"{GAMES[check['game']].name}: board {check['board']}, dealer {check['dealer']}, "
+        f"player {seat['cards']}. Rules: {case.evidence.version_label}."
+    )

@@ -1,0 +1,89 @@
+"""The quick check. Its result lives at a link of its own, and saves nothing until it is a case."""
+
+from datetime import datetime
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.pit.assessment import assess
+from trainer.pit.case_hand import cents
+from trainer.pit.check import Check
+from trainer.pit.snapshot import assessment_to_dict
+from trainer.pit.typed_cards import parse_entered_cards
+from trainer.services import case_details
+from trainer.services.case_details import Details
+from trainer.store import rule_versions
+from trainer.store.connection import from_ms, to_ms
+from trainer.store.people import Role
+from trainer.web.access import allow
+from trainer.web.check_link import url_of_fields
+from trainer.web.context import db, house, me, now
+from trainer.web.forms.cases import OpenForm, optional_id
+from trainer.web.forms.check import CheckForm
+from trainer.web.unsaved import submitted
+
+blueprint = Blueprint("check", __name__, url_prefix="/check")
+blueprint.add_app_template_filter(cents)
+blueprint.add_app_template_filter(parse_entered_cards, "entered_cards")
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@allow(Role.PIT_BOSS, Role.SUPERVISOR)
+def index() -> ResponseReturnValue:
+    opening = OpenForm(checked_at=to_ms(now()), seen=request.args.get("seen"))
+    typed = None if opening.is_sent else submitted()
+    form = CheckForm(formdata=typed or request.args)
+    case = optional_id(form.case.data) if me().holds(Role.PIT_BOSS) else None
+    shown = {"found": None, "case": case, "tables": _named_tables(), "opening": opening}
+    if (typed or "seats-0-ante" in request.args) and (check := form.check()):
+        with form.showing_refusals():
+            dealt_at = form.moment(otherwise=_checked_at(opening))
+            case_details.refuse_the_future(dealt_at, now(), "dealt_at")
+            version = rule_versions.at_table(db(), check.game, form.table.data, dealt_at)
+            found = assessment_to_dict(assess(check, version.rules))
+            if typed:
+                return redirect(url_of_fields(form.typed()), 303)
+            if opening.validate_on_submit():
+                with opening.showing_refusals():
+                    return _to_case(case, check, form.table.data, dealt_at, opening)
+            others = _other_tables(check, form.table.data, dealt_at)
+            shown |= {"found": found, "version": version, "other_sets": others}
+    page = render_template("check/index.html", form=form, **shown)
+    return page, max(form.status, opening.status)
+
+
+def _checked_at(opening: OpenForm) -> datetime:
+    """When the result was shown, so that the case gets the rules that the pit boss saw."""
+    return from_ms(min(optional_id(opening.checked_at.data) or to_ms(now()), to_ms(now())))
+
+
+def _to_case(
+    number: int | None, check: Check, table: str, dealt_at: datetime, form: OpenForm
+) -> ResponseReturnValue:
+    if number:
+        case_details.enter_hand(
+            db(), number, me(), check, now(), table=table, dealt_at=dealt_at, sent=form.sent
+        )
+        flash("The hand is saved.")
+    else:
+        details = Details(table=table, dealt_at=dealt_at)
+        entry = case_details.open_case(db(), me(), details, now(), check=check, sent=form.sent)
+        number = entry.number
+        if not me().holds(Role.PIT_BOSS):
+            return redirect(url_for("cases.report", number=number), 303)
+        flash(f"Case {number} is open.")
+    return redirect(url_for("cases.show", number=number), 303)
+
+
+def _named_tables() -> list[str]:
+    versions = (v for game in house().games for v in rule_versions.all_in_force(db(), game, now()))
+    return sorted({table for version in versions for table in version.tables})
+
+
+def _other_tables(check: Check, table: str, at: datetime) -> list[str]:
+    """Tables with rules of their own, when the main rules were used only for want of a match."""
+    main, *others = rule_versions.all_in_force(db(), check.game, at)
+    named = [name for version in (main, *others) for name in version.tables]
+    if rule_versions.table_key(table) in map(rule_versions.table_key, named):
+        return []
+    return [name for version in others for name in version.tables]
