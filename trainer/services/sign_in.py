@@ -58,10 +58,32 @@ def signed_in(db: Db, token: str, house: House, now: datetime) -> Person | None:
     if session is None or now - session.seen_at > timedelta(minutes=house.idle_minutes):
         return None
     if now - session.seen_at > _NOTE_ACTIVITY_EVERY:
-        # Pages can still be read when nothing can be written.
-        with suppress(StoreError), db.writing():
-            sessions.touch(db, token, now)
+        _note_activity(db, token, now)
     return session.person
+
+
+def time_left(db: Db, token: str, house: House, now: datetime, *, active: bool) -> timedelta:
+    """Until the session ends for being idle. `active` starts that time again, if any is left."""
+    allowed = timedelta(minutes=house.idle_minutes)
+    session = sessions.get(db, token)
+    if session is None or now - session.seen_at > allowed:
+        return timedelta(0)
+    if active:
+        _note_activity(db, token, now)
+        return allowed
+    return session.seen_at + allowed - now
+
+
+def sign_out(db: Db, token: str) -> None:
+    """The browser forgets its token either way, so a full disk does not keep anyone signed in."""
+    with suppress(StoreError), db.writing():
+        sessions.end(db, token)
+
+
+def _note_activity(db: Db, token: str, now: datetime) -> None:
+    # Pages can still be read when nothing can be written.
+    with suppress(StoreError), db.writing():
+        sessions.touch(db, token, now)
 
 
 def choose_password(db: Db, person: Person, password: str, now: datetime) -> str:

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
-from trainer.store.connection import Db, to_ms
+from trainer.store.connection import Db, from_ms, to_ms
 from trainer.store.people import Person
 
 
@@ -13,9 +14,48 @@ class Area(StrEnum):
     SETTINGS = "settings"
     CERTIFICATIONS = "certifications"
     DATA = "data"
+    BACKUPS = "backups"
+
+
+class Entry(NamedTuple):
+    id: int
+    at: datetime
+    username: str | None
+    """The actor's. None for the command line."""
+    name: str | None
+    area: str
+    change: str
 
 
 def record(db: Db, actor: Person | None, area: Area, change: str, now: datetime) -> None:
     """Call it inside the change's own transaction. No actor means the command line."""
     row = {"at": to_ms(now), "actor_id": actor and actor.id, "area": area, "change": change}
     db.add("audit_log", row)
+
+
+def find(
+    db: Db,
+    limit: int,
+    offset: int = 0,
+    *,
+    area: Area | None = None,
+    text: str = "",
+    before: int | None = None,
+) -> list[Entry]:
+    """Newest first. `text` is in the change or its actor's names; `before` is an entry's id."""
+    # SQLite's own lower() knows only ASCII.
+    db.register_function(_folded, deterministic=True)
+    rows = db.all(
+        """SELECT audit_log.id, at, username, name, area, change
+           FROM audit_log LEFT JOIN people ON people.id = actor_id
+           WHERE audit_log.id < coalesce(:before, 1 << 62)
+             AND (:area IS NULL OR area = :area)
+             AND (:text = '' OR instr(_folded(printf('%s %s %s', username, name, change)), :text))
+           ORDER BY audit_log.id DESC LIMIT :limit OFFSET :offset""",
+        {"area": area, "text": _folded(text), "before": before, "limit": limit, "offset": offset},
+    )
+    return [Entry(entry_id, from_ms(at), *rest) for entry_id, at, *rest in rows]
+
+
+def _folded(text: str) -> str:
+    return text.casefold()

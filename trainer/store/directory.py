@@ -36,8 +36,8 @@ class Store:
         self._turn_to_write = threading.Lock()
         self._idle: LifoQueue[Db] = LifoQueue()
         self._held = ExitStack()
-        if not create and not (self.path.exists() and self.path.stat().st_size):
-            raise StoreError(f"There is no database in {directory}. Check --data.")
+        if not create:
+            existing_database(directory)
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             if serving:
@@ -100,6 +100,13 @@ class Store:
         rule_versions.add_missing_defaults(db)
 
 
+def existing_database(directory: Path) -> Path:
+    path = directory / DATABASE_NAME
+    if not (path.exists() and path.stat().st_size):
+        raise StoreError(f"There is no database in {directory}. Check --data.")
+    return path
+
+
 def automatic_backup_path(directory: Path, occasion: str) -> Path:
     """A name in `backups/` that no file has yet."""
     (directory / BACKUPS).mkdir(mode=0o700, exist_ok=True)
@@ -134,7 +141,10 @@ def is_sound(connection: sqlite3.Connection) -> bool:
 def replacing(target: Path) -> Iterator[Path]:
     """A private file to fill, which takes the target's place only once it is whole."""
     new = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
-    new.touch(mode=0o600)
+    try:
+        new.touch(mode=0o600)
+    except OSError as error:
+        raise StoreError(f"{target} cannot be written: {error.strerror}.") from None
     try:
         yield new
         with new.open("rb+") as file:

@@ -72,9 +72,14 @@ def named(db: Db, username: str) -> Person | None:
 
 
 def find(
-    db: Db, *, role: Role | None = None, group: str | None = None, active: bool | None = True
+    db: Db,
+    *,
+    role: Role | None = None,
+    group: str | None = None,
+    active: bool | None = True,
+    text: str = "",
 ) -> list[Person]:
-    """Everyone who matches, by name. None matches anything."""
+    """Everyone who matches, by name. None matches anything; `text` is in a name or username."""
     rows = db.all(
         """SELECT * FROM people
            WHERE (:role IS NULL OR instr(roles, :role))
@@ -82,7 +87,10 @@ def find(
              AND (:active IS NULL OR active = :active)""",
         {"role": role, "group": group, "active": active},
     )
-    return sorted(map(from_row, rows), key=lambda person: (username_key(person.name), person.id))
+    found = sorted(map(from_row, rows), key=lambda person: (_plain(person.name), person.id))
+    for word in _plain(text).split():
+        found = [person for person in found if word in _plain(f"{person.name} {person.username}")]
+    return found
 
 
 def groups(db: Db) -> list[str]:
@@ -137,3 +145,11 @@ def set_credentials(db: Db, person_id: int, new: Credentials) -> None:
 
 def _role_words(roles: frozenset[Role]) -> str:
     return " ".join(role for role in Role if role in roles)
+
+
+def _plain(text: str) -> str:
+    """Without case or accents, so that Élodie sorts beside Elsa and is found as elodie."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

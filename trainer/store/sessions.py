@@ -42,6 +42,10 @@ def end_all(db: Db, person_id: int) -> None:
     db.execute("DELETE FROM sessions WHERE person_id = ?", [person_id])
 
 
+def end_everyones(db: Db) -> None:
+    db.execute("DELETE FROM sessions")
+
+
 def end_idle(db: Db, unseen_since: datetime) -> None:
     db.execute("DELETE FROM sessions WHERE seen_at < ?", [to_ms(unseen_since)])
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from flask import Flask, abort, current_app, redirect, request, url_for
+from flask import Flask, abort, current_app, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import CSRFProtect
 
@@ -14,6 +14,8 @@ from trainer.web.context import visitor
 
 MAX_FORM_BYTES = 256 * 1024
 MAX_UPLOAD_BYTES = 32 * 1024 * 1024
+MAX_FIELD_BYTES = 2 * 1024 * 1024
+"""In a request that may upload. Files go to disk, but other fields are held in memory."""
 
 _View = TypeVar("_View", bound=Callable[..., ResponseReturnValue])
 
@@ -71,7 +73,8 @@ def install(app: Flask) -> None:
             abort(400, "This form was sent from another site, so nothing was done.")
         rule = rule_for(request.endpoint)
         if rule.uploads:
-            request.max_content_length = MAX_UPLOAD_BYTES
+            request.max_content_length = MAX_UPLOAD_BYTES if _may_upload() else MAX_FIELD_BYTES
+            request.max_form_memory_size = MAX_FIELD_BYTES
         if rule.roles is not None:
             person = visitor()
             if person is None:
@@ -83,3 +86,8 @@ def install(app: Flask) -> None:
                 abort(403, f"This page is for the {listed(needed, 'or')} role.")
         csrf.protect()
         return None
+
+
+def _may_upload() -> bool:
+    """A person whose session has ended still may, so that the rest of their form is kept."""
+    return request.mimetype == "multipart/form-data" and "person_id" in session

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from flask import Flask, current_app, g, render_template, request
+from flask import Flask, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import (
@@ -17,6 +17,7 @@ from trainer.rules import RefusedError
 from trainer.store.connection import StoreError, explain
 from trainer.store.settings import House
 from trainer.web import unsaved
+from trainer.web.context import house, visitor
 
 _TITLES = {
     400: "That could not be done",
@@ -48,7 +49,10 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     if isinstance(error, SecurityError):
         # No links can be built for a host that is not trusted, so there is no page to show.
-        text = "Dealer Trainer does not answer to this host name. See `serve --help`.\n"
+        text = (
+            "Dealer Trainer does not answer to this host name. Whoever runs it can allow the "
+            "name with `serve --public-url`.\n"
+        )
         return text, status, {"Content-Type": "text/plain; charset=utf-8"}
     if isinstance(error, RequestEntityTooLarge):
         limit = request.max_content_length or 0
@@ -61,6 +65,8 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 def _stale_form(_error: CSRFError) -> ResponseReturnValue:
     if "csrf_token" not in request.form:
         return _page(400, "The form came without its security token. Reload it and try again.")
+    if request.endpoint == "account.sign_out" and not visitor():
+        return redirect(url_for("account.sign_in"), 303)
     return unsaved.send_back("The page had expired. Check the form and send it again.", 400)
 
 
@@ -68,9 +74,6 @@ def _store_error(error: StoreError) -> ResponseReturnValue:
     current_app.logger.error("%s", error)
     if request.method == "POST":
         return unsaved.send_back(str(error), 503)
-    # The page's own frame must not go back to the database.
-    g.setdefault("visitor", None)
-    g.setdefault("house", House())
     return _page(503, str(error))
 
 
@@ -82,5 +85,12 @@ def _sqlite_error(error: sqlite3.Error) -> ResponseReturnValue:
 
 
 def _page(status: int, message: str) -> ResponseReturnValue:
+    try:
+        house()
+        visitor()
+    except (StoreError, sqlite3.Error):
+        # The page's own frame must not go back to the database.
+        g.setdefault("visitor", None)
+        g.setdefault("house", House())
     title = _TITLES.get(status, _TITLES[400])
     return render_template("error.html", title=title, message=message), status

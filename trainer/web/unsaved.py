@@ -2,35 +2,72 @@
 
 What was typed waits in memory, since the database may be the very thing that failed. The browser
 is sent back to the form's page, where `submitted()` hands it to the form again.
+
+When it is the session that has ended, the draft waits in the database for whoever typed it. On a
+shared terminal someone else may sign in first, and must neither see it nor wipe it.
 """
 
-import json
 import secrets
 import threading
 from collections import OrderedDict
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
-from flask import Flask, Response, flash, g, redirect, request, session, url_for
+from flask import Flask, Response, current_app, flash, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-_MOST_WAITING = 100
+from trainer.store import drafts
+from trainer.store.connection import StoreError
+from trainer.store.drafts import Fields
+from trainer.web.context import db, now
+
+_MOST_WAITING_BYTES = 20_000_000
+_BYTES_A_FIELD = 200
 
 
 class Draft(NamedTuple):
     page: str
-    fields: list[tuple[str, str]]
+    fields: Fields
     person_id: int | None = None
-    """Who typed it, when their session has ended: on a shared terminal, another may sign in."""
+    """Who typed it, if their session has ended since."""
     status: int = 200
 
 
-_waiting: OrderedDict[str, Draft] = OrderedDict()
-_lock = threading.Lock()
+class _Waiting:
+    """Drafts under keys that their browsers hold. When it is full, the oldest go."""
+
+    def __init__(self) -> None:
+        self._drafts: OrderedDict[str, tuple[Draft, int]] = OrderedDict()
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def put(self, draft: Draft) -> None:
+        session["draft"] = key = secrets.token_urlsafe(16)
+        texts = [("page", draft.page), *draft.fields]
+        size = sum(len(name) + len(value) + _BYTES_A_FIELD for name, value in texts)
+        with self._lock:
+            self._drafts[key] = draft, size
+            self._size += size
+            while self._size > _MOST_WAITING_BYTES:
+                self._size -= self._drafts.popitem(last=False)[1][1]
+
+    def take(self, path: str | None = None) -> Draft | None:
+        """This browser's draft, unless it is for another path."""
+        with self._lock:
+            draft, size = self._drafts.get(session.get("draft", ""), (None, 0))
+            if draft is None or path not in (None, unquote(draft.page.partition("?")[0])):
+                return None
+            del self._drafts[session.pop("draft")]
+            self._size -= size
+            return draft
 
 
 def install(app: Flask) -> None:
+    app.extensions["unsaved"] = _Waiting()
+
     @app.after_request
     def report_the_failure(response: Response) -> Response:
         if g.get("draft") and response.status_code == 200:
@@ -42,15 +79,16 @@ def submitted() -> MultiDict[str, str] | None:
     """What was posted, or else what is coming back to this page unsaved."""
     if request.method == "POST":
         return request.form
-    draft = _returning()
-    return draft and MultiDict(draft.fields)
+    if "draft" not in g:
+        g.draft = _waiting().take(request.path)
+    return MultiDict(g.draft.fields) if g.draft else None
 
 
 def send_back(why: str, status: int) -> ResponseReturnValue:
     """Return to the form that was just posted, with everything in it."""
-    draft = _posted(status)
+    draft = Draft(_form_page(), _worth_keeping(request.form.items(multi=True)), status=status)
     flash(f"Not saved. {why}", "error")
-    hold(draft)
+    _waiting().put(draft)
     return redirect(draft.page, 303)
 
 
@@ -58,38 +96,41 @@ def ask_to_sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         wanted = request.full_path.rstrip("?")
         return redirect(url_for("account.sign_in", next=None if wanted == "/" else wanted))
-    # The sign-in page takes the draft over at once, so it does not depend on memory for long.
-    draft = _posted(200)._replace(person_id=session.get("person_id"))
-    hold(draft)
+    page = _form_page()
+    set_aside(page, request.form.items(multi=True))
     flash("Your session had ended. Sign in, and the form comes back as you left it.", "notice")
-    return redirect(url_for("account.sign_in", next=draft.page), 303)
+    return redirect(url_for("account.sign_in", next=page, left_by=session.get("person_id")), 303)
 
 
-def take_to_carry() -> str:
-    """The waiting draft, as text for the sign-in form to carry."""
-    with _lock:
-        draft = _waiting.pop(session.pop("draft", ""), None)
-    return json.dumps(draft) if draft else ""
-
-
-def resume_carried(carried: str, person_id: int) -> None:
-    """After a sign-in, give a carried draft back, if it was this person's."""
-    try:
-        page, fields, owner, _ = json.loads(carried)
-        draft = Draft(str(page), [(str(name), str(value)) for name, value in fields])
-    except (ValueError, TypeError, RecursionError):
+def set_aside(page: str, typed: Iterable[tuple[str, str]]) -> None:
+    """Keep a form for the person whose session in this browser has ended."""
+    draft = Draft(page, _worth_keeping(typed), session.get("person_id"))
+    if not draft.fields:
         return
-    if owner in (None, person_id):
-        hold(draft)
-        flash("Not saved yet. Check the form and send it again.", "notice")
+    if draft.person_id is not None:
+        with suppress(StoreError):
+            with db().writing():
+                drafts.keep(db(), draft.person_id, page, draft.fields, now())
+            return
+    _waiting().put(draft)
 
 
-def hold(draft: Draft) -> None:
-    session["draft"] = key = secrets.token_urlsafe(16)
-    with _lock:
-        _waiting[key] = draft
-        while len(_waiting) > _MOST_WAITING:
-            _waiting.popitem(last=False)
+def take_held() -> Draft | None:
+    """The draft in memory for this browser, to carry it over a sign-in."""
+    return _waiting().take()
+
+
+def resume(person_id: int, held: Draft | None, wanted: str | None) -> str | None:
+    """After a sign-in, line up this person's draft. Gives its page, if there is one."""
+    if not (held and held.page == wanted and held.person_id in (None, person_id)):
+        with db().writing():
+            kept = drafts.take(db(), person_id, wanted, now())
+        if kept is None:
+            return None
+        held = Draft(*kept)
+    _waiting().put(held._replace(status=200))
+    flash("Not saved yet. Check the form and send it again.", "notice")
+    return held.page
 
 
 def on_this_site(address: str | None) -> str | None:
@@ -99,24 +140,15 @@ def on_this_site(address: str | None) -> str | None:
     return None
 
 
-def _returning() -> Draft | None:
-    if "draft" not in g:
-        g.draft = None
-        with _lock:
-            draft = _waiting.get(session.get("draft", ""))
-            if draft and draft.page.partition("?")[0] == request.path:
-                g.draft = _waiting.pop(session.pop("draft"))
-    found: Draft | None = g.draft
-    return found
+def _waiting() -> _Waiting:
+    waiting: _Waiting = current_app.extensions["unsaved"]
+    return waiting
 
 
-def _posted(status: int) -> Draft:
-    fields = [
-        (name, value)
-        for name, value in request.form.items(multi=True)
-        if "password" not in name and name != "csrf_token"
+def _worth_keeping(fields: Iterable[tuple[str, str]]) -> Fields:
+    return [
+        (name, value) for name, value in fields if "password" not in name and name != "csrf_token"
     ]
-    return Draft(_form_page(), fields, status=status)
 
 
 def _form_page() -> str:

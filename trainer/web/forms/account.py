@@ -17,7 +17,6 @@ class SignInForm(Form):
         [InputRequired("Enter your password, or the code from your slip.")],
         render_kw={"autocomplete": "current-password"},
     )
-    carried = HiddenField()
 
 
 class NewPasswordForm(Form):

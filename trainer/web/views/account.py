@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from trainer.rules import RefusedError
 from trainer.services import passwords
 from trainer.services import sign_in as service
-from trainer.store import people, sessions
+from trainer.store import people
 from trainer.web import unsaved
 from trainer.web.access import any_role, public
 from trainer.web.context import db, me, now, site
@@ -59,12 +59,19 @@ def sign_in() -> ResponseReturnValue:
             form.refuse(error)
             return _sign_in_page(form), 429
         if token:
+            held = unsaved.take_held()
             begin_session(token)
-            unsaved.resume_carried(form.carried.data or "", me().id)
-            return redirect(unsaved.on_this_site(request.args.get("next")) or "/", 303)
+            return redirect(_first_page(held), 303)
         form.form_errors.append("The username or the password is wrong.")
-    form.carried.data = form.carried.data or unsaved.take_to_carry()
     return _sign_in_page(form), form.status
+
+
+def _first_page(held: unsaved.Draft | None) -> str:
+    """A form of theirs that is waiting, or the page asked for unless another person left it."""
+    wanted = unsaved.on_this_site(request.args.get("next"))
+    if request.args.get("left_by", me().id, type=int) != me().id:
+        wanted = None
+    return unsaved.resume(me().id, held, wanted) or wanted or "/"
 
 
 def _sign_in_page(form: SignInForm) -> str:
@@ -75,11 +82,9 @@ def _sign_in_page(form: SignInForm) -> str:
 @blueprint.post("/sign-out")
 @public
 def sign_out() -> ResponseReturnValue:
-    token = session.get("token")
+    token = session.get("token", "")
     session.clear()
-    if token:
-        with db().writing():
-            sessions.end(db(), token)
+    service.sign_out(db(), token)
     return redirect(url_for(".sign_in"), 303)
 
 
@@ -117,8 +122,7 @@ def password() -> ResponseReturnValue:
 def begin_session(token: str) -> None:
     """Nothing of the last person's session, its CSRF token included, passes to the next."""
     if previous := session.get("token"):
-        with db().writing():
-            sessions.end(db(), previous)
+        service.sign_out(db(), previous)
     session.clear()
     session["token"] = token
     g.pop("visitor", None)

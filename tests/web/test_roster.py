@@ -1,0 +1,138 @@
+from io import BytesIO
+
+import pytest
+
+from tests.notation import DATA
+from trainer.services.roster_file import MAX_PEOPLE
+from trainer.sheets import write_xlsx
+from trainer.store import people
+from trainer.store.people import Role
+
+SAMPLE = (DATA / "roster.csv").read_bytes()
+HEADER = "username,name,roles,group\n"
+
+
+@pytest.fixture
+def admin(site):
+    return site.signed_in("admin")
+
+
+def preview(visitor, content):
+    content = (HEADER + content).encode() if isinstance(content, str) else content
+    return visitor.get("/people/import").submit("Preview", file=(BytesIO(content), "roster"))
+
+
+def everyone(db):
+    return {
+        person.username: (person.name, " ".join(sorted(person.roles)), person.group)
+        for person in people.find(db, active=None)
+        if person.username not in ("admin", "supervisor")
+    }
+
+
+def test_a_preview_changes_nothing_and_importing_twice_adds_nobody(site, admin):
+    page = preview(admin, SAMPLE)
+    assert "5 new, 0 changed, 0 unchanged" in page.text
+    assert not everyone(site.db)
+    codes = page.submit("Import").texts("[data-code]")
+    assert len(set(codes)) == 5
+    assert page.submit("Import").texts("[data-code]") == codes
+    assert everyone(site.db) == {
+        "00417": ("Sample Dealer One", "dealer", "January class"),
+        "00418": ("Sample Dealer Two", "dealer", "January class"),
+        "00419": ("Sample Dealer Three", "dealer", "Swing shift"),
+        "floor1": ("Sample Supervisor", "supervisor", ""),
+        "pit1": ("Sample Pit Boss", "pit_boss supervisor", ""),
+    }
+    assert "0 new, 0 changed, 5 unchanged" in preview(admin, SAMPLE).text
+    assert site.stranger().sign_in("00417", codes[0]).path == "/account/password"
+
+
+def test_a_workbook_with_other_headings_and_text_like_a_formula(site, admin):
+    book = BytesIO()
+    header = ["Badge #", "Last name", "First name", "Role", "Class", "Phone"]
+    write_xlsx(book, header, [["007", "小龙", "=李", "Pit Boss & Dealer", "-1, late", "555"]])
+    page = preview(admin, book.getvalue())
+    assert "Columns not read: Phone" in page.text
+    page.submit("Import")
+    assert everyone(site.db) == {"007": ("=李 小龙", "dealer pit_boss", "-1, late")}
+
+
+def test_an_import_never_removes_a_role_or_a_group_nor_changes_a_password(site, admin):
+    boss = site.signed_in("pit_boss", "boss", group="Swing")
+    page = preview(admin, "BOSS,Sample Renamed,supervisor,\n")
+    assert "roles from pit boss to supervisor and pit boss" in page.text
+    assert "0 new, 1 changed" in page.submit("Import").text
+    assert everyone(site.db) == {"boss": ("Sample Renamed", "pit_boss supervisor", "Swing")}
+    assert boss.get("/account").path == "/account"
+    assert site.stranger().sign_in("boss").path == "/"
+
+
+def test_someone_deactivated_stays_so(site, admin):
+    admin.get(f"/people/{site.person('ada').id}").submit("Deactivate")
+    page = preview(admin, "ada,Sample Ada,,\n")
+    assert "Stays deactivated" in page.text
+    page.submit("Import")
+    assert not people.named(site.db, "ada").active
+
+
+def test_every_bad_line_is_named_and_nobody_is_imported(site, admin):
+    rows = ["1,Sample A,,", ",Sample B,,", "3,,,", "4,Sample D,deeler,", "1,Sample E,,"]
+    rows += ["1.23E+11,Sample F,,", f"7,{'n' * 101},,", "1,Sample A,,"]
+    page = preview(admin, "\n".join(rows))
+    problems = page.texts(".problems li")
+    assert [problem.split(",")[0] for problem in problems] == [f"Line {n}" for n in range(3, 9)]
+    assert "Did you mean dealer?" in problems[2]
+    assert page.status == 422
+    assert not everyone(site.db)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "The file is empty"),
+        (b"username,roles\n1,dealer", "no name column"),
+        ("", "nobody below it"),
+        ("".join(f"{n},Sample,,\n" for n in range(MAX_PEOPLE + 1)), "at most 2,000 rows"),
+    ],
+    ids=["empty", "no names", "no rows", "too long"],
+)
+def test_a_file_that_is_no_roster(admin, content, message):
+    assert message in preview(admin, content).text
+
+
+@pytest.mark.parametrize("row", ["2,Sample B,admin,", "boss,Sample Renamed,pit_boss,"])
+def test_an_import_has_only_its_importers_rights(site, row):
+    supervisor = site.signed_in("supervisor")
+    site.person("boss", "pit_boss")
+    rows = f"1,Sample A,,\n{row}"
+    assert "Line 3: Only an admin" in preview(supervisor, rows).text
+    unpreviewed = supervisor.post("/people/import", {"roster": HEADER + rows})
+    assert "Line 3: Only an admin" in unpreviewed.text
+    assert everyone(site.db) == {"boss": ("Sample boss", "pit_boss", "")}
+
+
+def test_a_supervisor_can_add_to_the_downloaded_roster(site):
+    supervisor = site.signed_in("supervisor")
+    site.person("007", "dealer pit_boss")
+    present = supervisor.get("/people/import").follow("Download").response.data
+    assert "1 new, 0 changed, 2 unchanged" in preview(supervisor, present + b"8,Sample,,").text
+
+
+def test_lost_leading_zeros_are_flagged_until_confirmed(site, admin):
+    site.person("00417")
+    page = preview(admin, "417,Sample A,,\n05,Sample B,,\n5,Sample C,,")
+    assert len(page.texts(".note.warn li")) == 2
+    page = page.submit("Import")
+    assert list(everyone(site.db)) == ["00417"]
+    assert len(page.submit("Import", lookalikes="y").texts("[data-code]")) == 3
+
+
+def test_a_failure_part_way_leaves_nobody_and_the_preview_comes_back(site, admin):
+    page = preview(admin, "".join(f"{n},Sample {'n' * 80},,\n" for n in range(200)))
+    with site.store.connection() as db:
+        db.execute(f"PRAGMA max_page_count = {db.one('PRAGMA page_count')[0] + 2}")
+    page = page.submit("Import")
+    assert "is full" in page.text
+    assert "200 new" in page.text
+    assert not people.find(site.db, role=Role.DEALER)

@@ -1,0 +1,144 @@
+"""`people`: accounts. Whoever can read the data directory has an admin's rights here."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from trainer.cli.options import data_option, json_option
+from trainer.rules.errors import listed, quoted
+from trainer.services import accounts, passwords, roster
+from trainer.services.accounts import Slip
+from trainer.services.roster_file import read_roster
+from trainer.store import people as stored
+from trainer.store.connection import Db
+from trainer.store.directory import Store
+from trainer.store.people import Person, Role
+
+_HOW_CODES_WORK = (
+    f"A code is shown only now. It stands in for the password for {passwords.CODE_LIFE.days} days, "
+    "until its owner signs in and chooses one."
+)
+
+
+@click.group()
+def people() -> None:
+    """Import and list people, and reset their passwords."""
+
+
+@people.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--dry-run", is_flag=True, help="Show what would be done, and change nothing.")
+@click.option(
+    "--allow-lookalikes",
+    "lookalikes",
+    is_flag=True,
+    help="Take usernames that differ only in leading zeros for different people.",
+)
+@json_option
+@data_option
+def import_(file: BinaryIO, dry_run: bool, lookalikes: bool, as_json: bool, data: Path) -> None:
+    """Add and update people from a CSV or xlsx roster: all of them, or none.
+
+    The columns are username, name, roles and group. Prints each new person's one-time code.
+    """
+    sheet = read_roster(file if file.seekable() else BytesIO(file.read()))
+    if sheet.ignored:
+        click.echo(f"Columns not read: {listed(map(quoted, sheet.ignored))}.", err=True)
+    with _database(data, create=not dry_run) as db:
+        plan = roster.plan(db, None, sheet)
+        _report(plan, lookalikes)
+        if dry_run:
+            for _, (username, name, *_), _ in plan.new:
+                click.echo(f"{username}: new, {name}", err=True)
+            click.echo(f"Nothing was changed. It would be: {plan.summary}.", err=True)
+            return
+        plan, slips = roster.import_roster(
+            db, None, sheet, datetime.now(UTC), lookalikes=lookalikes
+        )
+    for slip in slips:
+        _print_slip(slip, as_json)
+    click.echo(f"Imported: {plan.summary}. {_HOW_CODES_WORK if slips else ''}".strip(), err=True)
+
+
+@people.command("list")
+@json_option
+@data_option
+def list_(as_json: bool, data: Path) -> None:
+    """Print a line for each person, deactivated or not."""
+    with _database(data) as db:
+        everyone = stored.find(db, active=None)
+    for person in everyone:
+        if as_json:
+            print(json.dumps(_fields(person)))
+        else:
+            notes = [" ".join(_roles(person)), person.group, "" if person.active else "deactivated"]
+            print(f"{person.username:<12}  {person.name:<28}  {'; '.join(filter(None, notes))}")
+
+
+@people.command("reset-password")
+@click.argument("username")
+@json_option
+@data_option
+def reset_password(username: str, as_json: bool, data: Path) -> None:
+    """Replace someone's password with a one-time code, and end their sessions."""
+    with _database(data) as db:
+        person = stored.named(db, username) if username.isprintable() else None
+        if person is None:
+            raise click.ClickException(
+                f"Nobody has the username {quoted(username)}. `people list` shows who there is."
+            )
+        slip = accounts.reset_password(db, None, person.id, datetime.now(UTC))
+    _print_slip(slip, as_json)
+    click.echo(_HOW_CODES_WORK, err=True)
+
+
+@contextmanager
+def _database(data: Path, *, create: bool = False) -> Iterator[Db]:
+    with closing(Store(data, create=create)) as store, store.connection() as db:
+        yield db
+
+
+def _report(plan: roster.Plan, lookalikes: bool) -> None:
+    """Say what needs saying about each row, and stop if any stands in the way."""
+    for problem in (*plan.problems, *plan.lookalikes):
+        click.echo(problem, err=True)
+    if plan.problems:
+        raise click.ClickException("Nobody was imported. Correct these lines and import again.")
+    if plan.obstacles(lookalikes=lookalikes):
+        raise click.ClickException(
+            "Nobody was imported. Spreadsheets drop leading zeros: put them back, or give "
+            "--allow-lookalikes if these are different people."
+        )
+    for step in plan.steps:
+        inactive = ["stays deactivated"] if step.before and not step.before.active else []
+        if notes := step.changes + inactive:
+            click.echo(f"{step.details.username}: {'; '.join(notes)}", err=True)
+
+
+def _print_slip(slip: Slip, as_json: bool) -> None:
+    person, code, expires_at = slip
+    if as_json:
+        expiry = expires_at.isoformat(timespec="seconds")
+        print(json.dumps(_fields(person) | {"code": code, "code_expires_at": expiry}))
+    else:
+        print(f"{person.username:<12}  {code}  {person.name}")
+
+
+def _fields(person: Person) -> dict[str, object]:
+    return {
+        "username": person.username,
+        "name": person.name,
+        "roles": _roles(person),
+        "group": person.group,
+        "active": person.active,
+    }
+
+
+def _roles(person: Person) -> list[Role]:
+    return [role for role in Role if role in person.roles]

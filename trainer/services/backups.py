@@ -1,0 +1,108 @@
+"""Making a backup, and putting one back."""
+
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from trainer.rules import RefusedError
+from trainer.services.verification import verify
+from trainer.store import audit_log, backups, drafts, sessions
+from trainer.store.audit_log import Area
+from trainer.store.backups import Numbering
+from trainer.store.connection import Db, StoreError
+from trainer.store.directory import DATABASE_NAME, Store, copy_database, is_sound
+from trainer.store.lock import sole_use
+from trainer.store.migrations import applied_migrations
+from trainer.store.people import Person
+
+# When nothing shows how many cases came after a backup, more are skipped than any pit could
+# open. The gap grows with the backup's age, so that restoring it a second time skips further.
+SKIPPED_CASES = 1_000
+SKIPPED_CASES_AN_HOUR = 5
+
+
+class Restored(NamedTuple):
+    kept: Path | None
+    """The database that was replaced, if there was one."""
+    next_case: int
+    skipped: bool
+    """Whether the last case number was unknown, so that a gap was left."""
+    faults: list[str]
+
+
+def back_up(db: Db, actor: Person | None, target: Path, now: datetime) -> None:
+    """An earlier backup of the same name is replaced only by a whole and sound copy."""
+    if target.exists() and target.stat().st_size and not backups.is_database(target):
+        raise RefusedError(f"{target} exists and is not a backup. Choose another name.")
+    copy_database(db, target, check=True)
+    change = "Downloaded a backup" if actor else f"Made a backup, {_printable(target)}"
+    # A database that cannot be written is all the more worth copying.
+    with suppress(StoreError), db.writing():
+        audit_log.record(db, actor, Area.BACKUPS, change, now)
+
+
+def restore(
+    backup: Path,
+    directory: Path,
+    now: datetime,
+    *,
+    last_case: int | None = None,
+    accept_faults: bool = False,
+) -> Restored:
+    """Nothing in the directory is replaced until the copy has passed every check.
+
+    `last_case` is the highest case number ever given, for when the old database cannot tell.
+    """
+    path = directory / DATABASE_NAME
+    if path.exists() and path.samefile(backup):
+        raise RefusedError(f"{backup} is the database in use, not a backup of it.")
+    if not backups.is_database(backup):
+        raise RefusedError(f"{backup} is not a Dealer Trainer backup. Nothing was changed.")
+    directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (
+        sole_use(directory, "Stop the server, then restore."),
+        backups.on_trial(backup, directory) as trial,
+    ):
+        faults = _check(trial, backup, accept_faults)
+        old = backups.settle(path)
+        with closing(Store(trial.parent)) as store, store.connection() as db, db.writing():
+            last, skipped = _last_case(db, old, last_case, now)
+            backups.set_last_case(db, last)
+            sessions.end_everyones(db)
+            drafts.discard_all(db)
+            change = f"Restored the backup {_printable(backup)}; the next case is {last + 1}"
+            audit_log.record(db, None, Area.DATA, " ".join([f"{change}.", *faults]), now)
+        return Restored(backups.replace_database(path, trial), last + 1, skipped, faults)
+
+
+def _check(trial: Path, backup: Path, accept_faults: bool) -> list[str]:
+    """Gives the faults that were accepted. Damage to the file itself never is."""
+    refusal = f"{backup} cannot be restored, so nothing was changed."
+    try:
+        with backups.opened(trial) as db:
+            if not applied_migrations(db):
+                raise RefusedError(f"{refusal} It is empty.")
+            if not is_sound(db.conn):
+                raise RefusedError(f"{refusal} It is damaged: try an earlier backup.")
+            faults = verify(db).problems
+    except StoreError as error:
+        raise RefusedError(f"{refusal} {error}") from None
+    if faults and not accept_faults:
+        advice = "Try an earlier backup. If there is none, --accept-faults restores this one."
+        raise RefusedError("\n".join([refusal, *faults, advice]))
+    return faults
+
+
+def _last_case(db: Db, old: Numbering, stated: int | None, now: datetime) -> tuple[int, bool]:
+    known = max(backups.last_case(db.conn), old.last_case, stated or 0)
+    # A server that finds no database makes a new one, which knows nothing of the lost cases.
+    if stated is not None or old.origin == backups.origin(db.conn):
+        return known, False
+    newest = audit_log.find(db, 1)
+    hours = max((now - newest[0].at).total_seconds() / 3600, 0) if newest else 0
+    return known + SKIPPED_CASES + int(SKIPPED_CASES_AN_HOUR * hours), True
+
+
+def _printable(path: Path) -> str:
+    return path.name.encode(errors="replace").decode()
