@@ -1,0 +1,210 @@
+"""Settling one uploaded hand review, each row under the rules of its own table and time."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from datetime import UTC, datetime, tzinfo
+from decimal import Decimal
+from pathlib import Path
+
+from trainer.pit.check import Check, check_to_dict
+from trainer.pit.review import RefusedRow, Review, Reviewed, SettledRow
+from trainer.pit.review_totals import Totals
+from trainer.rules import HouseRules, RefusedError, Settlement, format_amount
+from trainer.rules.games import GAMES, Game
+from trainer.rules.money import Cents, dollars
+from trainer.sheets import SheetError, Value, csv_chunks
+from trainer.store import rule_versions, settings
+from trainer.store.connection import Db, to_json, to_ms
+from trainer.store.directory import Store
+from trainer.store.reviews import Finding, Folder, Grouping, Results, Shown
+from trainer.store.rule_versions import Version
+from trainer.store.settings import House
+
+_BATCH = 200
+_NO_TIME = "It has no time, so it was settled under the rules in force at the upload."
+_ROWS_HEADER = (
+    *("line", "hand", "time", "table", "dealer_name", "game", "rules", "seat", "showdown"),
+    *("due", "paid", "difference", "overpaid", "underpaid", "wagers", "likely_cause"),
+    *("provisional", "warnings", "error"),
+)
+_TOTALS_HEADER = ("by", "name", "rows", "mispays", "overpaid", "underpaid", "provisional")
+
+
+class _Rulebook:
+    """The house's versions, by what a sheet says of a hand."""
+
+    def __init__(self, db: Db, now: datetime) -> None:
+        self.zone = settings.load(db, House).zone
+        self.now = now
+        self._at_table = rule_versions.table_finder(db)
+        self.ever_changed = any(
+            not one.main or rule_versions.history(db, one.id)[0].number > 1
+            for game in GAMES.values()
+            for one in rule_versions.rule_sets(db, game)
+        )
+
+    def rules(self, game: Game, table: str, time: datetime | None) -> HouseRules:
+        rules = self.version(game, table, time).rules
+        if time and not time.tzinfo and rules != self.version(game, table, time, fold=1).rules:
+            raise RefusedError(
+                f"The clocks and the rules both changed around {time:%H:%M} that night. "
+                f"Add the offset from UTC, as in {time.replace(tzinfo=self.zone):%Y-%m-%d %H:%M%z}."
+            )
+        return rules
+
+    def version(self, game: Game, table: str, time: datetime | None, fold: int = 0) -> Version:
+        return self._at_table(game, table, self.moment(time, fold) if time else self.now)
+
+    def moment(self, time: datetime, fold: int = 0) -> datetime:
+        if not 1900 < time.year < 3000:
+            raise RefusedError(f"Check the time: its year is {time.year}.")
+        return time.replace(tzinfo=time.tzinfo or self.zone, fold=fold).astimezone(UTC)
+
+
+class _Run:
+    """Writes a review's rows as they come, a batch at a time."""
+
+    def __init__(self, db: Db, results: Results) -> None:
+        self.results, self.summary, self.totals = results, results.summary(), Totals()
+        self.rulebook = _Rulebook(db, self.summary.uploaded_at)
+        self.built_in_games: set[str] = set()
+        self._findings: list[Finding] = []
+        self._rounds: list[tuple[int, str]] = []
+        self._settlement: Settlement | None = None
+        self._round_line = 0
+
+    def read(self, sheet: Path) -> None:
+        def note(progress: float) -> None:
+            self.summary.progress = progress
+
+        with sheet.open("rb") as file:
+            rulebook = self.rulebook
+            review = Review(file, rulebook.rules, progress=note, needs_time=rulebook.ever_changed)
+            self.summary.ignored_columns = list(review.ignored_columns)
+            for row in review:
+                self._add(row)
+        if not self.totals.rows:
+            raise SheetError("There are no rows below the header.")
+
+    def flush(self) -> None:
+        self.summary.settled, self.summary.refused = self.totals.settled, self.totals.refused
+        self.summary.sample_tables = sorted(self.totals.sample_tables)
+        self.summary.built_in_games = sorted(self.built_in_games)
+        self.results.save(self.summary, self._findings, self._rounds)
+        self._findings, self._rounds = [], []
+
+    def _add(self, row: Reviewed) -> None:
+        self.totals.add(row)
+        finding = self._refused(row) if isinstance(row, RefusedRow) else self._settled(row)
+        self.summary.doubtful += bool(finding.provisional or finding.warnings)
+        self._findings.append(finding)
+        if len(self._findings) >= _BATCH:
+            self.flush()
+
+    def _refused(self, row: RefusedRow) -> Finding:
+        round_line = self._keep(row.line, row.check) if row.check else None
+        return Finding(row.line, row.hand, round_line, row.error)
+
+    def _settled(self, row: SettledRow) -> Finding:
+        if row.settlement is not self._settlement:
+            self._settlement, self._round_line = row.settlement, self._keep(row.line, row.check)
+        game = row.settlement.round.game
+        version = self.rulebook.version(game, row.table, row.time)
+        if version.built_in:
+            self.built_in_games.add(game.name)
+        untimed = [_NO_TIME] if row.time is None and self.rulebook.ever_changed else []
+        return Finding(
+            row.line,
+            row.hand,
+            self._round_line,
+            at=to_ms(self.rulebook.moment(row.time)) if row.time else None,
+            table=row.table,
+            dealer=row.dealer_name,
+            game=game.name,
+            rules=version.label + (" (sample tables)" if version.rules.sample_tables else ""),
+            seat=row.seat.seat.number,
+            showdown=row.seat.reason,
+            due=row.due,
+            paid=row.paid,
+            overpaid=row.comparison.overpaid,
+            underpaid=row.comparison.underpaid,
+            wagers=" ".join(
+                f"{line.name}: due {dollars(line.due, signed=True)}, "
+                f"paid {dollars(line.paid, signed=True)}."
+                for line in row.comparison.wagers
+                if line.difference
+            ),
+            cause=row.cause or "",
+            provisional=row.provisional,
+            warnings=" ".join([*row.warnings, *untimed]),
+        )
+
+    def _keep(self, line: int, check: Check) -> int:
+        self._rounds.append((line, to_json(check_to_dict(check))))
+        return line
+
+
+def settle_review(db: Db, folder: Folder) -> None:
+    """A file that breaks off keeps the rows before the break."""
+    with folder.results() as results:
+        run = _Run(db, results)
+        try:
+            run.read(folder.sheet)
+        except SheetError as error:
+            run.summary.problem = str(error)
+        finally:
+            folder.sheet.unlink(missing_ok=True)
+        run.flush()
+        results.save_tallies(Grouping.DEALER, run.totals.by_dealer)
+        results.save_tallies(Grouping.TABLE, run.totals.by_table)
+        rows = (_cells(finding, run.rulebook.zone) for finding in results.findings(Shown.ALL))
+        _write_csv(folder.download("rows"), _ROWS_HEADER, rows)
+        _write_csv(folder.download("totals"), _TOTALS_HEADER, _total_rows(run.totals))
+        run.summary.finished = True
+        run.flush()
+
+
+def _cells(row: Finding, zone: tzinfo) -> list[Value]:
+    if row.error:
+        return [row.line, row.hand, *[None] * (len(_ROWS_HEADER) - 3), row.error]
+    time = row.dealt_at and row.dealt_at.astimezone(zone).replace(tzinfo=None)
+    return [
+        *(row.line, row.hand, time, row.table, row.dealer, row.game, row.rules, row.seat),
+        row.showdown,
+        *map(_money, (row.due, row.paid, row.paid - row.due, row.overpaid, row.underpaid)),
+        *(row.wagers, row.cause, "yes" if row.provisional else "no", row.warnings, None),
+    ]
+
+
+def _total_rows(totals: Totals) -> Iterator[list[Value]]:
+    groups = (("all", [totals.settled]), ("dealer", totals.by_dealer), ("table", totals.by_table))
+    for by, tallies in groups:
+        for tally in tallies:
+            money = _money(tally.overpaid), _money(tally.underpaid)
+            yield [by, tally.name, tally.rows, tally.mispays, *money, tally.provisional]
+
+
+def _money(amount: Cents) -> Decimal:
+    return Decimal(format_amount(amount))
+
+
+def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(csv_chunks(header, rows, bom=True))
+
+
+def main(data: str, review: str) -> None:
+    if sys.platform != "win32":
+        os.nice(10)  # people at the tables come first
+    try:
+        with closing(Store(Path(data))) as store, store.connection() as db:
+            settle_review(db, Folder(Path(review)))
+    except OSError as error:
+        sys.exit(f"A hand review was stopped. {error}")
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt):
+        main(*sys.argv[1:])

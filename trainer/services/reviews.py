@@ -1,0 +1,134 @@
+"""Starting, finding and removing hand reviews.
+
+Each is settled by a process of its own: a busy thread would slow every page that is being served.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import trainer
+from trainer.rules import RefusedError
+from trainer.store import reviews
+from trainer.store.connection import StoreError, to_ms
+from trainer.store.people import Person
+from trainer.store.reviews import Folder, Summary
+
+KEPT_DAYS = 30
+KEPT_EACH = 20
+MOST_AT_ONCE = 3
+
+_workers: dict[Folder, subprocess.Popen[bytes]] = {}
+_lock = threading.RLock()
+
+
+class Kept(NamedTuple):
+    folder: Folder
+    summary: Summary
+    running: bool
+
+    @property
+    def interrupted(self) -> bool:
+        return not (self.running or self.summary.finished)
+
+
+def start(
+    data: Path, person: Person, sheet: IO[bytes], name: str, ticket: str, now: datetime
+) -> Folder:
+    """Keep the sheet and set a worker on it. The same sheet and `ticket` twice are one review."""
+    digest = hashlib.sha256(ticket.encode())
+    while block := sheet.read(1 << 16):
+        digest.update(block)
+    folder = reviews.folder(data, person.id, digest.hexdigest()[:20])
+    assert folder
+    with _lock:
+        if folder.exists():
+            return folder
+        if len(_running()) >= MOST_AT_ONCE:
+            raise RefusedError(
+                f"{MOST_AT_ONCE} reviews are being settled just now. Try again in a minute.",
+                field="file",
+            )
+        _clear_out(data, person, now)
+        try:
+            folder.create(Summary(name, to_ms(now)))
+            sheet.seek(0)
+            with folder.sheet.open("wb") as copy:
+                shutil.copyfileobj(sheet, copy)
+            _workers[folder] = _worker(data, folder)
+        except OSError as error:
+            folder.remove()
+            cause = f"{error.strerror}." if error.strerror else error
+            raise StoreError(f"The review could not be started. {cause}") from None
+    return folder
+
+
+def wait(folder: Folder, seconds: float) -> None:
+    if worker := _running().get(folder):
+        with suppress(subprocess.TimeoutExpired):
+            worker.wait(seconds)
+
+
+def find(data: Path, person: Person, review_id: str, now: datetime) -> Kept | None:
+    """One of this person's own reviews."""
+    folder = reviews.folder(data, person.id, review_id)
+    with _lock:
+        kept = _kept(folder) if folder and folder.exists() else None
+    return kept if kept and not _expired(kept, now) else None
+
+
+def recent(data: Path, person: Person, now: datetime) -> list[Kept]:
+    """The newest first."""
+    with _lock:
+        kept = [_kept(folder) for folder in reviews.folders(data, person.id)]
+    kept.sort(key=lambda one: one.summary.uploaded_ms, reverse=True)
+    return [one for one in kept if not _expired(one, now)]
+
+
+def remove(folder: Folder) -> None:
+    with _lock:
+        if worker := _running().get(folder):
+            worker.kill()
+            worker.wait()
+        folder.remove()
+
+
+def _kept(folder: Folder) -> Kept:
+    # In this order, a worker that ends in between is not taken for one that was interrupted.
+    running = folder in _running()
+    summary = folder.summary()
+    return Kept(folder, summary, running and not summary.finished)
+
+
+def _expired(kept: Kept, now: datetime) -> bool:
+    return now - kept.summary.uploaded_at > timedelta(days=KEPT_DAYS)
+
+
+def _clear_out(data: Path, person: Person, now: datetime) -> None:
+    expired = [kept for kept in map(_kept, reviews.folders(data)) if _expired(kept, now)]
+    for kept in (*expired, *recent(data, person, now)[KEPT_EACH - 1 :]):
+        remove(kept.folder)
+
+
+def _running() -> dict[Folder, subprocess.Popen[bytes]]:
+    with _lock:
+        for folder in [folder for folder, worker in _workers.items() if worker.poll() is not None]:
+            del _workers[folder]
+        return dict(_workers)
+
+
+def _worker(data: Path, folder: Folder) -> subprocess.Popen[bytes]:
+    # The worker must import this very copy of the package, wherever the server was started.
+    paths = [str(Path(trainer.__file__).parent.parent), os.environ.get("PYTHONPATH")]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "trainer.services.review_worker", data, folder.path],
+        stdin=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+    )

@@ -1,0 +1,152 @@
+"""Hand review: a sheet from surveillance in, its mispays out."""
+
+import io
+import json
+from pathlib import Path
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.utils import secure_filename
+
+from trainer.pit.check_entry import read_check
+from trainer.pit.review import review_template
+from trainer.rules import RefusedError
+from trainer.services import reviews
+from trainer.services.reviews import Kept
+from trainer.sheets import XLSX_MIME_TYPE, csv_chunks, write_xlsx
+from trainer.store.people import Role
+from trainer.store.reviews import Grouping, Shown
+from trainer.web.access import allow
+from trainer.web.check_link import check_url
+from trainer.web.context import house, me, now, site
+from trainer.web.forms.fields import MAX_LINE
+from trainer.web.forms.review import ReviewForm
+from trainer.web.paging import paged
+
+blueprint = Blueprint("review", __name__, url_prefix="/review")
+
+_REVIEWERS = (Role.PIT_BOSS, Role.SUPERVISOR, Role.ADMIN)
+# Long enough for a day's sheet to go straight to its result.
+_WAIT_SECONDS = 2
+_TOP_TALLIES = 5
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@allow(*_REVIEWERS, uploads=True)
+def index() -> ResponseReturnValue:
+    form = ReviewForm()
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            return redirect(url_for(".result", review_id=_start(form)), 303)
+    page = render_template(
+        "review/index.html",
+        form=form,
+        recent=reviews.recent(_data(), me(), now()),
+        kept_days=reviews.KEPT_DAYS,
+        kept_each=reviews.KEPT_EACH,
+    )
+    return page, form.status
+
+
+@blueprint.get("/template.csv")
+@allow(*_REVIEWERS)
+def csv_template() -> ResponseReturnValue:
+    file = io.BytesIO("".join(csv_chunks(*_template(), bom=True)).encode())
+    return send_file(file, "text/csv", as_attachment=True, download_name="hand-review.csv")
+
+
+@blueprint.get("/template.xlsx")
+@allow(*_REVIEWERS)
+def xlsx_template() -> ResponseReturnValue:
+    file = io.BytesIO()
+    write_xlsx(file, *_template(), title="Hand review")
+    file.seek(0)
+    return send_file(file, XLSX_MIME_TYPE, as_attachment=True, download_name="hand-review.xlsx")
+
+
+@blueprint.get("/<review_id>")
+@allow(*_REVIEWERS)
+def result(review_id: str) -> ResponseReturnValue:
+    review = _own(review_id)
+    if not review.summary.finished:
+        return render_template("review/progress.html", review=review)
+    only_refused = review.summary.refused and not review.summary.settled.mispays
+    shown = request.args.get("show", Shown.REFUSED if only_refused else Shown.MISPAYS, type=Shown)
+    only = next(((by, request.args[by]) for by in Grouping if by in request.args), None)
+    with review.folder.results() as results:
+        page = paged(lambda limit, offset: list(results.findings(shown, limit, offset, only)))
+        tallies = {by: results.tallies(by, _TOP_TALLIES + 1) for by in Grouping}
+    return render_template(
+        "review/result.html",
+        review=review,
+        shown=shown,
+        only=only,
+        page=page,
+        tallies=tallies,
+        top=_TOP_TALLIES,
+    )
+
+
+@blueprint.get("/<review_id>/totals")
+@allow(*_REVIEWERS)
+def totals(review_id: str) -> ResponseReturnValue:
+    review, by = _own(review_id), request.args.get("by", Grouping.DEALER, type=Grouping)
+    with review.folder.results() as results:
+        page = paged(lambda limit, offset: results.tallies(by, limit, offset))
+    return render_template("review/totals.html", review=review, by=by, page=page)
+
+
+@blueprint.get("/<review_id>/<name>.csv")
+@allow(*_REVIEWERS)
+def download(review_id: str, name: str) -> ResponseReturnValue:
+    review = _own(review_id)
+    if name not in ("rows", "totals") or not review.summary.finished:
+        abort(404)
+    stem = secure_filename(Path(review.summary.file_name).stem) or "review"
+    path = review.folder.download(name).absolute()
+    return send_file(path, "text/csv", as_attachment=True, download_name=f"{stem}-{name}.csv")
+
+
+@blueprint.get("/<review_id>/lines/<int:line>")
+@allow(*_REVIEWERS)
+def open_line(review_id: str, line: int) -> ResponseReturnValue:
+    with _own(review_id).folder.results() as results:
+        finding, kept = results.with_round(line) or abort(404)
+    if finding.error:
+        flash("Enter this hand's table and time, which decide the rules that apply.", "notice")
+    check = read_check(json.loads(kept))
+    return redirect(check_url(check, table=finding.table, dealt_at=finding.dealt_at))
+
+
+@blueprint.post("/<review_id>/remove")
+@allow(*_REVIEWERS)
+def remove(review_id: str) -> ResponseReturnValue:
+    if review := reviews.find(_data(), me(), review_id, now()):
+        reviews.remove(review.folder)
+        flash(f"The review of {review.summary.file_name} is removed.")
+    return redirect(url_for(".index"), 303)
+
+
+def _start(form: ReviewForm) -> str:
+    upload = form.file.data
+    name = upload.filename[-MAX_LINE:]
+    folder = reviews.start(_data(), me(), upload.stream, name, form.ticket.data or "", now())
+    reviews.wait(folder, _WAIT_SECONDS)
+    summary = _own(folder.id).summary
+    if summary.problem and not summary.rows:
+        reviews.remove(folder)
+        raise RefusedError(summary.problem, field="file")
+    return folder.id
+
+
+def _own(review_id: str) -> Kept:
+    gone = f"A review is kept for {reviews.KEPT_DAYS} days, for the person who uploaded it."
+    return reviews.find(_data(), me(), review_id, now()) or abort(404, gone)
+
+
+def _data() -> Path:
+    return site().store.directory
+
+
+def _template() -> tuple[list[str], list[list[str]]]:
+    return review_template({game.id: game for game in house().games})
