@@ -185,10 +185,10 @@ def test_the_first_own_version_cannot_be_scheduled(admin):
     [
         ("2031-03-14T07:59", "has passed"),
         ("2031-11-02T01:30", "comes twice"),
-        ("2032-03-14T02:30", "clocks skip"),
+        ("2032-03-14T02:30", "no such time"),
         ("2301-03-14T06:00", "Check the year"),
-        ("9999-12-31T23:59", "date and a time"),
-        ("soon", "date and a time"),
+        ("9999-12-31T23:59", "is not a time"),
+        ("soon", "is not a time"),
     ],
 )
 def test_a_time_must_be_one_moment_to_come(site, admin, typed, cause):
@@ -226,6 +226,14 @@ def test_a_version_can_be_withdrawn_only_before_its_time(site, admin):
     assert "cannot be withdrawn" in history.submit("Withdraw version 3").text
     assert flush_pays(site, days=30) == 6
     assert sum(line.startswith("Withdrew") for line in audit_lines(site)) == 1
+
+
+def test_a_version_after_a_scheduled_one_shows_what_it_would_undo(site, admin):
+    site.set_rules()
+    save(editor(admin), {FLUSH: "5"}, effective_at=NEXT_WEEK)
+    page = preview(editor(admin), effective_at="2031-04-01T06:00")
+    assert "yours takes over from version 2" in page.text
+    assert page.texts("#changes tr")[1:] == ["Trips Plus: flush 5 to 1 7 to 1"]
 
 
 def test_a_time_that_passes_during_the_preview_is_not_backdated(site, admin):

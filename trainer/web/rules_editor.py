@@ -39,12 +39,13 @@ class Editor:
     def respond(self) -> ResponseReturnValue:
         if request.method != "POST":
             return self._editing(self._form(self._first_fields()))
-        if preset := request.form.get("preset"):
-            return self._with_preset(preset)
         form, step = self._form(request.form), request.form.get("step")
-        if step == "import":
+        # A file that was chosen is never passed over, whichever button was pressed.
+        if step == "import" or request.files.get("file"):
             with form.showing_refusals():
                 return self._with_file()
+        elif preset := request.form.get("preset"):
+            return self._with_preset(preset)
         elif step != "edit" and form.validate():
             with form.showing_refusals():
                 draft = self._draft(form)
@@ -117,6 +118,7 @@ class Editor:
             form=form,
             draft=draft,
             outlook=outlook,
+            start=self.start,
             before=outlook.replaces or main,
             theirs_replaced=outlook.missed and rule_versions.predecessor(db(), outlook.missed[-1]),
             first_own=house_rules.is_first_own(db(), self.rule_set),

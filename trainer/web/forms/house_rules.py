@@ -141,7 +141,6 @@ def typed_rules(rules: HouseRules) -> dict[str, list[str]]:
     cap, game = rules.max_payout, rules.game
     typed: dict[str, str] = {
         "name": rules.name,
-        "wraparound_straights": "y" if rules.wraparound_straights else "",
         "round_to": _dollars(rules.round_to),
         "rounding": rules.rounding,
         "max_payout.amount": _dollars(cap.amount) if cap else "",
@@ -155,6 +154,7 @@ def typed_rules(rules: HouseRules) -> dict[str, list[str]]:
     for n, (value, colour) in enumerate(chips + [("", "")] * (MAX_CHIPS - len(chips))):
         typed |= {f"chips.{n}.value": value, f"chips.{n}.colour": colour}
     lists = {name: [value] for name, value in typed.items()}
+    lists["wraparound_straights"] = _box(rules.wraparound_straights)
     for key, spec in game.tables.items():
         lists |= typed_table(spec, rules.pay_tables[key], confirmed=key in rules.confirmed_tables)
     capped = cap.wagers if cap else {spec.wager for spec in game.tables.values()}
@@ -168,11 +168,15 @@ def typed_table(
         f"pay_tables.{spec.key}.{row}": [format_odds(pays[row], ":") if row in pays else ""]
         for row in spec.rows
     }
-    return rows | {f"confirmed.{spec.key}": ["y" if confirmed else ""]}
+    return rows | {f"confirmed.{spec.key}": _box(confirmed)}
 
 
 def overtyped(fields: MultiDict[str, str], changes: Mapping[str, list[str]]) -> MultiDict[str, str]:
     return MultiDict({**fields.to_dict(flat=False), **changes})
+
+
+def _box(ticked: bool) -> list[str]:
+    return ["y"] if ticked else []
 
 
 def _dollars(amount: Cents) -> str:

@@ -1,9 +1,8 @@
 """What every new version of the rules states: why, from when, and for which tables."""
 
 import re
-from datetime import UTC, datetime
 
-from wtforms import DateTimeLocalField, HiddenField, RadioField
+from wtforms import HiddenField, RadioField
 from wtforms.validators import DataRequired, Optional, ValidationError
 
 from trainer.rules.errors import quoted
@@ -11,31 +10,21 @@ from trainer.store.rule_versions import table_key
 from trainer.web.context import house
 from trainer.web.forms import Form
 from trainer.web.forms.fields import LineField, TextField
+from trainer.web.forms.moments import MomentField
 
 MAX_TABLE_ID = 30
 
 
-class FutureTimeField(DateTimeLocalField):
-    """Typed on the house's clock, UTC in `data`. A time that is not one moment is refused."""
+class StartField(MomentField):
+    """A time that the clocks repeat is refused: it could mean either of two moments."""
 
-    def process_formdata(self, valuelist: list[str]) -> None:
-        self.data = None
-        if not (text := "".join(valuelist).strip()):
-            return
-        try:
-            typed = datetime.fromisoformat(text)
-            local = typed.replace(tzinfo=typed.tzinfo or house().zone)
-            first, second = (local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
-        except (ValueError, OverflowError):
-            raise ValueError("Give a date and a time, such as 2030-11-14 06:00.") from None
-        if first > second:
-            raise ValueError(f"The clocks skip {local:%H:%M} that night. Choose another time.")
-        if first < second:
-            raise ValueError(
+    def pre_validate(self, form: object) -> None:
+        local = self.data and self.data.astimezone(house().zone)
+        if local and local.utcoffset() != local.replace(fold=1).utcoffset():
+            raise ValidationError(
                 f"{local:%H:%M} comes twice that night, as the clocks go back. "
                 "Choose a time before or after the repeated hour."
             )
-        self.data = first
 
 
 class TablesField(LineField):
@@ -68,7 +57,7 @@ class VersionForm(Form):
         limit=500,
         description="It stays in the history, with your name.",
     )
-    effective_at = FutureTimeField("Takes effect", [Optional()])
+    effective_at = StartField("Takes effect")
     later = RadioField(
         "What happens to what is scheduled?",
         [Optional()],

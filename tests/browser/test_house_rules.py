@@ -1,0 +1,18 @@
+from trainer.rules.games import GAMES
+from trainer.store import rule_versions
+
+
+def test_an_admin_takes_a_preset_ticks_boxes_and_saves_without_scripts(open_page, site):
+    page = open_page("admin", "tablet", "/house-rules", java_script_enabled=False)
+    page.get_by_role("link", name="Edit Jackpot").click()
+    page.get_by_role("button", name="Use 500/50/10/4/2/1").click()
+    page.wait_for_url("**#table-xtra_bonus")
+    page.get_by_label("X-TRA Bonus is checked against our felt").check()
+    page.get_by_label("Wraparound straights").check()
+    page.get_by_label("Reason").fill("As on our felt")
+    # Enter must preview, and not press the first preset.
+    page.get_by_label("Lowest Ante").press("Enter")
+    page.get_by_role("button", name="Save this version").click()
+    page.get_by_text("is saved, and is in force").wait_for()
+    rules = rule_versions.main_in_force(site.db, GAMES["jackpot"], site.now).rules
+    assert (rules.wraparound_straights, rules.sample_tables) == (True, ("player_bonus",))
