@@ -47,3 +47,16 @@ def test_dealt_bets_are_legal_within_limits_and_payable(game):
 def test_limits_that_the_chips_cannot_meet_are_refused_with_the_cause():
     with pytest.raises(RefusedError, match=r"No Ante from \$5 to \$20"):
         shuffle(house(chips=rack(25), limits={"ante": [5, 20]}), Random(1))
+
+
+@pytest.mark.parametrize(
+    ("amount", "tidy"),
+    [
+        (4_00, {1_00: 4}),
+        (7_50, {5_00: 1, 2_50: 1}),
+        (5_50, {5_00: 1, 50: 1}),
+        (26_50, {25_00: 1, 1_00: 1, 50: 1}),
+    ],
+)
+def test_the_tidy_cut_keeps_small_change_for_odd_cents(amount, tidy):
+    assert {chip.value: height for chip, height in cut(amount, house().chips)} == tidy

@@ -112,8 +112,8 @@ def test_one_belief_is_named_once_with_its_lesson(cause, lesson, hand, options, 
     assert not re.search(r"\byou", finding.sentence, re.IGNORECASE)
 
 
-def test_every_cause_has_an_example():
-    assert {cause for cause, *_ in MISTAKES} == set(CAUSES)
+def test_every_cause_of_a_mispay_has_an_example():
+    assert {cause for cause, *_ in MISTAKES} == set(CAUSES) - {"floor-call", "order-of-play"}
 
 
 def test_a_right_answer_has_no_cause():

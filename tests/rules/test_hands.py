@@ -7,12 +7,11 @@ from math import comb, prod
 import pytest
 from phevaluator.evaluator import evaluate_cards
 
+from tests.oracle import CATEGORIES, row_of
 from trainer.rules import Category, best_hand, parse_cards
 from trainer.rules.cards import Card, Rank, Suit
 
 SUITS = list(Suit)
-# The worst of phevaluator's 7,462 places in each category, from a royal flush down.
-LAST_PLACES = (1, 10, 166, 322, 1599, 1609, 2467, 3325, 6185, 7462)
 
 
 def rank_patterns():
@@ -41,7 +40,7 @@ def test_every_seven_card_pattern_ranks_as_phevaluator_ranks_it():
     strengths = {}
     for cards in plain + flushes:
         hand, place = best_hand(cards), oracle(cards)
-        assert hand.category == 10 - sum(place > last for last in LAST_PLACES), cards
+        assert hand.category.key == CATEGORIES[row_of(place)], cards
         assert len(set(hand.best) & set(cards)) == 5, cards
         assert oracle(hand.best) == place, cards
         assert strengths.setdefault(place, hand.strength) == hand.strength, cards

@@ -6,7 +6,9 @@ from flask import Flask, request, url_for
 from jinja2 import StrictUndefined
 
 from trainer.drills.chips import cut
-from trainer.rules.cards import DECK
+from trainer.drills.mistakes import CAUSES
+from trainer.drills.skills import skill_name
+from trainer.rules.cards import DECK, parse_cards
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars, format_odds
 from trainer.rules.paytables import SAMPLE_WARNING
@@ -32,6 +34,7 @@ def install(app: Flask) -> None:
         when=when,
     )
     app.jinja_env.globals.update(
+        CAUSES=CAUSES,
         DECK=DECK,
         GAMES=GAMES,
         Role=Role,
@@ -42,6 +45,8 @@ def install(app: Flask) -> None:
         house=house,
         menu=navigation.menu,
         now=now,
+        parse_cards=parse_cards,
+        skill_name=skill_name,
         this_page=this_page,
         visitor=visitor,
     )

@@ -1,4 +1,4 @@
-"""The causes of a mispay. Stored attempts hold the ids, so an id never changes its meaning."""
+"""The causes of a wrong answer. Stored attempts hold the ids, so an id never changes its meaning."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -32,6 +32,8 @@ CAUSES: Mapping[str, str] = MappingProxyType(
         "paid-after-fold": "Paid a side bet that the fold lost",
         "ten-as-face": "Counted a ten as a face",
         "missed-cap": "Missed the payout cap",
+        "floor-call": "Misjudged calling the floor",
+        "order-of-play": "Went against the order of play",
         AMBIGUOUS: "More than one cause fits",
         UNEXPLAINED: "No known cause",
     }

@@ -14,11 +14,13 @@ CREATE TABLE runs (
     person_id INTEGER NOT NULL REFERENCES people,
     mode TEXT NOT NULL,
     plan TEXT NOT NULL,  -- JSON: what to deal
+    assignment_id INTEGER,
     started_at INTEGER NOT NULL,
     ended_at INTEGER
 ) STRICT;
 
 CREATE INDEX runs_by_person ON runs (person_id, mode);
+CREATE INDEX runs_by_assignment ON runs (assignment_id, person_id) WHERE assignment_id IS NOT NULL;
 
 -- Made when the hand is dealt, and closed once, when it is answered.
 CREATE TABLE attempts (
@@ -84,3 +86,16 @@ CREATE TABLE skill_records (
     records TEXT NOT NULL,  -- JSON: the scheduler's record of each skill
     PRIMARY KEY (person_id, game)
 ) STRICT;
+
+-- A hand from the pit for a dealer to practise. It holds nothing of the case or the player.
+CREATE TABLE referrals (
+    id INTEGER PRIMARY KEY,
+    person_id INTEGER NOT NULL REFERENCES people,
+    version_id INTEGER NOT NULL REFERENCES rule_versions,
+    round TEXT NOT NULL,
+    skill TEXT,
+    created_at INTEGER NOT NULL,
+    attempt_id INTEGER REFERENCES attempts  -- once it has been dealt
+) STRICT;
+
+CREATE INDEX referrals_waiting ON referrals (person_id) WHERE attempt_id IS NULL;

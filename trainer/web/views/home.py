@@ -1,8 +1,13 @@
-"""The home page."""
+"""The home page: what to do next."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 
+from trainer.drills.ladder import MAX_DRILL_SEATS, Drill
+from trainer.store import referrals
 from trainer.web.access import any_role
+from trainer.web.context import db, me
+from trainer.web.forms.practice import rule_set_choices
+from trainer.web.rule_sets import last_practised, offered
 
 blueprint = Blueprint("home", __name__)
 
@@ -10,4 +15,15 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 @any_role
 def index() -> str:
-    return render_template("home.html")
+    versions = offered()
+    wanted = request.args.get("set", type=int)
+    picked = next((version for version in versions if version.rule_set_id == wanted), None)
+    return render_template(
+        "home.html",
+        rule_sets=rule_set_choices(versions),
+        version=picked or last_practised(versions),
+        picked=picked,
+        drills=Drill,
+        seats=MAX_DRILL_SEATS,
+        referred=len(referrals.waiting(db(), me().id)),
+    )

@@ -1,0 +1,176 @@
+// Answering by keyboard or keypad. This only fills in the form; the server does the marking.
+import "./clock.js";
+import { addChip, clearChips, drawTray, hasChips, takeBackChip } from "./rack.js";
+
+// A held Enter would otherwise check, deal and check again before anything could be read.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.repeat) event.preventDefault();
+});
+
+const form = document.querySelector("[data-answers]");
+const NUMBER_PAD = { "/": "t", "*": "p" };
+const questions = [...(form?.querySelectorAll("[data-question]") ?? [])];
+const keypad = form?.querySelector("[data-keypad]");
+const rack = form?.querySelector("[data-rack]");
+let active = null;
+
+const amountOf = (question) => question.querySelector("[data-amount]");
+const takesChips = (question) => Boolean(question.querySelector("[data-tray]"));
+const spotOf = (question) => document.querySelector(`[data-spot="${question.dataset.question}"]`);
+const chosenIn = (question) => [...question.querySelectorAll(":checked")];
+
+function isAnswered(question) {
+  const chosen = chosenIn(question);
+  if (chosen[0]?.value === "pay") return amountOf(question)?.value.trim() || hasChips(question);
+  return chosen.length === Number(question.querySelector("[data-count]")?.dataset.count ?? 1);
+}
+
+function showOnFelt(question) {
+  const spot = spotOf(question);
+  if (!spot) return;
+  const [chosen] = chosenIn(question);
+  if (!isAnswered(question)) delete spot.dataset.said;
+  else if (chosen.value === "pay" && amountOf(question)) spot.dataset.said = `+${amountOf(question).value}`;
+  else spot.dataset.said = chosen.nextElementSibling.firstChild.textContent.trim();
+}
+
+function activate(question, focus = true) {
+  active = question;
+  const { seat } = question.dataset;
+  for (const other of questions) {
+    other.classList.toggle("active", other === question);
+    // Calls are few enough to list together; wagers are shown a seat at a time.
+    other.classList.toggle("this-seat", other.dataset.seat === seat || !form.querySelector(".ask-wager"));
+    spotOf(other)?.classList.toggle("active", other === question);
+  }
+  for (const place of document.querySelectorAll(".seat")) {
+    place.classList.toggle("active", place.dataset.seat === seat);
+  }
+  keypad.toggleAttribute("data-idle", !amountOf(question));
+  rack?.toggleAttribute("data-idle", !takesChips(question));
+  if (rack) question.after(rack);
+  if (!focus) return;
+  // On a short screen the keypad must not be left below the fold; the felt stays put above it.
+  (form.offsetHeight < innerHeight / 1.5 ? form : question).scrollIntoView({ block: "nearest" });
+  const field = amountOf(question) ?? chosenIn(question)[0] ?? question.querySelector("input");
+  field.focus({ preventScroll: true });
+  if (amountOf(question)) field.select();
+}
+
+function step(by) {
+  activate(questions[questions.indexOf(active) + by] ?? active);
+}
+
+function moveOn() {
+  const next = questions[questions.indexOf(active) + 1] ?? questions.find((one) => !isAnswered(one));
+  if (next) activate(next);
+  else form.querySelector("[data-check]").focus({ preventScroll: true });
+}
+
+function choose(input) {
+  const paying = input.value === "pay";
+  if (!paying && input.type === "radio") {
+    if (amountOf(active)) amountOf(active).value = "";
+    clearChips(active);
+  }
+  showOnFelt(active);
+  return !paying && isAnswered(active);
+}
+
+function paid() {
+  active.querySelector("[value=pay]").checked = true;
+  showOnFelt(active);
+}
+
+function type(key) {
+  const amount = amountOf(active);
+  const replacing = amount.selectionEnd > amount.selectionStart;
+  const kept = replacing ? "" : amount.value;
+  amount.value = key === "back" ? kept.slice(0, -1) : kept + key;
+  amount.setSelectionRange(amount.value.length, amount.value.length);
+  paid();
+}
+
+function chip(value) {
+  if (value === "back") takeBackChip(active);
+  else addChip(active, value);
+  paid();
+}
+
+function enter() {
+  const later = [...questions.slice(questions.indexOf(active) + 1), ...questions];
+  const next = isAnswered(active) && later.find((one) => !isAnswered(one));
+  if (next) activate(next);
+  else form.requestSubmit();
+}
+
+// What a key does, or nothing to leave it to the browser.
+function actionFor({ key, target }) {
+  const shortcut = NUMBER_PAD[key] ?? key.toLowerCase();
+  const input = [...active.querySelectorAll("[data-key]")].find((one) => one.dataset.key === shortcut);
+  if (input) {
+    return () => {
+      input.checked = input.type === "radio" || !input.checked;
+      if (choose(input)) moveOn();
+    };
+  }
+  if (key === "Enter") return target.closest("a, button, summary") ? null : enter;
+  if (key === "ArrowDown" || key === "ArrowUp") return () => step(key === "ArrowUp" ? -1 : 1);
+  if (key === "Escape") return () => form.querySelector("[data-pause]")?.click();
+  if (takesChips(active)) {
+    const button = /^\d$/.test(key) && rack.querySelectorAll("button:has(svg)")[(Number(key) + 9) % 10];
+    if (button || key === "Backspace") return () => chip(button ? button.value : "back");
+  } else if (/^[\d.,]$/.test(key) && amountOf(active) !== target) {
+    amountOf(active)?.focus();
+    amountOf(active)?.select();
+  }
+  return null;
+}
+
+function start() {
+  // The page's own keypad stands in for the phone's, which would cover the cards.
+  if (matchMedia("(pointer: coarse)").matches) {
+    form.querySelectorAll("[data-amount]").forEach((amount) => (amount.inputMode = "none"));
+  }
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (event.target.closest("dialog")) return;
+    const action = actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+  form.addEventListener("focusin", ({ target }) => {
+    const question = target.closest("[data-question]");
+    if (question && question !== active) activate(question, false);
+  });
+  form.addEventListener("input", ({ target }) => target.matches("[data-amount]") && paid());
+  form.addEventListener("click", (event) => {
+    const input = event.target.closest(".choice input");
+    const button = event.target.closest("button[type=button]");
+    if (input) {
+      activate(input.closest("[data-question]"), false);
+      // An arrow key also clicks, with no detail, and must not leave the question.
+      if (choose(input) && event.detail) moveOn();
+      else if (input.value === "pay" && event.detail) amountOf(active)?.focus();
+    } else if (button?.dataset.go) step(Number(button.dataset.go));
+    else if (button) (keypad.contains(button) ? type : chip)(button.value);
+  });
+  for (const pad of [keypad, rack]) pad?.addEventListener("mousedown", (event) => event.preventDefault());
+  document.querySelector(".felt").addEventListener("click", ({ target }) => {
+    const [spot, seat] = [target.closest(".spot"), target.closest(".seat")];
+    const ofSeat = questions.filter((one) => one.dataset.seat === seat?.dataset.seat);
+    const question = ofSeat.find((one) => spot && spotOf(one) === spot) ?? ofSeat[0];
+    if (question) activate(question);
+  });
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) form.elements.away.value = "1";
+  });
+  for (const question of questions) {
+    drawTray(question);
+    showOnFelt(question);
+  }
+  activate(form.querySelector(".has-error") ?? questions.find((one) => !isAnswered(one)) ?? questions[0]);
+}
+
+if (form) start();

@@ -1,0 +1,28 @@
+from decimal import Decimal
+from random import Random
+
+import pytest
+
+from tests import oracle
+from tests.notation import house
+from trainer.drills.dealing import deal_with_look_alikes
+from trainer.drills.skills import skills_for
+from trainer.rules import settle
+from trainer.rules.games import GAMES
+
+
+def codes(cards):
+    return [str(card) for card in cards]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_wager_of_the_hard_hands_settles_as_a_second_dealer_settles_it(game):
+    rules, random = house(game), Random(game)
+    for skill in [*skills_for(rules).values()] * 15:
+        round = deal_with_look_alikes(skill, rules, random, seats=3)
+        for settled in settle(round).seats:
+            seat = settled.seat
+            bets = {key: Decimal(stake) for key, stake in seat.bets.items()}
+            cards = map(codes, (round.board, round.dealer, seat.cards))
+            nets = {key: result.net for key, result in settled.wagers.items()}
+            assert nets == oracle.Seat(*cards, bets, seat.folded).nets, round

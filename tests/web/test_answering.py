@@ -1,0 +1,168 @@
+"""Settling one seat: what is asked, what is scored, and that it is scored once."""
+
+import re
+import threading
+from contextlib import closing
+
+import pytest
+
+from tests.oracle import answer, right_answers
+from tests.practice import choose, enter, scored
+from tests.site import Site, fields_of
+from trainer.rules.games import GAMES
+from trainer.services import hands
+from trainer.store import attempts
+from trainer.store.directory import Store
+
+BAD_BEAT = ("2c 3d 4h 5s Jc", "6d Th", "Ad 9s")
+PLAIN_LOSS = ("2c 3d 4h 5s Jc", "6d Th", "Kd 9s")
+ROYAL = ("Js Qs Ts 4d 8c", "8d 2c", "Ks As")
+
+
+@pytest.fixture
+def dealer(site):
+    return site.signed_in()
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("focus", ["coach", "shuffle"])
+def test_a_dealer_who_is_right_is_never_marked_wrong(site, dealer, game, focus):
+    page = choose(site, dealer, game, focus=focus)
+    for _ in range(12):
+        assert GAMES[game].name in page.text
+        page = answer(page)
+        assert "All right" in page.text
+        page = page.submit("Next hand")
+
+
+def test_feedback_gives_each_wager_its_verdict_due_and_reason(site, dealer):
+    page = enter(dealer, *BAD_BEAT, trips="5")
+    site.wait(seconds=9)
+    fields = {"1-ante": "take", "1-raise": "take", "1-odds": "take", "1-trips_plus-amount": "$20"}
+    page = page.submit("Check", fields)
+    assert page.texts("[data-marked='1-odds']") == [
+        "✗ Wrong Odds $10 Pay $40 Answered: Take A straight loses to the dealer, "
+        "which is a bad beat: $10 at 4 to 1 pays $40."
+    ]
+    assert page.texts("[data-marked] .badge") == ["✓ Right", "✓ Right", "✗ Wrong", "✓ Right"]
+    assert len(page.soup.select(".felt .card.player")) == 5
+    assert len(page.soup.select(".felt .card.dealer")) == 5
+    assert page.texts(".causes summary") == ["Lesson: Bad Beat: straight"]
+    (row,) = scored(site)
+    stored = [row[key] for key in ("mode", "ms", "correct", "overpaid", "underpaid", "causes")]
+    assert stored == ["entered", 9000, 0, 0, 50_00, "swept-bad-beat"]
+    assert (1, "odds", "bad_beat", -10_00, 40_00) in attempts.answers(site.db, row["id"])
+
+
+def test_only_the_cards_differ_between_a_bad_beat_and_a_plain_loss(dealer):
+    def without_cards(page):
+        for tag in page.soup.select(".felt .card, [name=csrf_token], .hand-bar a"):
+            tag.decompose()
+        return str(page.soup.main)
+
+    assert without_cards(enter(dealer, *BAD_BEAT)) == without_cards(enter(dealer, *PLAIN_LOSS))
+
+
+def test_an_open_hand_names_neither_its_hands_nor_its_skill(site, dealer):
+    page = choose(site, dealer, focus="bad-beats", hide_pay_table="y")
+    assert not re.search(r"(?i)straight|flush|pair|kind|full house|beat", page.response.text)
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"1-odds": None, "1-odds-amount": ""}, "Take it, push it or pay it."),
+        ({"1-odds-amount": "4o"}, '"4o" is not an amount'),
+        ({"1-odds-amount": ""}, "Say how much you pay."),
+        ({"1-odds": "take"}, "not both"),
+    ],
+)
+def test_an_unreadable_answer_is_pointed_out_kept_and_not_scored(site, dealer, changes, said):
+    page = enter(dealer, *BAD_BEAT, trips="5")
+    page = page.submit("Check", right_answers(page.response.text) | changes)
+    assert page.status == 422
+    assert said in page.texts("[data-question='1-odds'] .error")[0]
+    assert (page.value("1-ante"), page.value("1-trips_plus-amount")) == ("take", "20.00")
+    assert not scored(site)
+    assert "All right" in page.submit("Check", {"1-odds": "pay", "1-odds-amount": "40"}).text
+
+
+def test_under_a_cap_wagers_are_paid_in_full_and_the_cut_is_always_asked(site, dealer):
+    site.set_rules(max_payout={"amount": 4000})
+    assert "Over the cap" in enter(dealer, *PLAIN_LOSS).text
+    page = enter(dealer, *ROYAL)
+    page = page.submit("Check", right_answers(page.response.text) | {"1-over_cap-amount": "1,000"})
+    assert "All right" in page.text
+    assert "Odds $10 Pay $5,000" in page.text
+
+
+def test_a_second_tab_cannot_score_a_hand_again(site, dealer):
+    first_tab = dealer.get("/practice")
+    second_tab = dealer.get(first_tab.url)
+    answer(first_tab, right=False)
+    assert "the first answers stand" in answer(second_tab).text
+    assert [row["correct"] for row in scored(site)] == [0]
+
+
+def test_answers_that_arrive_together_are_scored_once(site, dealer):
+    dealer.get("/practice")
+    quiz = hands.quiz_for(site.db, attempts.get(site.db, 1))
+    given, results = {question.name: 0 for question in quiz.step.questions}, []
+
+    def send():
+        with site.store.connection() as db:
+            results.append(hands.answer(db, quiz, given, site.now))
+
+    threads = [threading.Thread(target=send) for _ in range(6)]
+    [thread.start() for thread in threads]
+    [thread.join() for thread in threads]
+    assert sorted(results) == [False] * 5 + [True]
+    assert len(attempts.answers(site.db, 1)) == len(given)
+
+
+def test_a_refresh_or_a_double_click_deals_no_new_hand(dealer):
+    page = dealer.get("/practice")
+    assert dealer.get("/practice").url == page.url
+    feedback = answer(page)
+    assert feedback.submit("Next hand").url == feedback.submit("Next hand").url != page.url
+
+
+def test_an_open_hand_keeps_its_rules_and_the_next_takes_the_new(site, dealer):
+    page = choose(site, dealer, focus="side-bets")
+    site.set_rules(pay_tables={"trips_plus": {"royal_flush": 777}})
+    assert "777 to 1" not in dealer.get(page.url).text
+    feedback = answer(page)
+    assert "All right" in feedback.text
+    assert "777 to 1" in feedback.submit("Next hand").text
+    assert "777 to 1" not in dealer.get(page.url).text
+
+
+def test_an_idle_session_ends_without_losing_the_hand_or_the_answers(site, dealer):
+    page = dealer.get("/practice")
+    site.wait(minutes=20)
+    asked = answer(page)
+    assert asked.path == "/sign-in"
+    back = asked.submit("Sign in", username="dealer", password="a sample password")
+    assert back.url == page.url
+    assert right_answers(page.response.text).items() <= fields_of(back.soup).to_dict().items()
+    assert "interrupted" in back.submit("Check").texts(".result")[0]
+
+
+def test_the_score_is_there_after_a_restart(site, dealer):
+    answer(dealer.get("/practice"))
+    with closing(Store(site.store.directory)) as store, store.connection() as db:
+        assert (
+            "Hands settled 1 Wholly right 100%" in Site(store, db).signed_in().get("/progress").text
+        )
+
+
+def test_a_hand_is_its_dealer_s_and_once_scored_a_supervisor_s_to_see(site, dealer):
+    page = dealer.get("/practice")
+    supervisor, others = site.signed_in("supervisor"), site.signed_in("dealer pit_boss")
+    assert supervisor.get(page.url).status == 404
+    assert others.post(page.url, right_answers(page.response.text) | {"step": "0"}).status == 404
+    answer(page)
+    assert (supervisor.get(page.url).status, others.get(page.url).status) == (200, 404)
+    assert [others.post(f"/practice/1/{act}").status for act in ("next", "end", "redo")] == [
+        404
+    ] * 3

@@ -1,0 +1,180 @@
+"""The rungs other than settling one seat, as plain forms."""
+
+import re
+from itertools import combinations
+
+import pytest
+from phevaluator.evaluator import evaluate_cards
+
+from tests.notation import house, round_of
+from tests.oracle import CATEGORIES, amount_in, answer, read_table, right_answers, row_of
+from tests.practice import choose, scored
+from tests.site import fields_of
+from trainer.drills.grading import mark
+from trainer.drills.ladder import Drill, Setup
+from trainer.drills.questions import steps_for
+from trainer.rules import settle
+
+# By decision: cards to turn, and what a player may then do.
+ORDER = {
+    "jackpot": [(1, {"checks", 3}), (2, {"checks", 2}), (2, {"folds", 1})],
+    "heads-up": [(0, {"checks", 3}), (3, {"checks", "folds", 2}), (2, {"folds", 1})],
+    "ultimate": [(0, {"checks", 3, 4}), (3, {"checks", 2}), (2, {"folds", 1})],
+}
+
+
+@pytest.fixture
+def dealer(site):
+    return site.signed_in()
+
+
+def reading(page):
+    seat = read_table(page.response.text)[1]
+    ours, theirs = seat.places
+    fives = combinations(seat.cards + seat.board, 5)
+    return {
+        "1-best": list(max(fives, key=lambda five: (-evaluate_cards(*five), five))),
+        "1-category": CATEGORIES[row_of(ours)],
+        "1-winner": "win" if ours < theirs else "lose" if ours > theirs else "tie",
+        "1-qualifies": "yes" if seat.qualifies else "no",
+    }
+
+
+def test_reading_the_hand(site, dealer):
+    page = choose(site, dealer, drill="read")
+    for _ in range(15):
+        page = page.submit("Check", reading(page))
+        assert "All right" in page.text
+        page = page.submit("Next hand")
+    four = page.submit("Check", reading(page) | {"1-best": reading(page)["1-best"][:4]})
+    assert "Choose five cards, not 4." in four.text
+    misread = page.submit("Check", reading(page) | {"1-category": "royal_flush"})
+    assert "The hand was read as a royal flush" in misread.text
+    assert [row["drill"] for row in scored(site)] == ["read"] * 16
+
+
+def test_either_of_two_equal_cards_makes_the_best_five():
+    settlement = settle(round_of("5s 6d 7c 8h Kd", "2c 2d", "9s 8d"), house())
+    best = steps_for(Drill.READ, settlement, Setup())[0].questions[0]
+    fives = ("9s 8d 7c 6d 5s", "9s 8h 7c 6d 5s", "9s 8h 8d 7c Kd")
+    assert [mark(best, five, settlement).correct for five in fives] == [True, True, False]
+
+
+def test_any_right_total_of_chips_is_right_and_the_tidy_cut_is_shown(site, dealer):
+    page = choose(site, dealer, drill="chips", focus="payouts")
+    fields = right_answers(page.response.text)
+    for name in [name for name in fields if name.endswith("-amount")]:
+        if amount := fields.pop(name):
+            fields[name.replace("amount", "chip-50")] = str(int(amount_in(amount) * 2))
+    page = page.submit("Check", fields)
+    assert "All right" in page.text
+    for wager in page.soup.select("[data-marked]:has(.stacks)"):
+        stacks = [stack["aria-label"].split() for stack in wager.select(".stack")]
+        due = amount_in(wager.select_one(".due").text.removeprefix("Pay"))
+        assert sum(int(height) * amount_in(value) for height, _, value in stacks) == due
+    assert "The tidy cut" in page.text
+
+
+def test_stacks_to_count_carry_no_total(site, dealer):
+    page = choose(site, dealer, drill="chips", count_stacks="y", lowest="35", highest="35")
+    assert "$35" not in page.response.text
+    stacks = page.soup.select("[data-question='1-ante'] .stack")
+    assert [stack["aria-label"] for stack in stacks] == ["1 green $25", "2 red $5"]
+
+
+def test_about_half_of_another_dealer_s_seats_hold_a_mispay(site, dealer):
+    page, stood = choose(site, dealer, drill="check"), 0
+    for _ in range(28):
+        due = read_table(page.response.text)[1].nets.values()
+        said = [
+            f"paid ${net:,.2f}".removesuffix(".00")
+            if net > 0
+            else "took it"
+            if net
+            else "pushed it"
+            for net in due
+        ]
+        is_right = page.texts(".their-work b") == said
+        names = [one["data-question"] for one in page.soup.select("[data-question]")]
+        page = page.submit("Check", dict.fromkeys(names, "stands"))
+        assert ("All right" in page.text) is is_right
+        assert ("The other dealer's mispay" in page.text) is not is_right
+        stood += is_right
+        page = page.submit("Next hand")
+    assert 8 <= stood <= 20
+    assert "All right" in answer(page).text
+
+
+def test_a_table_is_asked_from_the_dealer_s_right_with_the_floor_calls(site, dealer):
+    page = choose(site, dealer, drill="table", focus="payouts", lowest="100")
+    seats = [int(one["data-seat"]) for one in page.soup.select("[data-question$=floor]")]
+    assert seats == [6, 5, 4, 3, 2, 1]
+    fields = right_answers(page.response.text)
+    assert {"yes", "no"} <= set(fields.values())
+    page = page.submit("Check", fields)
+    assert "All right" in page.text
+    page = page.submit("Next hand")
+    fields = right_answers(page.response.text)
+    fields["3-floor"] = {"yes": "no", "no": "yes"}[fields["3-floor"]]
+    assert "Seat 3: ✗ 1 wrong" in page.submit("Check", fields).text
+    assert scored(site)[-1]["causes"] == "floor-call"
+
+
+def test_a_pause_stops_the_clock_covers_the_cards_and_keeps_the_answers(site, dealer):
+    page = choose(site, dealer, drill="table", seats="2", clock="y")
+    site.wait(seconds=10)
+    paused = answer(page, button="Pause")
+    assert not paused.soup.select(".card")
+    site.wait(minutes=10)
+    page = paused.submit("Resume")
+    site.wait(seconds=5)
+    assert "All right 15.0 s, interrupted; 25.0 s inside the clock" in page.submit("Check").text
+
+
+def ruling(page, question, game):
+    """What a dealer who knows the game says to one question of a round."""
+    seat, _, key = question["data-question"].partition("-")
+    spots = page.soup.select(f".seat[data-seat='{seat}'] .spot:has(b)")
+    bets = {spot["class"][1]: amount_in(spot.b.text) for spot in spots}
+    if key.startswith("turn"):
+        return str(ORDER[game][int(key[-1])][0])
+    if key == "opening":
+        sides = [bets.get(kind, 1) for kind in ("trips", "pocket")]
+        fine = bets["ante"] == bets.get("matching") and bets["ante"] <= 100 and max(sides) <= 25
+    else:
+        move, amount = re.search(r"player (\w+)\s*(\S*)", question.legend.text).groups()
+        wanted = amount_in(amount) / bets["ante"] if amount else move
+        fine = wanted in ORDER[game][int(key[-1])][1] and "raise" not in bets
+    return "accept" if fine else "refuse"
+
+
+@pytest.mark.parametrize("game", ORDER)
+def test_running_a_round(site, dealer, game):
+    page, rulings = choose(site, dealer, game, drill="round"), []
+    for _ in range(3):
+        while "Go on" in page.text:
+            assert not page.soup.select(".seat .card:not(.back), .dealer-hand .card:not(.back)")
+            asked = page.soup.select("[data-question]")
+            said = {one["data-question"]: ruling(page, one, game) for one in asked}
+            rulings += said.values()
+            page = page.submit("Go on", said)
+        page = answer(page)
+        assert "All right" in page.text
+        page = page.submit("Next hand")
+    assert rulings.count("refuse") > 5 < rulings.count("accept")
+
+
+def test_a_wrong_step_is_explained_stands_and_fails_the_round(site, dealer):
+    page = choose(site, dealer, "jackpot", drill="round", seats="2")
+    page = page.submit("Go on", {"1-opening": "accept", "2-opening": "accept"})
+    after = page.submit("Go on", {"0-turn-0": "0"})
+    assert "Decision 1 is made with 1 board card up." in after.text
+    assert len(after.soup.select(".board .card:not(.back)")) == 1
+    page = page.submit("Go on", {"0-turn-0": "1"})
+    assert "the first answers stand" in page.text
+    assert not any(fields_of(page.soup).get(f"{seat}-call-0") for seat in (1, 2))
+    while "Go on" in page.text:
+        asked = page.soup.select("[data-question]")
+        page = page.submit("Go on", {q["data-question"]: ruling(page, q, "jackpot") for q in asked})
+    answer(page)
+    assert [(row["correct"], row["causes"]) for row in scored(site)] == [(0, "order-of-play")]

@@ -1,0 +1,51 @@
+import pytest
+
+from tests.oracle import answer
+from tests.practice import enter, scored
+
+FLUSH = ("K♥ 9♦ Q♥ 9♠ A♥", "queen of diamonds, 5S", "2h3h")
+
+
+def test_an_entered_hand_is_settled_with_its_reasons(site):
+    page = enter(site.signed_in(), *FLUSH, "Just settle it", decision="2", trips="5", pocket="5")
+    assert "Odds $10 Pay $15" in page.text
+    assert "The player's net +$75" in page.text
+    assert not scored(site)
+
+
+def test_its_link_shows_no_answer_and_quizzes_anyone_signed_in(site):
+    link = enter(site.signed_in(), *FLUSH, "Just settle it").soup.select_one("#link")["value"]
+    assert site.stranger().get(link).path == "/sign-in"
+    other = site.signed_in(username="other")
+    page = other.get(link)
+    assert "ace-high" not in page.text
+    assert page.submit("Quiz me").url == page.submit("Quiz me").url
+    assert "All right" in answer(page.submit("Quiz me")).text
+    assert [(row["person_id"], row["mode"]) for row in scored(site)] == [
+        (other.person.id, "entered")
+    ]
+
+
+def test_a_copy_starts_from_the_hand(site):
+    page = enter(site.signed_in(), *FLUSH, "Just settle it", game="ultimate", decision="4")
+    page = page.follow("Change a copy").submit("Just settle it", {"seats-0-ante": "20"})
+    assert "Play $80 Pay $80" in page.text
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"cards": "Qd 3h"}, "Qd appears twice"),
+        ({"cards": "1h 3h"}, '"1h" is not a card'),
+        ({"decision": "4"}, "a raise in Heads Up Hold'em is"),
+        ({"decision": None}, "did neither"),
+        ({"matching": "15"}, "must equal the Ante"),
+        ({"trips": "five"}, "not an amount"),
+        ({"game": "jackpot", "pocket": "5"}, "no such bet"),
+    ],
+)
+def test_a_refusal_is_shown_at_its_field_and_wipes_nothing(site, changes, said):
+    page = enter(site.signed_in(), *FLUSH[:2], **{"cards": FLUSH[2], **changes})
+    assert page.status == 422
+    assert said in " ".join(page.texts(".entry-seat .error"))
+    assert (page.value("board"), page.value("seats-0-ante")) == (FLUSH[0], "10")

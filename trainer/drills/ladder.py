@@ -1,0 +1,73 @@
+"""The ladder: six kinds of drill, and what each shows beside the cards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from trainer.drills.script import Script
+from trainer.rules.money import Cents
+
+MAX_DRILL_SEATS = 6
+
+
+class Drill(StrEnum):
+    READ = "read"
+    SETTLE = "settle"
+    CHIPS = "chips"
+    CHECK = "check"
+    TABLE = "table"
+    ROUND = "round"
+
+    @property
+    def rung(self) -> int:
+        return list(Drill).index(self) + 1
+
+    @property
+    def label(self) -> str:
+        return _WORDS[self][0]
+
+    @property
+    def blurb(self) -> str:
+        return _WORDS[self][1]
+
+    @property
+    def settles(self) -> bool:
+        """Whether the dealer works out every wager unaided. Only such hands count as evidence."""
+        return self not in (Drill.READ, Drill.CHECK)
+
+    @property
+    def has_a_table(self) -> bool:
+        return self in (Drill.TABLE, Drill.ROUND)
+
+
+_WORDS = {
+    Drill.READ: ("Read the hand", "Find the best five, name it, and say who wins."),
+    Drill.SETTLE: ("Settle one seat", "Take, push or pay each wager."),
+    Drill.CHIPS: ("Cut the chips", "Build each payout from the rack."),
+    Drill.CHECK: ("Check a dealer's work", "Half of these seats hold a mispay. Find it."),
+    Drill.TABLE: ("Settle the table", "Up to six seats, from the dealer's right."),
+    Drill.ROUND: ("Run the round", "Check the bets, turn the board, rule on each call, settle."),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """Whatever a hand was shown with, so that it can be reopened as it was seen."""
+
+    hide_pay_table: bool = False
+    count_stacks: bool = False
+    clock_seconds: int = 0
+    referred: bool = False
+    paid: Mapping[str, Cents] | None = None
+    """The other dealer's nets by wager, and their cut."""
+    script: Script | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        data = vars(self) | {"script": self.script and self.script.to_dict()}
+        return {key: value for key, value in data.items() if value}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        script = data.get("script")
+        return cls(**{**data, "script": script and Script.from_dict(script)})

@@ -1,0 +1,139 @@
+"""What a run of practice deals, and dealing its next hand."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from random import Random
+from typing import Any, NamedTuple, Self
+
+from trainer.drills.dealing import deal_skill, deal_with_look_alikes
+from trainer.drills.ladder import Drill, Setup
+from trainer.drills.mistakes import OVER_CAP, realistic_mispay
+from trainer.drills.scheduling import SkillRecord, choose_skill
+from trainer.drills.script import write_script
+from trainer.drills.shuffle import shuffle
+from trainer.drills.skills import Skill, skills_for
+from trainer.rules import HouseRules, Round, settle
+from trainer.rules.house import Limit
+from trainer.rules.money import Cents
+
+CLOCK_SECONDS_A_SEAT = {Drill.TABLE: 20, Drill.ROUND: 35}
+
+_READING_TOPICS = ("reading", "qualifier")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    game: str
+    rule_set_id: int | None = None
+    """None is the game's main rule set."""
+    drill: Drill = Drill.SETTLE
+    shuffle: bool = False
+    topic: str | None = None
+    skills: tuple[str, ...] = ()
+    """With no shuffle, topic or skills, the coach chooses among all of the game's skills."""
+    redo: bool = False
+    """Deal each of `skills` in turn, with no look-alikes."""
+    limit: Limit | None = None
+    seats: int = 1
+    hide_pay_table: bool = False
+    count_stacks: bool = False
+    clock: bool = False
+    hands: int | None = None
+    """None is a session of about five minutes."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        limit = data["limit"] and Limit(*data["limit"])
+        typed = {"drill": Drill(data["drill"]), "skills": tuple(data["skills"]), "limit": limit}
+        return cls(**{**data, **typed})
+
+    def afresh(self) -> Self:
+        """Another five minutes of the same."""
+        return replace(self, skills=() if self.redo else self.skills, redo=False, hands=None)
+
+    def choices(self, rules: HouseRules) -> list[Skill]:
+        """The skills that it draws from. The rules may have changed and left none."""
+        skills = skills_for(rules, self.limit).values()
+        if self.shuffle:
+            return []
+        if self.skills:
+            return [skill for skill in skills if skill.id in self.skills]
+        if self.topic:
+            return [skill for skill in skills if skill.topic == self.topic]
+        return [s for s in skills if self.drill is not Drill.READ or s.topic in _READING_TOPICS]
+
+    def could_deal(self, hand: "Dealt", rules: HouseRules) -> bool:
+        """Whether a hand that was left open is one that this plan might have dealt."""
+        low, high = self.limit or rules.ante_limit
+        narrowed = self.topic or self.skills
+        return (
+            len(hand.round.seats) == self.seats
+            and low <= hand.round.seats[0].bets[rules.game.ante.key] <= high
+            and (not narrowed or any(skill.id == hand.target for skill in self.choices(rules)))
+            and replace(hand.setup, paid=None, script=None, referred=False) == _bare_setup(self)
+        )
+
+
+class Dealt(NamedTuple):
+    round: Round
+    setup: Setup
+    target: str | None
+
+
+def deal(
+    plan: Plan,
+    rules: HouseRules,
+    records: Mapping[str, SkillRecord],
+    earlier: Sequence[str | None],
+    now: datetime,
+    random: Random,
+) -> Dealt:
+    """The next hand. `earlier` holds the skills that this run has dealt for so far."""
+    choices, skill = plan.choices(rules), None
+    if plan.redo:
+        wanted = plan.skills[len(earlier) % len(plan.skills)]
+        skill = next((choice for choice in choices if choice.id == wanted), None)
+    elif choices:
+        recent = list(filter(None, earlier))
+        skill = choose_skill(choices, records, now=now, random=random, recent=recent)
+    if skill:
+        dealer = deal_skill if plan.redo else deal_with_look_alikes
+        round = dealer(skill, rules, random, seats=plan.seats, limit=plan.limit)
+    else:
+        round = shuffle(rules, random, seats=plan.seats, limit=plan.limit)
+    setup = _bare_setup(plan)
+    match plan.drill:
+        case Drill.READ:
+            round = _played_to_the_end(round)
+        case Drill.CHECK:
+            setup = replace(setup, paid=_another_dealers_work(round, rules, random))
+        case Drill.ROUND:
+            setup = replace(setup, script=write_script(round, rules, random))
+    return Dealt(round, setup, skill.id if skill else None)
+
+
+def _bare_setup(plan: Plan) -> Setup:
+    return Setup(
+        hide_pay_table=plan.hide_pay_table,
+        count_stacks=plan.count_stacks and plan.drill.rung >= Drill.CHIPS.rung,
+        clock_seconds=plan.clock * plan.seats * CLOCK_SECONDS_A_SEAT.get(plan.drill, 0),
+    )
+
+
+def _played_to_the_end(round: Round) -> Round:
+    """A folded hand is never compared, so there would be no winner to ask about."""
+    game, (seat,) = round.game, round.seats
+    bets = {game.raise_bet.key: seat.bets[game.ante.key], **seat.bets}
+    return replace(round, seats=(replace(seat, bets=bets, folded=False),))
+
+
+def _another_dealers_work(round: Round, rules: HouseRules, random: Random) -> dict[str, Cents]:
+    settlement = settle(round, rules)
+    (seat,) = settlement.seats
+    due = {key: result.net for key, result in seat.wagers.items()} | {OVER_CAP: seat.over_cap}
+    mispay = realistic_mispay(settlement, seat, random) if random.random() < 0.5 else None
+    return due | (mispay or {})

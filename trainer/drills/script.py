@@ -1,0 +1,135 @@
+"""What simulated players try during a round. Some of it must be refused."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any, NamedTuple, Self
+
+from trainer.drills.chips import can_make
+from trainer.rules import HouseRules, Round, Seat
+from trainer.rules.games import Game
+from trainer.rules.money import Cents
+from trainer.rules.play import Action, Move, rule_on_action, rule_on_opening
+
+_BAD_OPENING_CHANCE = 0.25
+_BAD_CALL_CHANCE = 0.35
+_SECOND_RAISE_CHANCE = 0.2
+_SIZES_TRIED = (1, 2, 3, 4)
+
+
+class Call(NamedTuple):
+    """One player's turn. If it is refused, they go on to do what the finished round shows."""
+
+    decision: int
+    seat: int
+    action: Action
+    so_far: Move
+
+
+@dataclass(frozen=True)
+class Script:
+    openings: Mapping[int, Mapping[str, Cents]]
+    """The bets that each seat first puts down."""
+    decided_at: Mapping[int, int]
+    """The decision at which each seat raises or folds."""
+    calls: tuple[Call, ...]
+
+    def seats_at(self, round: Round, decision: int) -> list[Seat]:
+        """The seats as they stand when a decision opens, or at -1, as the bets first go down."""
+        if decision < 0:
+            return [Seat(s.number, s.cards, self.openings[s.number]) for s in round.seats]
+        raise_key = round.game.raise_bet.key
+        return [
+            seat
+            if self.decided_at[seat.number] < decision
+            else replace(seat, bets=_without(seat.bets, raise_key), folded=False)
+            for seat in round.seats
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "openings": [[seat, dict(bets)] for seat, bets in self.openings.items()],
+            "decided_at": list(self.decided_at.items()),
+            "calls": [[call.decision, call.seat, *call.action, call.so_far] for call in self.calls],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        calls = tuple(
+            Call(decision, seat, Action(Move(move), amount), Move(so_far))
+            for decision, seat, move, amount, so_far in data["calls"]
+        )
+        return cls(dict(data["openings"]), dict(data["decided_at"]), calls)
+
+
+def write_script(round: Round, rules: HouseRules, random: Random) -> Script:
+    game = round.game
+    seats = sorted(round.seats, key=lambda seat: seat.number)
+    decided_at = {seat.number: _decided_at(seat, game, random) for seat in seats}
+    calls = (
+        _call(seat, place, decided_at[seat.number], game, random)
+        for place in range(len(game.decisions))
+        for seat in seats
+    )
+    openings = {seat.number: _opening(seat, rules, random) for seat in seats}
+    return Script(openings, decided_at, tuple(filter(None, calls)))
+
+
+def _final_action(seat: Seat, game: Game) -> Action:
+    return Action(Move.FOLD) if seat.folded else Action(Move.RAISE, seat.bets[game.raise_bet.key])
+
+
+def _decided_at(seat: Seat, game: Game, random: Random) -> int:
+    ante, action = seat.bets[game.ante.key], _final_action(seat, game)
+    return random.choice(
+        [
+            place
+            for place, decision in enumerate(game.decisions)
+            if rule_on_action(decision, ante, action).allowed
+        ]
+    )
+
+
+def _call(seat: Seat, place: int, decided_at: int, game: Game, random: Random) -> Call | None:
+    decision, ante = game.decisions[place], seat.bets[game.ante.key]
+    final = _final_action(seat, game)
+    if place > decided_at:
+        if seat.folded or random.random() >= _SECOND_RAISE_CHANCE:
+            return None
+        return Call(place, seat.number, Action(Move.RAISE, ante * decision.raises[0]), final.move)
+    action = final if place == decided_at else Action(Move.CHECK)
+    if random.random() < _BAD_CALL_CHANCE:
+        tries = [Action(Move.RAISE, ante * size) for size in _SIZES_TRIED]
+        tries += [Action(Move.CHECK), Action(Move.FOLD)]
+        action = random.choice(
+            [one for one in tries if not rule_on_action(decision, ante, one).allowed]
+        )
+    return Call(place, seat.number, action, Move.CHECK)
+
+
+def _opening(seat: Seat, rules: HouseRules, random: Random) -> dict[str, Cents]:
+    game = rules.game
+    bets = _without(seat.bets, game.raise_bet.key)
+    if random.random() >= _BAD_OPENING_CHANCE:
+        return bets
+    ante, matching = game.ante.key, game.matching_bet.key
+    too_much = rules.ante_limit.high + bets[ante]
+    faults = [
+        _without(bets, matching),
+        bets | {matching: bets[ante] * 2},
+        bets | {ante: bets[ante] + 5_00},
+        bets | {ante: too_much, matching: too_much},
+        *(bets | {wager.key: rules.side_bet_limit.high * 2} for wager in game.side_bets[:1]),
+    ]
+    return random.choice(
+        [
+            fault
+            for fault in faults
+            if not rule_on_opening(fault, rules).allowed
+            and all(can_make(stake, rules.chips) for stake in fault.values())
+        ]
+    )
+
+
+def _without(bets: Mapping[str, Cents], key: str) -> dict[str, Cents]:
+    return {other: stake for other, stake in bets.items() if other != key}

@@ -1,0 +1,113 @@
+"""Asking about a hand and scoring it, whatever the drill and the mode."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from statistics import median
+
+from trainer.drills.grading import Answer, mark, mistakes
+from trainer.drills.questions import Step, Value, steps_for
+from trainer.drills.scheduling import after_hand, is_slow
+from trainer.drills.skills import skills_shown
+from trainer.rules import Settlement, settle
+from trainer.store import attempts, rule_versions, skill_records
+from trainer.store.attempts import Attempt, Mode, Score
+from trainer.store.connection import Db
+from trainer.store.rule_versions import Version
+
+INTERRUPTED_AFTER_MS_A_SEAT = 120_000
+
+_RECENT_HANDS = 30
+_ENOUGH_FOR_A_USUAL_PACE = 5
+
+
+@dataclass(frozen=True)
+class Quiz:
+    """An attempt with all that follows from it, under its own version of the rules."""
+
+    attempt: Attempt
+    version: Version
+    settlement: Settlement
+    steps: Sequence[Step]
+    answers: Mapping[str, Answer]
+    """Those given so far, by their question's name."""
+
+    @property
+    def step_number(self) -> int:
+        """How many steps have been answered."""
+        return sum(step.questions[0].name in self.answers for step in self.steps)
+
+    @property
+    def step(self) -> Step:
+        """The step to answer now; for a closed attempt, the last."""
+        return self.steps[min(self.step_number, len(self.steps) - 1)]
+
+
+def quiz_for(db: Db, attempt: Attempt) -> Quiz:
+    version = rule_versions.get(db, attempt.version_id)
+    settlement = settle(attempt.round, version.rules)
+    steps = steps_for(attempt.drill, settlement, attempt.setup)
+    begun = attempt.score or len(steps) > 1
+    given = attempts.answers(db, attempt.id) if begun else []
+    return Quiz(attempt, version, settlement, steps, {f"{a.seat}-{a.question}": a for a in given})
+
+
+def answer(
+    db: Db, quiz: Quiz, given: Mapping[str, Value], now: datetime, *, looked_away: bool = False
+) -> bool:
+    """Record the answers to the quiz's present step, and score the hand after its last.
+
+    False, with nothing changed, if that step has been answered already.
+    """
+    new = [mark(q, given[q.name], quiz.settlement) for q in quiz.step.questions]
+    with db.writing():
+        earlier = attempts.answers(db, quiz.attempt.id)
+        if quiz.attempt.score or len(earlier) != len(quiz.answers):
+            return False
+        attempts.add_answers(db, quiz.attempt.id, new)
+        if quiz.step is quiz.steps[-1]:
+            _score(db, quiz, earlier + new, now, looked_away)
+        elif looked_away:
+            attempts.interrupt(db, quiz.attempt.id)
+    return True
+
+
+def _score(db: Db, quiz: Quiz, answers: Sequence[Answer], now: datetime, looked_away: bool) -> None:
+    attempt, settlement = quiz.attempt, quiz.settlement
+    ms = attempt.elapsed_ms(now)
+    too_long = ms > INTERRUPTED_AFTER_MS_A_SEAT * len(settlement.seats)
+    interrupted = attempt.interrupted or looked_away or too_long
+    slow = not interrupted and _is_slow(db, attempt, ms, len(answers))
+    shown = {seat.seat.number: skills_shown(settlement, seat) for seat in settlement.seats}
+    findings = mistakes(settlement, answers).values()
+    score = Score(
+        answered_at=now,
+        ms=ms,
+        correct=all(answer.correct for answer in answers),
+        interrupted=interrupted,
+        slow=slow,
+        overpaid=sum(max(answer.overpaid, 0) for answer in answers),
+        underpaid=sum(max(-answer.overpaid, 0) for answer in answers),
+        skills=list(dict.fromkeys(skill for skills in shown.values() for skill in skills)),
+        causes=list(dict.fromkeys(finding.cause for found in findings for finding in found)),
+    )
+    attempts.close(db, attempt.id, score)
+    if not attempt.drill.settles:
+        return
+    for place, (seat, skills) in enumerate(shown.items()):
+        right = all(a.correct for a in answers if a.seat == seat and a.kind.is_money)
+        attempts.add_sightings(db, attempt, seat, skills, right, now)
+        if attempt.mode is Mode.PRACTICE:
+            records = skill_records.load(db, attempt.person_id, attempt.game)
+            target = None if place else attempt.target
+            changed = after_hand(records, skills, target, right=right, slow=slow, now=now)
+            skill_records.update(db, attempt.person_id, attempt.game, changed)
+
+
+def _is_slow(db: Db, attempt: Attempt, ms: int, questions: int) -> bool:
+    # A table's time says nothing about any one of its seats.
+    if len(attempt.round.seats) > 1:
+        return False
+    times = attempts.recent_times(db, attempt, _RECENT_HANDS)
+    usual = median(times) / 1000 / questions if len(times) >= _ENOUGH_FOR_A_USUAL_PACE else None
+    return is_slow(ms / 1000, usual, questions)

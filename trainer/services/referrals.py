@@ -1,0 +1,34 @@
+"""Referring a disputed hand to its dealer's practice."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from trainer.drills.scheduling import SkillRecord
+from trainer.drills.skills import skills_shown
+from trainer.rules import Round, settle
+from trainer.rules.house import CapScope
+from trainer.store import referrals, skill_records
+from trainer.store.connection import Db
+from trainer.store.people import Person
+from trainer.store.rule_versions import Version
+
+# Enough for the coach to treat the skill as a weak spot until it is shown to be sound.
+_DOUBT = 0.6
+
+
+def refer(
+    db: Db, dealer: Person, round: Round, seat_number: int, version: Version, now: datetime
+) -> None:
+    """The hand is dealt to them next, and its skill comes up more often."""
+    seats = sorted(round.seats, key=lambda seat: seat.number != seat_number)
+    cap = version.rules.max_payout
+    # Other seats matter only when they share a cap.
+    round = replace(round, seats=tuple(seats if cap and cap.per is CapScope.TABLE else seats[:1]))
+    settlement = settle(round, version.rules)
+    skill = next(iter(skills_shown(settlement, settlement.seats[0])), None)
+    with db.writing():
+        referrals.add(db, dealer.id, version.id, round, skill, now)
+        if skill:
+            record = skill_records.load(db, dealer.id, round.game.id).get(skill, SkillRecord())
+            doubted = replace(record, doubt=max(record.doubt, _DOUBT))
+            skill_records.update(db, dealer.id, round.game.id, {skill: doubted})

@@ -1,0 +1,65 @@
+"""Runs: a string of hands dealt to one plan."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+
+from trainer.drills.plans import Plan
+from trainer.store.attempts import Mode
+from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    id: int
+    person_id: int
+    mode: Mode
+    plan: Plan
+    assignment_id: int | None
+    started_at: datetime
+    ended_at: datetime | None
+
+
+def add(
+    db: Db, person_id: int, mode: Mode, plan: Plan, now: datetime, assignment_id: int | None = None
+) -> Run:
+    row = {
+        "person_id": person_id,
+        "mode": mode,
+        "plan": to_json(plan.to_dict()),
+        "assignment_id": assignment_id,
+        "started_at": to_ms(now),
+    }
+    return Run(db.add("runs", row), person_id, mode, plan, assignment_id, now, None)
+
+
+def get(db: Db, run_id: int) -> Run | None:
+    row = db.one("SELECT * FROM runs WHERE id = ?", [run_id])
+    return _from_row(row) if row else None
+
+
+def latest(db: Db, person_id: int, mode: Mode) -> Run | None:
+    row = db.one(
+        "SELECT * FROM runs WHERE person_id = ? AND mode = ? ORDER BY id DESC LIMIT 1",
+        [person_id, mode],
+    )
+    return _from_row(row) if row else None
+
+
+def end(db: Db, run_id: int, now: datetime) -> None:
+    db.execute(
+        "UPDATE runs SET ended_at = ? WHERE id = ? AND ended_at IS NULL", [to_ms(now), run_id]
+    )
+
+
+def _from_row(row: sqlite3.Row) -> Run:
+    return Run(
+        row["id"],
+        row["person_id"],
+        Mode(row["mode"]),
+        Plan.from_dict(json.loads(row["plan"])),
+        row["assignment_id"],
+        from_ms(row["started_at"]),
+        from_ms_or_none(row["ended_at"]),
+    )
