@@ -22,6 +22,7 @@ MENU = {
     ),
     "Supervise": (
         Entry("Readiness", "reports.readiness"),
+        Entry("Scores", "reports.scores"),
         Entry("The class", "reports.skills"),
         Entry("Assignments", "assignments.index"),
         Entry("Exams", "exams.index"),

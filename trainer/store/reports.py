@@ -1,0 +1,121 @@
+"""The queries behind the reports. Each seeks by person and time, so old history costs nothing."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from trainer.drills.ladder import Drill
+from trainer.store import attempts
+from trainer.store.attempts import Attempt, Mode
+from trainer.store.connection import Db, to_json, to_ms
+
+_BATCH = 500
+_SETTLES = f"drill IN ({', '.join(repr(drill.value) for drill in Drill if drill.settles)})"
+_IN_SCOPE = """mode = :mode AND answered_at >= :start AND answered_at < :end
+               AND (:game IS NULL OR +game = :game)"""
+# A table's time cannot be set beside one seat's, so pace is that of the one-seat drill alone.
+_PACE = f"iif(interrupted OR drill != '{Drill.SETTLE}', NULL, ms)"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which hands a report is about. `end` is not included."""
+
+    mode: Mode
+    start: datetime
+    end: datetime
+    game: str | None = None
+
+    def parameters(self, **more: object) -> dict[str, Any]:
+        span = {"start": to_ms(self.start), "end": to_ms(self.end)}
+        return {"mode": self.mode, "game": self.game, **span, **more}
+
+
+def hands_of(db: Db, person_id: int, scope: Scope) -> list[sqlite3.Row]:
+    """A row for each hand, oldest first."""
+    return db.all(
+        f"""SELECT answered_at, game, drill, correct, iif(interrupted, NULL, ms), overpaid,
+                   underpaid, causes
+            FROM attempts WHERE person_id = :person AND {_IN_SCOPE} ORDER BY answered_at""",
+        scope.parameters(person=person_id),
+    )
+
+
+def wagers_of(db: Db, person_id: int, scope: Scope) -> list[sqlite3.Row]:
+    """For each kind of question: how many, how many right, and the times of their hands."""
+    return db.all(
+        f"""SELECT kind, count(*), sum(given = due), group_concat({_PACE})
+            FROM attempts JOIN answers ON attempt_id = id
+            WHERE person_id = :person AND {_IN_SCOPE} AND {_SETTLES} GROUP BY kind""",
+        scope.parameters(person=person_id),
+    )
+
+
+def totals_of(db: Db, person_id: int, scope: Scope) -> sqlite3.Row:
+    """Settled hands, those right, their times, overpaid, underpaid, and the last one's time."""
+    (row,) = db.all(
+        f"""SELECT count(*), coalesce(sum(correct), 0), group_concat({_PACE}), coalesce(sum(overpaid), 0),
+                   coalesce(sum(underpaid), 0), max(answered_at)
+            FROM attempts WHERE person_id = :person AND {_IN_SCOPE} AND {_SETTLES}""",
+        scope.parameters(person=person_id),
+    )
+    return row
+
+
+def skill_counts(
+    db: Db, person_ids: Iterable[int], skills: Iterable[str], scope: Scope
+) -> list[sqlite3.Row]:
+    """Person, skill, times seen and times right, in the scope's one game."""
+    return db.all(
+        """SELECT person_id, skill, count(*), sum(correct) FROM sightings
+           WHERE mode = :mode AND game = :game
+             AND person_id IN (SELECT value FROM json_each(:people))
+             AND skill IN (SELECT value FROM json_each(:skills))
+             AND answered_at >= :start AND answered_at < :end
+           GROUP BY person_id, skill""",
+        scope.parameters(people=to_json(list(person_ids)), skills=to_json(list(skills))),
+    )
+
+
+def last_hands(db: Db, person_id: int, game: str, count: int) -> tuple[int, int]:
+    """How many of the last `count` dealt and settled hands there are, and how many were right."""
+    ((hands, right),) = db.all(
+        f"""SELECT count(*), coalesce(sum(correct), 0) FROM (
+                SELECT correct FROM attempts
+                WHERE person_id = ? AND mode = ? AND game = ? AND answered_at IS NOT NULL
+                  AND {_SETTLES}
+                ORDER BY answered_at DESC LIMIT ?)""",
+        [person_id, Mode.PRACTICE, game, count],
+    )
+    return hands, right
+
+
+def newest_hands(
+    db: Db, person_id: int, scope: Scope, limit: int, offset: int, *, only_wrong: bool = False
+) -> list[Attempt]:
+    rows = db.all(
+        f"""SELECT * FROM attempts
+            WHERE person_id = :person AND {_IN_SCOPE} AND NOT (:only_wrong AND correct)
+            ORDER BY answered_at DESC, id DESC LIMIT :limit OFFSET :offset""",
+        scope.parameters(person=person_id, only_wrong=only_wrong, limit=limit, offset=offset),
+    )
+    return list(map(attempts.from_row, rows))
+
+
+def every_attempt(db: Db, person_id: int | None) -> Iterator[Sequence[sqlite3.Row]]:
+    """Scored attempts with their people and answers, in batches with no transaction between."""
+    whose = "" if person_id is None else "AND person_id = :person"
+    after = 0
+    while batch := db.all(
+        f"""SELECT attempts.*, username, name, group_name,
+                   (SELECT json_group_array(json_array(seat, question, kind, given, due))
+                    FROM answers WHERE attempt_id = attempts.id) AS answers
+            FROM attempts JOIN people ON people.id = person_id
+            WHERE attempts.id > :after AND answered_at IS NOT NULL {whose}
+            ORDER BY attempts.id LIMIT {_BATCH}""",
+        {"after": after, "person": person_id},
+    ):
+        yield batch
+        after = batch[-1]["id"]

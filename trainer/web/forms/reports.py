@@ -1,0 +1,96 @@
+"""What a report is narrowed to, and the house's rule for readiness."""
+
+from datetime import date, timedelta
+
+import wtforms
+from flask import request
+from wtforms import DateField, IntegerField, SelectChoice, SelectField
+from wtforms.validators import NumberRange, Optional, ValidationError
+
+from trainer.rules.games import Game
+from trainer.store import people
+from trainer.store.attempts import Mode
+from trainer.store.people import Person, Role
+from trainer.store.reports import Scope
+from trainer.web.context import db, house, now
+from trainer.web.forms import Form
+
+DEFAULT_DAYS = 30
+
+
+class Filters(wtforms.Form):
+    """Read from the query. A filter that is wrong is marked, and its default is used."""
+
+    mode = SelectField(
+        "Hands", choices=[SelectChoice(mode, mode.label) for mode in Mode], default=Mode.PRACTICE
+    )
+    game = SelectField("Game", default="")
+    group = SelectField("Group", default="")
+    first = DateField("From", [Optional()])
+    last = DateField("To", [Optional()])
+
+    def __init__(self, *, by_group: bool = True, one_game: bool = False) -> None:
+        super().__init__(request.args or None)
+        games = [SelectChoice(game.id, game.name) for game in house().games]
+        self.game.choices = games if one_game else [SelectChoice("", "All games"), *games]
+        first_game = games[0].value if one_game else ""
+        self.game.data = self.game.data or first_game
+        groups = people.groups(db()) if by_group else []
+        self.group.choices = [SelectChoice("", "Everyone"), *map(SelectChoice, groups)]
+        self.validate()
+        for field, default in (
+            (self.mode, Mode.PRACTICE),
+            (self.game, first_game),
+            (self.group, ""),
+        ):
+            if field.errors:
+                field.data = default
+        today = house().gaming_day(now())
+        self.last_day = self._chosen(self.last) or today
+        self.first_day = self._chosen(self.first) or self.last_day - timedelta(DEFAULT_DAYS - 1)
+        for day_field, day in ((self.first, self.first_day), (self.last, self.last_day)):
+            if not day_field.errors:
+                day_field.raw_data, day_field.data = None, day
+
+    def validate_first(self, field: DateField) -> None:
+        _check_year(field)
+        if field.data and self.last.data and field.data > self.last.data:
+            raise ValidationError("This is after the last day.")
+
+    def validate_last(self, field: DateField) -> None:
+        _check_year(field)
+
+    @staticmethod
+    def _chosen(field: DateField) -> date | None:
+        return None if field.errors else field.data
+
+    @property
+    def scope(self) -> Scope:
+        start, end = (
+            house().start_of(self.first_day),
+            house().start_of(self.last_day + timedelta(1)),
+        )
+        return Scope(Mode(self.mode.data), start, end, self.game.data or None)
+
+    @property
+    def games(self) -> list[Game]:
+        return [game for game in house().games if self.game.data in ("", game.id)]
+
+    def dealers(self) -> list[Person]:
+        return people.find(db(), role=Role.DEALER, group=self.group.data or None)
+
+
+def _check_year(field: DateField) -> None:
+    if field.data and not 2000 <= field.data.year <= 2999:
+        raise ValidationError("Give a year from 2000 on, in four figures.")
+
+
+def _between(low: int, high: int) -> list[NumberRange]:
+    return [NumberRange(low, high, f"Give a whole number from {low} to {high:,}.")]
+
+
+class ReadinessRuleForm(Form):
+    percent = IntegerField("Percent of hands wholly right", _between(1, 100))
+    hands = IntegerField("Out of the last so many dealt hands", _between(1, 1000))
+    times_seen = IntegerField("Times that each core skill is seen", _between(1, 50))
+    right_in_a_row = IntegerField("Times in a row that it was last right", _between(1, 50))
