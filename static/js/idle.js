@@ -50,7 +50,7 @@ async function check() {
   askedAt = Date.now();
   try {
     const session = await ask(active);
-    deadline = Date.now() + (String(session.person) === person ? session.seconds * 1000 : 0);
+    deadline = askedAt + (String(session.person) === person ? session.seconds * 1000 : 0);
   } catch {
     deadline = Math.max(deadline, activeAt + LIMIT);
     unreported ||= active && Date.now() < deadline;

@@ -11,6 +11,7 @@ def page(open_page):
     page = open_page("supervisor", path="/account")
     page.clock.install()
     page.goto("/people/new")
+    page.focus("#name")
     return page
 
 

@@ -94,8 +94,13 @@ def test_a_backup_taken_during_writes_is_whole_and_has_the_newest_rows(data, tmp
     assert numbers(tmp_path / "copy.db")[0] == 1
 
 
-def test_a_damaged_database_does_not_replace_a_good_backup(data, copy):
-    scribble_on_a_table(data / "trainer.db")
+def scribble_on_the_schema(path):
+    path.write_bytes(path.read_bytes().replace(b"CREATE TABLE cases", b"CREATE \xffABLE cases"))
+
+
+@pytest.mark.parametrize("spoil", [scribble_on_a_table, scribble_on_the_schema])
+def test_a_damaged_database_does_not_replace_a_good_backup(data, copy, spoil):
+    spoil(data / "trainer.db")
     result = run("backup", copy, data)
     assert (result.exit_code, "damaged" in result.stderr) == (1, True)
     assert numbers(copy) == [1, 2]

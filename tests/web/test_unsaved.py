@@ -141,6 +141,15 @@ def test_a_password_is_never_kept(site, supervisor):
     assert not site.db.all("SELECT * FROM drafts")
 
 
+def test_an_idle_session_does_not_lose_the_open_hand(site):
+    dealer = site.signed_in()
+    hand = dealer.get(site.app.url_map.bind("").build("practice.resume"))
+    site.wait(minutes=16)
+    page = dealer.get(hand.url)
+    assert page.path == "/sign-in"
+    assert sign_in(page, "dealer").text == hand.text
+
+
 def seconds_left(visitor, query=""):
     return visitor.client.get(f"/session{query}").json["seconds"]
 

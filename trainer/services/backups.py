@@ -11,7 +11,7 @@ from trainer.store import audit_log, backups, drafts, sessions
 from trainer.store.audit_log import Area
 from trainer.store.backups import Numbering
 from trainer.store.connection import Db, StoreError
-from trainer.store.directory import DATABASE_NAME, Store, copy_database, is_sound
+from trainer.store.directory import DATABASE_NAME, UNREADABLE, Store, copy_database, is_sound
 from trainer.store.lock import sole_use
 from trainer.store.migrations import applied_migrations
 from trainer.store.people import Person
@@ -20,6 +20,8 @@ from trainer.store.people import Person
 # open. The gap grows with the backup's age, so that restoring it a second time skips further.
 SKIPPED_CASES = 1_000
 SKIPPED_CASES_AN_HOUR = 5
+
+_DAMAGED = "It is damaged: try an earlier backup."
 
 
 class Restored(NamedTuple):
@@ -84,10 +86,12 @@ def _check(trial: Path, backup: Path, accept_faults: bool) -> list[str]:
             if not applied_migrations(db):
                 raise RefusedError(f"{refusal} It is empty.")
             if not is_sound(db.conn):
-                raise RefusedError(f"{refusal} It is damaged: try an earlier backup.")
+                raise RefusedError(f"{refusal} {_DAMAGED}")
             faults = verify(db).problems
     except StoreError as error:
         raise RefusedError(f"{refusal} {error}") from None
+    except UNREADABLE:
+        raise RefusedError(f"{refusal} {_DAMAGED}") from None
     if faults and not accept_faults:
         advice = "Try an earlier backup. If there is none, --accept-faults restores this one."
         raise RefusedError("\n".join([refusal, *faults, advice]))

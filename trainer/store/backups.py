@@ -1,5 +1,6 @@
 """The files of a restore: the copy on trial, and the database that it replaces."""
 
+import errno
 import shutil
 import sqlite3
 import threading
@@ -9,12 +10,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trainer.store.connection import Db, StoreError, plain_errors
-from trainer.store.directory import DATABASE_NAME, automatic_backup_path, is_sound, replacing
+from trainer.store.directory import (
+    DATABASE_NAME,
+    UNREADABLE,
+    automatic_backup_path,
+    connect,
+    is_sound,
+    replacing,
+)
 
 _SIGNATURE = b"SQLite format 3\0"
 # The log beside a database holds its newest rows until they are folded in.
 _LOG = "-wal"
 _SIDE_FILES = (_LOG, "-shm", "-journal")
+_NO_ROOM = (
+    "The data directory's disk is full, so nothing was replaced. "
+    "A restore needs room for two more copies of the database."
+)
 
 
 class Numbering(NamedTuple):
@@ -31,7 +43,7 @@ def is_database(path: Path) -> bool:
 @contextmanager
 def opened(path: Path) -> Iterator[Db]:
     """The database as it is. `Store` would upgrade it."""
-    with plain_errors(), closing(Db(path, threading.Lock())) as db:
+    with plain_errors(), closing(connect(path, threading.Lock())) as db:
         yield db
 
 
@@ -63,14 +75,16 @@ def settle(path: Path) -> Numbering:
             numbering = Numbering(last_case(connection))
             if is_sound(connection):
                 return numbering._replace(origin=origin(connection))
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+        except UNREADABLE as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
                 raise StoreError(f"Another program has {path} open. Close it first.") from None
     return numbering
 
 
 def replace_database(path: Path, new: Path) -> Path | None:
     """Gives where the old one is kept. At every moment, one of the two is in place."""
+    with opened(new) as db:
+        db.disable_wal()  # Closing folds the log in too, but says nothing if that fails.
     kept = None
     if path.exists() or _beside(path, _LOG).exists():
         kept = automatic_backup_path(path.parent, "replaced")
@@ -97,7 +111,7 @@ def last_case(connection: sqlite3.Connection) -> int:
         "SELECT max(id) FROM cases",
     ):
         # In a damaged file, either may be the one that can be read.
-        with suppress(sqlite3.DatabaseError):
+        with suppress(*UNREADABLE):
             found += [number for (number,) in connection.execute(sql) if isinstance(number, int)]
     return max(found)
 
@@ -110,7 +124,12 @@ def set_last_case(db: Db, number: int) -> None:
 def _copy_with_log(source: Path, target: Path) -> None:
     for suffix in (_LOG, "") if _beside(source, _LOG).exists() else ("",):
         with replacing(_beside(target, suffix)) as new:
-            shutil.copyfile(_beside(source, suffix), new)
+            try:
+                shutil.copyfile(_beside(source, suffix), new)
+            except OSError as error:
+                if error.errno != errno.ENOSPC:
+                    raise
+                raise StoreError(_NO_ROOM) from None
 
 
 def _beside(path: Path, suffix: str) -> Path:

@@ -18,6 +18,9 @@ from trainer.store.migrations import SCHEMA, applied_migrations, migrations
 
 DATABASE_NAME = "trainer.db"
 BACKUPS = "backups"
+# SQLite's complaint about a damaged schema quotes it, and so may not be text.
+UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)
+
 _STRICT_TABLES = (3, 37)
 
 
@@ -64,7 +67,7 @@ class Store:
         try:
             return self._idle.get_nowait()
         except Empty:
-            return Db(self.path, self._turn_to_write)
+            return connect(self.path, self._turn_to_write)
 
     def give_back(self, db: Db) -> None:
         db.rollback()
@@ -100,6 +103,14 @@ class Store:
         rule_versions.add_missing_defaults(db)
 
 
+def connect(path: Path, turn_to_write: threading.Lock) -> Db:
+    try:
+        with plain_errors():
+            return Db(path, turn_to_write)
+    except UNREADABLE:
+        raise StoreError("The database file is damaged. Restore a backup.") from None
+
+
 def existing_database(directory: Path) -> Path:
     path = directory / DATABASE_NAME
     if not (path.exists() and path.stat().st_size):
@@ -127,7 +138,9 @@ def copy_database(db: Db, target: Path, *, check: bool = False) -> None:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
                 raise
-            raise StoreError(f"The copy could not be written: is {target.parent} full?") from None
+            raise StoreError(
+                f"The copy could not be written. The disk of {target.parent} may be full."
+            ) from None
         if check and not is_sound(copy):
             raise StoreError("The database is damaged, so no copy was kept. Restore a backup.")
 

@@ -32,7 +32,8 @@ def time_left() -> ResponseReturnValue:
 @public
 def leave() -> ResponseReturnValue:
     """The page has wiped itself. Keep what was typed on it, and say where to go."""
-    if request.form.get("person") != str(session.get("person_id")):
+    owner = request.form.get("person", type=int)
+    if owner is None or owner != session.get("person_id"):
         # Its owner has signed out, or someone else has signed in, in another tab.
         return {"next": "/"}
     page = unsaved.on_this_site(request.form.get("page")) or "/"
@@ -42,7 +43,7 @@ def leave() -> ResponseReturnValue:
     kept = " What you typed comes back when you sign in." if fields else ""
     session.pop("_flashes", None)  # Each open tab comes here.
     flash(f"The session has ended, so the page was cleared.{kept}", "notice")
-    return {"next": url_for("account.sign_in", next=page, left_by=session["person_id"])}
+    return {"next": url_for("account.sign_in", next=page, left_by=owner)}
 
 
 def _fields(text: str) -> Fields:
