@@ -133,4 +133,7 @@ function showGame() {
 }
 entry.addEventListener("change", showGame);
 showGame();
-if (fields.every((field) => !field.value)) pickFor(fields[0]);
+if (fields.every((field) => !field.value)) {
+  pickFor(fields[0]);
+  if (!touch && !entry.querySelector("[aria-invalid=true]")) fields[0].focus({ preventScroll: true });
+}

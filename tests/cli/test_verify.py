@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from tests.disputes import opened
 from trainer.cli import main
 from trainer.services import rulings
+from trainer.store.directory import copy_database
 
 
 @pytest.fixture
@@ -75,6 +76,7 @@ EDIT = """UPDATE case_entries SET body = replace(body, '"owed":1500', '"owed":0'
         ("UPDATE case_texts SET text = 'A pair'", "Entry 1 (case 1) has had a text altered"),
         ("UPDATE case_texts SET salt = salt || 'A', text = ' flush'", "has had a text altered"),
         ("UPDATE case_texts SET case_id = 2", "has had a text altered"),
+        ("ALTER TABLE case_texts RENAME text TO words", "cannot be read as it was written"),
         ("DELETE FROM case_texts", "removed with no erasure on record"),
         ("INSERT INTO case_texts VALUES ('a', 2, '', 'Planted')", "no entry accounts for"),
         ("UPDATE rule_versions SET snapshot = replace(snapshot, '3:2', '2:1')", "house rules"),
@@ -85,6 +87,13 @@ def test_it_names_what_was_altered(db, hashes, verify, sql, finding):
     result = verify()
     assert result.exit_code == 1
     assert finding in result.stdout.splitlines()[0]
+
+
+def test_an_edit_to_the_files_bytes_is_named(db, hashes, verify, tmp_path):
+    copy_database(db, tmp_path / "trainer.db")
+    stored = (tmp_path / "trainer.db").read_bytes()
+    (tmp_path / "trainer.db").write_bytes(stored.replace(b'"act":"ruled"', b'"act":{ruled}'))
+    assert verify("--data", tmp_path).stdout.startswith("Entry 2 (case 1) has been altered")
 
 
 def test_a_missing_guard_is_reported(db, verify):

@@ -71,6 +71,12 @@ def test_a_countersigned_ruling_is_not_undone_alone(site, db, desk):
     assert desk.rule().status is Status.PENDING
 
 
+def test_a_large_mispay_is_not_corrected_away_alone(site, db, desk):
+    opened(site, owed=-650)
+    case_details.enter_hand(db, 1, desk.boss, flush(80), site.now, table="", dealt_at=site.now)
+    assert desk.rule().status is Status.PENDING
+
+
 def test_changing_what_was_countersigned_calls_for_another_signature(site, desk):
     opened(site, owed=600, player="Sample Player")
     desk.rule()

@@ -84,6 +84,8 @@ def test_a_corrected_hand_sets_the_ruling_aside_and_an_unchanged_one_does_not(si
     page = check.submit("Save to case")
     assert status(page) == "Open"
     assert "The ruling was set aside" in page.text
+    assert "As settled at the table: net +$65" in page.text
+    assert "The hand was changed" in page.follow("Print the record").text
 
 
 def test_a_departure_needs_a_reason_and_keeps_what_was_typed(site, boss):
@@ -242,3 +244,12 @@ def test_an_altered_record_says_so(site, db, boss):
     db.execute("UPDATE case_texts SET text = 'Withdrawn'")
     for path in ("/cases/1", "/cases/1/record"):
         assert "not as it was written" in boss.get(path).text
+
+
+def test_a_ruling_comes_back_after_an_expired_session(site, boss):
+    page = boss.get(f"/cases/{opened(site)}")
+    site.wait(hours=1)
+    page = page.submit("Record the ruling", goodwill="25", reason="A regular")
+    page = page.submit("Sign in", username="boss", password=PASSWORD)
+    assert (status(page), page.value("reason")) == ("Open", "A regular")
+    assert "Goodwill $25" in page.submit("Record the ruling").text

@@ -1,5 +1,6 @@
 """What a case reads from its hand. It reads the snapshot, so a new release changes no old case."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from trainer.pit.assessment import Assessment
@@ -40,14 +41,21 @@ def option_taken(case: Case) -> Option | None:
 
 
 def entered_seat(evidence: Evidence, number: int | None) -> dict[str, Any]:
-    seat: dict[str, Any]
-    (seat,) = (seat for seat in evidence.check["seats"] if seat["seat"] == number)
-    return seat
+    seats: list[dict[str, Any]] = evidence.check["seats"]
+    return next(seat for seat in seats if seat["seat"] == number)
 
 
 def paid_is_entered(case: Case) -> bool:
     """Without it, the bets are taken to be still standing."""
     return case.evidence is not None and _has_paid(entered_seat(case.evidence, case.seat))
+
+
+def on_another_hand(old: Case, new: Case) -> Case:
+    """`new` with no ruling, since it is another question than `old` was."""
+    # The old mispay still counts, or one person could make a large one vanish by "correcting" it.
+    amounts = [abs(option.computed or 0) for option in options(old) if paid_is_entered(old)]
+    most = max(new.most_at_stake, min(amounts, default=0))
+    return replace(new.reopened(), most_at_stake=most, referred=None)
 
 
 def seat_at_issue(assessment: Assessment) -> int:

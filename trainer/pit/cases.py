@@ -101,7 +101,7 @@ class Case:
     awaits_second_to: Staff | None = None
     """Whose ruling or correction is still to be countersigned."""
     most_at_stake: Cents = 0
-    """Over all its rulings, so that a large one cannot be undone by a small one alone."""
+    """Over all its rulings and hands, so that a large one cannot be undone by a small one alone."""
     escalated: bool = False
     money: tuple[Movement, ...] = ()
     notified: tuple[Notification, ...] = ()

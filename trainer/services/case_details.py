@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from trainer.pit.assessment import assess
-from trainer.pit.case_hand import seat_at_issue
+from trainer.pit.case_hand import on_another_hand, seat_at_issue
 from trainer.pit.cases import Case, Evidence, Signature, Staff
 from trainer.pit.check import Check
 from trainer.pit.check_entry import read_check
@@ -160,7 +160,7 @@ def enter_hand(
         changes = {"table": table} | ({} if same_time else {"dealt_at": dealt_at})
         new = _with_hand(db, _amended(db, number, case, changes, now), check)
         if (new.evidence, new.seat) != (case.evidence, case.seat):
-            return replace(new.reopened(), referred=None)
+            return on_another_hand(case, new)
         return new if new == case else new.corrected_by(staff(person))
 
     return add_entry(
@@ -176,7 +176,9 @@ def _changes(old: Details, new: Details) -> dict[str, Any]:
 
 
 def _amended(db: Db, number: int, case: Case, changes: dict[str, Any], now: datetime) -> Case:
-    parts = {name: changes[name] for name in ("dealt_at", "table", "seat") if name in changes}
+    parts = {
+        name: value for name, value in changes.items() if name in ("dealt_at", "table", "seat")
+    }
     if dealt_at := changes.get("dealt_at"):
         refuse_the_future(dealt_at, now, "dealt_at")
         parts["gaming_day"] = settings.load(db, House).gaming_day(dealt_at)
@@ -205,7 +207,7 @@ def _with_hand(db: Db, case: Case, check: Check) -> Case:
     evidence = Evidence(
         assessment_to_dict(assessment), rules_to_dict(version.rules), version.id, version.label
     )
-    entered = case.seat in (seat.number for seat in check.seats)
+    entered = case.seat in [seat.number for seat in check.seats]
     seat = case.seat if entered else seat_at_issue(assessment)
     return replace(case, evidence=evidence, seat=seat)
 
@@ -220,12 +222,12 @@ def _following_its_rules(db: Db, old: Case, new: Case) -> Case:
         if new.seat is None or len(numbers) > 1:
             seats = listed(map(str, numbers), "or")
             raise RefusedError(f"The hand as entered has seat {seats}.", field="seat")
-        return _with_hand(db, new, _moved_to(check, new.seat)).reopened()
+        return on_another_hand(old, _with_hand(db, new, _moved_to(check, new.seat)))
     if (new.table, new.dealt_at) != (old.table, old.dealt_at):
         version = rule_versions.at_table(db, check.game, new.table, new.dealt_at)
         if version.id != old.evidence.version_id:
-            return _with_hand(db, new, check).reopened()
-    return new if new.seat == old.seat else new.reopened()
+            return on_another_hand(old, _with_hand(db, new, check))
+    return new if new.seat == old.seat else on_another_hand(old, new)
 
 
 def _moved_to(check: Check, number: int) -> Check:

@@ -1,11 +1,11 @@
 """Cases as the rows of a sheet: each as it now stands."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, tzinfo
 from decimal import Decimal
 
 from trainer.pit.case_hand import entered_seat, option_taken
-from trainer.pit.cases import Case, Outcome
+from trainer.pit.cases import Case, Notification, Outcome
 from trainer.rules import format_amount
 from trainer.rules.money import Cents
 from trainer.sheets import Value
@@ -27,16 +27,12 @@ EVERY_CASE = Search()
 
 
 def rows(db: Db, search: Search = EVERY_CASE) -> Iterator[tuple[Value, ...]]:
-    """By case number. `computed`, `ruled`, `written_off` and `outstanding` are to the player."""
+    """By case number. A signed amount is plus when it is to the player."""
     zone = settings.load(db, House).zone
     for entry in cases.each(db, search):
         texts = case_texts.of_case(db, entry.number)
-        told = (
-            f"{f'{one.party} {texts.read(one.who)}'.strip()}, {one.at.astimezone(zone):%Y-%m-%d %H:%M}"
-            for one in entry.case.notified
-        )
         cells = _particulars(entry, texts) | _hand(entry.case) | _ruling(entry.case, texts)
-        cells["notified"] = "; ".join(told)
+        cells["notified"] = "; ".join(_told(one, texts, zone) for one in entry.case.notified)
         yield tuple(
             cell.astimezone(zone) if isinstance(cell, datetime) else cell
             for cell in map(cells.get, HEADER)
@@ -97,6 +93,11 @@ def _ruling(case: Case, texts: Texts) -> dict[str, Value]:
         "countersigned_by": "; ".join(signed.by.name for signed in ruling.countersigned),
         "outstanding": _money(case.outstanding),
     }
+
+
+def _told(told: Notification, texts: Texts, zone: tzinfo) -> str:
+    whom = f"{told.party} {texts.read(told.who)}".strip()
+    return f"{whom}, {told.at.astimezone(zone):%Y-%m-%d %H:%M}"
 
 
 def _money(amount: Cents | None) -> Decimal | None:

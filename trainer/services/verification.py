@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from trainer.pit.cases import Digest
@@ -38,13 +38,15 @@ def verify(db: Db, expect: str | None = None) -> Verification:
     result = Verification()
     with plain_errors(), integrity.one_moment(db):
         if integrity.has_cases(db):
-            _check_chain(db, wanted, result)
+            with integrity.noting_unreadable(result.problems):
+                _check_chain(db, wanted, result)
         if wanted and not result.expected_at:
             result.problems.append(
                 f"No entry of the unbroken chain has the hash {wanted}. Unless it is mistyped, "
                 "the chain has been shortened or rewritten since that hash was taken."
             )
-        result.problems[:0] = [f"The database is damaged: {what}." for what in integrity.damage(db)]
+        with integrity.noting_unreadable(result.problems):
+            result.problems += [f"The database is damaged: {it}." for it in integrity.damage(db)]
         result.problems += [
             f"The {name} has been removed, added or changed."
             for name in integrity.altered_definitions(db)
@@ -134,7 +136,7 @@ def _as_written(stored: StoredEntry) -> Entry | None:
     return entry if (entry.id, entry.number) == (stored.id, stored.number) else None
 
 
-def _same_rules(snapshot: bytes | None, used: object) -> bool:
+def _same_rules(snapshot: bytes | None, used: Mapping[str, object]) -> bool:
     try:
         return read_rules(json.loads(snapshot or "")) == read_rules(used)
     except _UNREADABLE:

@@ -18,6 +18,7 @@ NO_HASH = "0" * 64
 """What the first entry has for the hash of the one before it."""
 
 _BATCH = 200
+_MOST_WORDS = 20
 _LATEST = "id IN (SELECT max(id) FROM case_entries GROUP BY case_id)"
 _FOR_SHIFT_CHANGE = "status = 'ruled', status = 'ruled' AND outstanding = 0, case_id DESC"
 
@@ -184,7 +185,7 @@ def _matching(db: Db, search: Search) -> tuple[str, dict[str, object]]:
         "first": ("gaming_day >= :first", plain(search.first_day)),
         "last": ("gaming_day <= :last", plain(search.last_day)),
     }
-    for place, word in enumerate(search.words.casefold().split()):
+    for place, word in enumerate(search.words.casefold().split()[:_MOST_WORDS]):
         filters[f"word{place}"] = (_HAS_WORD.replace(":word", f":word{place}"), word)
     used = {name: (sql, value) for name, (sql, value) in filters.items() if value}
     where = " AND ".join([_LATEST, *(sql for sql, _ in used.values())])

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from trainer.store.connection import Db
+from trainer.store.connection import Db, explain
 from trainer.store.migrations import SCHEMA, applied_migrations
 
 _DEFINITIONS = """SELECT type || ' ' || name, sql FROM sqlite_master
-    WHERE tbl_name IN ('cases', 'case_entries', 'case_texts', 'rule_versions') AND sql IS NOT NULL"""
+    WHERE tbl_name IN ('cases', 'case_entries', 'case_texts', 'rule_versions')
+      AND sql IS NOT NULL"""
 
 
 class StoredEntry(NamedTuple):
@@ -36,6 +37,17 @@ def one_moment(db: Db) -> Iterator[None]:
         yield
     finally:
         db.rollback()
+
+
+@contextmanager
+def noting_unreadable(problems: list[str]) -> Iterator[None]:
+    """A query that fails on what it finds is a finding. One that the machine fails is not."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if explain(error):
+            raise
+        problems.append(f"Part of the database cannot be read as it was written ({error}).")
 
 
 def damage(db: Db) -> list[str]:

@@ -15,6 +15,7 @@ from trainer.store.people import Role
 from trainer.web.context import db, me, now
 from trainer.web.forms.cases import (
     AS_COMPUTED,
+    FINDINGS_BY_HAND,
     NOTHING,
     TO_HOUSE,
     TO_PLAYER,
@@ -34,7 +35,7 @@ def forms_for(latest: Entry) -> dict[str, CaseForm]:
     case, seen = latest.case, latest.id
     ruling = RulingForm(seen=seen, **_ruling_so_far(latest))
     if not ruling.is_sent and all(option.computed is None for option in options(case)):
-        ruling.finding.choices = ruling.finding.choices[1:]  # type: ignore[index]
+        ruling.finding.choices = FINDINGS_BY_HAND
     countersign = CountersignForm(seen=seen, username=me().username)
     countersign.username.choices = [
         SelectChoice(boss.username, f"{boss.name} ({boss.username})")

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from trainer.pit.case_hand import entered_seat, option_taken
+from trainer.pit.case_hand import cents, entered_seat, option_taken
 from trainer.pit.cases import Case, owing
+from trainer.pit.remedies import REGULAR
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars
 from trainer.rules.showdown import sentence_case
@@ -79,7 +80,8 @@ def _own_lines(entry: Entry, texts: Texts) -> Iterator[str]:
     case = entry.case
     if entry.act is Act.RULED and (ruling := case.ruling):
         taken = option_taken(case)
-        yield f"{taken.label + '. ' if taken else ''}{sentence_case(owing(ruling.owed))}."
+        yield f"{taken.label}." if taken and taken.id != REGULAR else ""
+        yield f"{sentence_case(owing(ruling.owed))}."
         yield f"Goodwill: {dollars(ruling.goodwill)}." if ruling.goodwill else ""
         yield texts.read(ruling.reason)
     elif entry.act is Act.MONEY:
@@ -97,7 +99,17 @@ def _hand(case: Case) -> str:
     if case.evidence is None:
         return ""
     check, seat = case.evidence.check, entered_seat(case.evidence, case.seat)
+    game = GAMES[check["game"]]
+
+    def amounts(by_wager: dict[str, str]) -> list[str]:
+        return [f"{game.wagers[key].name} {dollars(cents(one))}" for key, one in by_wager.items()]
+
+    bets = amounts(seat["bets"]) + ["folded"] * seat["folded"]
+    paid = amounts(seat["paid_wagers"])
+    if seat["paid"] is not None:
+        paid.append(f"net {dollars(cents(seat['paid']), signed=True)}")
     return (
-        f"{GAMES[check['game']].name}: board {check['board']}, dealer {check['dealer']}, "
-        f"player {seat['cards']}. Rules: {case.evidence.version_label}."
+        f"{game.name}: board {check['board']}, dealer {check['dealer']}, player {seat['cards']}. "
+        f"Bets: {', '.join(bets)}. As settled at the table: {', '.join(paid) or 'not entered'}. "
+        f"Rules: {case.evidence.version_label}."
     )

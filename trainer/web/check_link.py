@@ -22,7 +22,7 @@ def check_url(
     paid_by_wager: Mapping[int, Mapping[str, Cents]] | None = None,
     table: str = "",
     dealt_at: datetime | None = None,
-    **more: str,
+    more: Mapping[str, str] | None = None,
 ) -> str:
     """`paid` is each seat's net by seat number; `paid_by_wager` is its nets by wager key.
 
@@ -39,7 +39,7 @@ def check_url(
         name: format_amount(value).removesuffix(".00") if isinstance(value, int) else value
         for name, value in data.items()
     }
-    return url_of_fields({**typed, **where_and_when(table, dealt_at), **more}.items())
+    return url_of_fields({**typed, **where_and_when(table, dealt_at), **(more or {})}.items())
 
 
 def where_and_when(table: str, dealt_at: datetime | None) -> dict[str, Any]:

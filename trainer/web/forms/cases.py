@@ -46,6 +46,11 @@ PARTIES = (
     "Other",
 )
 AS_COMPUTED, TO_PLAYER, TO_HOUSE, NOTHING = "computed", "to_player", "to_house", "nothing"
+FINDINGS_BY_HAND = [
+    SelectChoice(TO_PLAYER, "The house owes"),
+    SelectChoice(TO_HOUSE, "The player owes"),
+    SelectChoice(NOTHING, "Nothing is owed"),
+]
 
 _NOT_MARKED = ("csrf_token", "password")
 
@@ -157,12 +162,7 @@ class RulingForm(CaseForm):
     finding = RadioField(
         "Under the rules",
         [InputRequired("Say who owes.")],
-        choices=[
-            SelectChoice(AS_COMPUTED, "As computed"),
-            SelectChoice(TO_PLAYER, "The house owes"),
-            SelectChoice(TO_HOUSE, "The player owes"),
-            SelectChoice(NOTHING, "Nothing is owed"),
-        ],
+        choices=[SelectChoice(AS_COMPUTED, "As computed"), *FINDINGS_BY_HAND],
     )
     owed = AmountField("Amount owed")
     goodwill = AmountField("Goodwill, in all")

@@ -19,7 +19,8 @@ class MomentField(Field):
     data: datetime | None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, render_kw={"step": "any"}, **kwargs)
+        kwargs.setdefault("render_kw", {"step": "any"})
+        super().__init__(*args, **kwargs)
 
     def process_formdata(self, valuelist: list[str]) -> None:
         shown, self.data = self.object_data, None

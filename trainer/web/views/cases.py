@@ -101,11 +101,13 @@ def record(number: int) -> ResponseReturnValue:
     entries = _history(number)
     wanted = request.args.get("entry", entries[-1].id, type=int)
     entry = next((one for one in entries if one.id == wanted), None) or abort(404)
-    rulings = sum(one.act is Act.RULED for one in entries if one.id <= entry.id)
+    so_far = [one for one in entries if one.id <= entry.id]
+    rulings = sum(one.act is Act.RULED for one in so_far)
     return render_template(
         "cases/record.html",
         shown=entry,
         rules=entry.case.evidence and read_rules(entry.case.evidence.rules),
+        hand_corrected=any(one.case.evidence not in (None, entry.case.evidence) for one in so_far),
         earlier_rulings=rulings - bool(entry.case.ruling),
         **_shown(entries, entry),
     )
@@ -114,7 +116,8 @@ def record(number: int) -> ResponseReturnValue:
 @blueprint.route("/<int:number>/details", methods=["GET", "POST"])
 @allow(Role.PIT_BOSS)
 def details(number: int) -> ResponseReturnValue:
-    seen = as_of(_history(number), optional_id((submitted() or {}).get("seen")))
+    sent = submitted()
+    seen = as_of(_history(number), optional_id(sent.get("seen")) if sent else None)
     form = DetailsForm(obj=details_of(seen.case, case_texts.of_case(db(), number)), seen=seen.id)
     if form.validate_on_submit():
         with form.showing_refusals():
@@ -174,7 +177,7 @@ def _hand_url(latest: Entry) -> str:
     case, back = latest.case, {"case": str(latest.number), "seen": str(latest.id)}
     if case.evidence:
         check = read_check(case.evidence.check)
-        return check_url(check, table=case.table, dealt_at=case.dealt_at, **back)
+        return check_url(check, table=case.table, dealt_at=case.dealt_at, more=back)
     start = {**where_and_when(case.table, case.dealt_at), "seats-0-number": case.seat, **back}
     return url_of_fields(start.items())
 

@@ -34,7 +34,7 @@ def index() -> ResponseReturnValue:
     typed = None if opening.is_sent else submitted()
     form = CheckForm(formdata=typed or request.args)
     case = optional_id(form.case.data) if me().holds(Role.PIT_BOSS) else None
-    shown = {"found": None, "case": case, "tables": _named_tables(), "opening": opening}
+    shown: dict[str, object] = {"found": None, "case": case, "opening": opening}
     if (typed or "seats-0-ante" in request.args) and (check := form.check()):
         with form.showing_refusals():
             dealt_at = form.moment(otherwise=_checked_at(opening))
@@ -48,7 +48,7 @@ def index() -> ResponseReturnValue:
                     return _to_case(case, check, form.table.data, dealt_at, opening)
             others = _other_tables(check, form.table.data, dealt_at)
             shown |= {"found": found, "version": version, "other_sets": others}
-    page = render_template("check/index.html", form=form, **shown)
+    page = render_template("check/index.html", form=form, tables=_named_tables(), **shown)
     return page, max(form.status, opening.status)
 
 
