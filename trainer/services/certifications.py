@@ -29,6 +29,7 @@ class Status(NamedTuple):
     certification: Certification
     renewal: str | None
     """Why it has to be renewed, as a sentence. None while it holds."""
+    replaced: bool = False
 
 
 def statuses(db: Db, person_ids: Iterable[int], now: datetime) -> dict[tuple[int, str], Status]:
@@ -54,24 +55,54 @@ def statuses(db: Db, person_ids: Iterable[int], now: datetime) -> dict[tuple[int
     }
 
 
+def history(db: Db, person_id: int, now: datetime) -> list[Status]:
+    """Every one that was signed, the latest first, with those replaced or withdrawn."""
+    standing = {one.certification.id: one for one in statuses(db, [person_id], now).values()}
+    return [
+        standing.get(one.id) or Status(one, None, replaced=not one.withdrawal)
+        for one in certifications.of_person(db, person_id)
+    ]
+
+
+def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Sitting]:
+    """Passed exams that still are evidence and that no certification has followed, oldest first."""
+    used = certifications.sittings_used(db)
+    return [
+        sitting
+        for sitting in sorted(sittings.latest_results(db, person_ids).values(), key=lambda s: s.id)
+        if sitting.id not in used
+        and _is_evidence(db, sitting, _successor(db, sitting.version_id, now), now)
+    ]
+
+
+def _successor(db: Db, version_id: int, now: datetime) -> Version:
+    """What now governs the tables that a version did. A retired set's go over to the main one."""
+    old = rule_versions.get(db, version_id)
+    current = rule_versions.in_force(db, old.rule_set_id, now)
+    return current or rule_versions.main_in_force(db, old.rules.game, now)
+
+
 def _payouts_changed(db: Db, signed: Version, then: Sequence[Version], now: datetime) -> bool:
     """Whether any table of the game now pays otherwise than it did at the signing."""
     before = {version.rule_set_id: version for version in then}
     current = rule_versions.all_in_force(db, signed.rules.game, now)
     pairs = [(before.get(version.rule_set_id, signed), version) for version in current]
-    if all(version.rule_set_id != signed.rule_set_id for version in current):
-        # Its set was retired, so those tables have gone over to the main one.
-        pairs.append((signed, current[0]))
+    pairs.append((signed, _successor(db, signed.id, now)))
     return any(payouts_differ(old.rules, new.rules) for old, new in pairs)
 
 
 def exam_evidence(db: Db, person_id: int, version: Version, now: datetime) -> Sitting | None:
     """The person's last sitting of this game, if it is a pass of the past year on these payouts."""
     last = sittings.latest_results(db, [person_id]).get((person_id, version.rules.game.id))
-    if not (last and last.passed and now - last.opened_at <= USUAL_TERM):
-        return None
-    sat_under = rule_versions.get(db, last.version_id)
-    return None if payouts_differ(sat_under.rules, version.rules) else last
+    return last if last and _is_evidence(db, last, version, now) else None
+
+
+def _is_evidence(db: Db, sitting: Sitting, version: Version, now: datetime) -> bool:
+    return (
+        sitting.passed
+        and now - sitting.opened_at <= USUAL_TERM
+        and not payouts_differ(rule_versions.get(db, sitting.version_id).rules, version.rules)
+    )
 
 
 def obstacle(signer: Person, person: Person, version: Version) -> str | None:

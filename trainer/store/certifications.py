@@ -105,6 +105,11 @@ def standing(db: Db, person_ids: Iterable[int]) -> list[Certification]:
     return _where(db, f"certifications.id IN ({latest})", to_json(list(person_ids)))
 
 
+def sittings_used(db: Db) -> set[int]:
+    """The ids of the sittings that some certification rests on."""
+    return {id for (id,) in db.all("SELECT sitting_id FROM certifications WHERE sitting_id")}
+
+
 def _where(db: Db, condition: str, *values: object) -> list[Certification]:
     return list(map(_from_row, db.all(f"{_CERTIFICATIONS} WHERE {condition}", values)))
 

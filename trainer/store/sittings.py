@@ -1,6 +1,7 @@
 """Exam sittings: opened by a proctor, begun by the dealer, and ended once."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
@@ -77,8 +78,9 @@ class Sitting:
         return self.terms.hands
 
     @property
-    def time_allowed(self) -> timedelta:
-        return timedelta(minutes=self.terms.minutes) * (100 + self.extra_percent) / 100
+    def minutes_allowed(self) -> int:
+        """With any extra time, which is rounded up."""
+        return math.ceil(self.terms.minutes * (100 + self.extra_percent) / 100)
 
     @property
     def waiting(self) -> bool:
@@ -114,9 +116,10 @@ def add(
 
 
 def begin(db: Db, sitting: Sitting, run_id: int, now: datetime) -> None:
+    deadline = now + timedelta(minutes=sitting.minutes_allowed)
     db.execute(
         "UPDATE sittings SET run_id = ?, began_at = ?, deadline = ? WHERE id = ?",
-        [run_id, to_ms(now), to_ms(now + sitting.time_allowed), sitting.id],
+        [run_id, to_ms(now), to_ms(deadline), sitting.id],
     )
 
 
@@ -190,7 +193,7 @@ def ended(
 
 def extra_time(db: Db) -> dict[int, int]:
     """The per cent that is added to the time limit, by person's id."""
-    return {person_id: percent for person_id, percent in db.all("SELECT * FROM extra_time")}
+    return {row["person_id"]: row["percent"] for row in db.all("SELECT * FROM extra_time")}
 
 
 def set_extra_time(db: Db, person_id: int, percent: int) -> None:

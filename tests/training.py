@@ -1,0 +1,57 @@
+"""Working through hands as a dealer would, with the rules engine as the answer key."""
+
+from random import Random
+
+from trainer.rules import format_amount, settle
+from trainer.rules.games import GAMES
+from trainer.services import exams, hands
+from trainer.store import attempts, rule_versions, sittings
+
+
+def open_hand(db, person):
+    ((attempt_id,),) = db.all(
+        "SELECT max(id) FROM attempts WHERE person_id = ? AND answered_at IS NULL", [person.id]
+    )
+    return attempts.get(db, attempt_id)
+
+
+def nets_due(db, attempt):
+    (seat,) = settle(attempt.round, rule_versions.get(db, attempt.version_id).rules).seats
+    return {f"1-{key}": result.net for key, result in seat.wagers.items()}
+
+
+def typed(nets):
+    fields = {}
+    for name, net in nets.items():
+        fields[name] = "pay" if net > 0 else "take" if net else "push"
+        fields[f"{name}-amount"] = format_amount(net) if net > 0 else ""
+    return fields
+
+
+def answer(site, page, button="Answer", **instead):
+    """Answer the page's hand rightly, but for any nets that are given by their wager."""
+    nets = nets_due(site.db, open_hand(site.db, page.visitor.person))
+    return page.submit(button, typed(nets | {f"1-{key}": net for key, net in instead.items()}))
+
+
+def version_of(site, game="heads-up"):
+    return rule_versions.main_in_force(site.db, GAMES[game], site.now)
+
+
+def open_sitting(site, dealer, game="heads-up", seed=1):
+    proctor, version = site.person("supervisor", "supervisor"), version_of(site, game)
+    return exams.open_sittings(site.db, proctor, [dealer], version, site.now, Random(seed))[0]
+
+
+def sit(site, dealer, game="heads-up", *, slips=None, stop_after=None, seed=1):
+    """A sitting, answered rightly but for `slips`: the wager to overpay, by the hand's skill."""
+    db, random, slips = site.db, Random(seed), slips or {}
+    sitting_id = open_sitting(site, dealer, game, seed)
+    exams.begin(db, sitting_id, site.now, random)
+    for _ in range(sittings.get(db, sitting_id).hands if stop_after is None else stop_after):
+        attempt = open_hand(db, dealer)
+        nets = nets_due(db, attempt)
+        if attempt.target in slips:
+            nets[f"1-{slips[attempt.target]}"] += 1_00
+        exams.answer(db, sitting_id, hands.quiz_for(db, attempt), nets, site.now, random)
+    return sittings.get(db, sitting_id)

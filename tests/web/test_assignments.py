@@ -1,0 +1,114 @@
+import csv
+
+import pytest
+
+from tests.training import answer, open_hand
+from trainer.store import assignments
+
+
+@pytest.fixture
+def dealer(site):
+    site.person("classmate", group="Class A")
+    return site.signed_in("dealer", group="Class A")
+
+
+@pytest.fixture
+def supervisor(site):
+    return site.signed_in("supervisor")
+
+
+def assign(supervisor, **fields):
+    page = supervisor.get("/assignments/new?game=heads-up&group=Class+A&skill=tie&skill=kicker")
+    return page.submit("Assign", {"hands": 3, **fields})
+
+
+def test_it_shows_on_the_home_page_and_completes_itself(site, dealer, supervisor):
+    assert "Not started 0 of 3" in assign(supervisor, note="<b>Before Friday</b>").text
+    home = dealer.get("/")
+    assert "3 hands of Heads Up Hold'em" in home.text
+    assert "<b>Before Friday</b>" in home.text
+    assert "due 21 Mar 2031" in home.text
+
+    page = home.submit("Start")
+    assert open_hand(site.db, dealer.person).target in {"tie", "kicker"}
+    answer(site, page, "Check", ante=1_00)
+    # Other practice in between neither counts nor loses the place.
+    answer(site, dealer.get("/").submit("Settle one seat"), "Check")
+    assert "1 of 3 answered" in dealer.get("/").text
+
+    page = dealer.get("/").submit("Carry on")
+    assert dealer.get("/").submit("Carry on").path == page.path
+    answer(site, answer(site, page, "Check").submit("Next hand"), "Check")
+    assert "3 of 3 answered, 2 right" in dealer.get("/").text
+    assert "You have done" in dealer.post("/assignments/1/work").text
+    assert "1 of 2 done" in supervisor.get("/assignments").text
+
+    rows = csv.DictReader(supervisor.get("/assignments").follow("CSV").response.text.splitlines())
+    assert [(row["username"], row["status"]) for row in rows] == [
+        ("classmate", "not started"),
+        ("dealer", "done"),
+    ]
+    site.wait(days=2)
+    assert "Your assignments" not in site.signed_in("dealer").get("/").text
+
+
+def test_it_is_overdue_after_its_day_and_can_still_be_done(site, dealer, supervisor):
+    assign(supervisor, hands=1, due_on="2031-03-14")
+    site.wait(hours=8, minutes=59)
+    assert "Overdue" not in site.signed_in("dealer").get("/").text
+    site.wait(minutes=1)
+    home = site.signed_in("dealer").get("/")
+    assert "Overdue" in home.text
+    answer(site, home.submit("Start"), "Check")
+    page = site.signed_in("supervisor").get("/assignments/1")
+    assert page.texts(".badge") == ["Overdue", "Done late"]
+    page = page.submit("Change the date", due_on="2031-03-20")
+    assert page.texts(".badge") == ["Not started", "Done"]
+
+
+def test_it_is_only_for_those_chosen_until_newcomers_are_added(site, dealer, supervisor):
+    assign(supervisor)
+    late = site.signed_in("dealer", "late", "Class A")
+    assert "Your assignments" not in late.get("/").text
+    assert late.post("/assignments/1/work").status == 404
+    supervisor.get("/assignments/1").submit("Set it for them too")
+    assert "Your assignments" in late.get("/").text
+
+
+def test_a_person_can_be_named_in_the_link(site, dealer, supervisor):
+    page = supervisor.get(f"/assignments/new?game=ultimate&person={dealer.person.id}")
+    assert page.submit("Assign", drill="table").texts("tbody th, tr th[scope]") == ["Sample dealer"]
+    dealer.get("/").submit("Start")
+    round = open_hand(site.db, dealer.person).round
+    assert (round.game.id, len(round.seats)) == ("ultimate", 3)
+
+
+def test_a_withdrawn_one_leaves_the_home_page(dealer, supervisor):
+    page = assign(supervisor)
+    home = dealer.get("/")
+    page.submit("Withdraw")
+    page = home.submit("Start")
+    assert "no longer set" in page.text
+    assert "Your assignments" not in page.text
+
+
+def test_a_double_click_sets_it_once(site, dealer, supervisor):
+    assert assign(supervisor).path == assign(supervisor).path
+    assert len(assignments.latest(site.db, 9)) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"group": ""}, "Choose a group, or at least one person"),
+        ({"hands": 0}, "from 1 to 500"),
+        ({"due_on": "2031-03-13"}, "Choose today"),
+        ({"due_on": "Friday"}, "Give a date"),
+    ],
+)
+def test_what_cannot_be_set_is_refused_and_the_form_kept(site, dealer, supervisor, change, message):
+    page = assign(supervisor, **change)
+    assert page.status == 422
+    assert message in page.text
+    assert [box["value"] for box in page.soup.select("[name=skill][checked]")] == ["kicker", "tie"]
+    assert assignments.latest(site.db, 9) == []

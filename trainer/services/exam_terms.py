@@ -1,0 +1,43 @@
+"""What the house decides about exams: each game's terms, and who gets extra time."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+from trainer.drills.exams import Terms, blueprint
+from trainer.rules import RefusedError
+from trainer.rules.games import Game
+from trainer.store import audit_log, rule_versions, settings, sittings
+from trainer.store.audit_log import Area
+from trainer.store.connection import Db
+from trainer.store.people import Person
+from trainer.store.sittings import ExamSettings
+
+
+def change(db: Db, actor: Person, game: Game, terms: Terms, now: datetime) -> None:
+    """Sittings that are open already keep the terms that they were opened under."""
+    if terms.pass_mark > terms.hands:
+        raise RefusedError(f"There are only {terms.hands} hands to get right.", field="pass_mark")
+    with db.writing():
+        for version in rule_versions.all_in_force(db, game, now):
+            blueprint(version.rules, terms.hands)
+        current = settings.load(db, ExamSettings)
+        if (old := current.terms(game.id)) == terms:
+            return
+        settings.save(db, ExamSettings(current.by_game | {game.id: asdict(terms)}))
+        words = f"Changed the exam in {game.name} from {_in_words(old)} to {_in_words(terms)}"
+        audit_log.record(db, actor, Area.SETTINGS, words, now)
+
+
+def _in_words(terms: Terms) -> str:
+    return f'"{terms}; retakes: {terms.retakes} in {terms.retake_days} days"'
+
+
+def set_extra_time(db: Db, actor: Person, person: Person, percent: int, now: datetime) -> None:
+    """Add this much to the time limit of the person's sittings from now on. Zero takes it away."""
+    if actor.id == person.id:
+        raise RefusedError("Nobody sets their own extra time.", field="person")
+    with db.writing():
+        if (old := sittings.extra_time(db).get(person.id, 0)) != percent:
+            sittings.set_extra_time(db, person.id, percent)
+            words = f"Changed the extra exam time of {person.username} from {old}% to {percent}%"
+            audit_log.record(db, actor, Area.PEOPLE, words, now)

@@ -1,0 +1,86 @@
+"""Sittings, certifications and assignments as rows, read in short batches with no transaction."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import cache
+
+from trainer.services import exams
+from trainer.services.assignments import tasks_in
+from trainer.services.certifications import Status
+from trainer.sheets import Value
+from trainer.store import assignments, rule_versions, settings, sittings
+from trainer.store.assignments import Assignment
+from trainer.store.connection import Db
+from trainer.store.settings import House
+
+EXAM_HEADER = (
+    *("sitting", "username", "name", "group", "game", "rules", "proctor"),
+    *("opened", "began", "ended", "ending", "minutes_allowed", "hands", "pass_mark"),
+    *("answered", "right", "critical_misses", "result"),
+)
+CERTIFICATION_HEADER = (
+    *("certification", "username", "name", "group", "game", "rules", "sitting"),
+    *("table_test", "signed_by", "signed", "expires", "status", "reason", "note"),
+)
+ASSIGNMENT_HEADER = (
+    *("assignment", "username", "name", "group", "game", "rung", "skills", "set_by", "set"),
+    *("due", "hands", "answered", "right", "done", "status"),
+)
+
+_BATCH = 200
+
+
+def exam_rows(
+    db: Db, now: datetime, *, game: str | None = None, group: str | None = None
+) -> Iterator[list[Value]]:
+    """Every sitting that has ended, the latest first. One never begun has no marks or result."""
+    if any(one.deadline <= now for one in sittings.all_open(db)):
+        exams.end_overdue(db, now)
+    zone, before = settings.load(db, House).zone, None
+    label = cache(lambda version_id: rule_versions.get(db, version_id).label)
+    while batch := sittings.ended(db, _BATCH, game=game, group=group, before=before):
+        for one in batch:
+            times = (one.opened_at, one.began_at, one.ended_at)
+            result = "passed" if one.passed else "not passed"
+            marks: list[Value] = [one.answered, one.right, one.critical_misses, result]
+            yield [
+                *(one.id, one.username, one.name, one.group, one.game),
+                *(label(one.version_id), one.proctor_name),
+                *(time and time.astimezone(zone) for time in times),
+                *(str(one.ending), one.minutes_allowed, one.hands, one.terms.pass_mark),
+                *(marks if one.began_at else [None] * len(marks)),
+            ]
+        before = batch[-1].id
+
+
+def certification_rows(db: Db, statuses: Iterable[Status]) -> Iterator[list[Value]]:
+    zone = settings.load(db, House).zone
+    for one, renewal, _ in statuses:
+        yield [
+            *(one.id, one.username, one.name, one.group, one.game),
+            *(rule_versions.get(db, one.version_id).label, one.sitting_id, one.tested_on),
+            *(one.signer_name, one.signed_at.astimezone(zone)),
+            one.expires_at.astimezone(zone).date(),
+            *("renew" if renewal else "holds", renewal, one.note),
+        ]
+
+
+def assignment_rows(db: Db, now: datetime, only: Assignment | None = None) -> Iterator[list[Value]]:
+    """A row for each person in each assignment."""
+    zone = settings.load(db, House).zone
+    for one in [only] if only else _every_assignment(db):
+        for _, person, progress, state in tasks_in(db, one, now):
+            yield [
+                *(one.id, person.username, person.name, person.group, one.plan.game),
+                *(one.plan.drill.rung, " ".join(one.plan.skills), one.author_name),
+                *(one.created_at.astimezone(zone), one.due_on, one.hands),
+                *(progress.answered, progress.right),
+                *(progress.done_at and progress.done_at.astimezone(zone), str(state)),
+            ]
+
+
+def _every_assignment(db: Db) -> Iterator[Assignment]:
+    before = None
+    while batch := assignments.latest(db, _BATCH, before=before):
+        yield from batch
+        before = batch[-1].id

@@ -1,0 +1,134 @@
+"""Assignments, who they are set for, and how far each person has come."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple
+
+from trainer.drills.plans import Plan
+from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+
+_ASSIGNMENTS = """SELECT assignments.*, people.name AS author_name
+                  FROM assignments JOIN people ON people.id = author_id"""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Assignment:
+    id: int
+    author_id: int
+    author_name: str
+    plan: Plan
+    hands: int
+    due_on: date
+    note: str
+    group: str
+    created_at: datetime
+    withdrawn_at: datetime | None
+
+
+class Progress(NamedTuple):
+    answered: int = 0
+    right: int = 0
+    done_at: datetime | None = None
+
+
+def add(
+    db: Db,
+    author_id: int,
+    plan: Plan,
+    *,
+    hands: int,
+    due_on: date,
+    note: str,
+    group: str,
+    now: datetime,
+) -> int:
+    row = {
+        "author_id": author_id,
+        "plan": to_json(plan.to_dict()),
+        "hands": hands,
+        "due_on": due_on.isoformat(),
+        "note": note,
+        "group_name": group,
+        "created_at": to_ms(now),
+    }
+    return db.add("assignments", row)
+
+
+def add_people(db: Db, assignment_id: int, person_ids: Iterable[int]) -> None:
+    rows = [(assignment_id, person_id) for person_id in person_ids]
+    db.conn.executemany("INSERT OR IGNORE INTO assignees VALUES (?, ?)", rows)
+
+
+def set_due(db: Db, assignment_id: int, due_on: date) -> None:
+    db.execute(
+        "UPDATE assignments SET due_on = ? WHERE id = ?", [due_on.isoformat(), assignment_id]
+    )
+
+
+def withdraw(db: Db, assignment_id: int, now: datetime) -> None:
+    db.execute(
+        "UPDATE assignments SET withdrawn_at = ? WHERE id = ? AND withdrawn_at IS NULL",
+        [to_ms(now), assignment_id],
+    )
+
+
+def get(db: Db, assignment_id: int) -> Assignment | None:
+    row = db.one(f"{_ASSIGNMENTS} WHERE assignments.id = ?", [assignment_id])
+    return _from_row(row) if row else None
+
+
+def latest(db: Db, limit: int, offset: int = 0, *, before: int | None = None) -> list[Assignment]:
+    """The last set first. `before` is an assignment's id."""
+    rows = db.all(
+        f"""{_ASSIGNMENTS} WHERE assignments.id < coalesce(?, 1 << 62)
+            ORDER BY assignments.id DESC LIMIT ? OFFSET ?""",
+        [before, limit, offset],
+    )
+    return list(map(_from_row, rows))
+
+
+def of_person(db: Db, person_id: int) -> list[Assignment]:
+    """The last set first."""
+    rows = db.all(
+        f"""{_ASSIGNMENTS} JOIN assignees ON assignment_id = assignments.id
+            WHERE person_id = ? ORDER BY assignments.id DESC""",
+        [person_id],
+    )
+    return list(map(_from_row, rows))
+
+
+def progress(db: Db, assignment: Assignment, person_id: int | None = None) -> dict[int, Progress]:
+    """By person's id, for everyone that it is set for or for one of them."""
+    rows = db.all(
+        """SELECT assignees.person_id, answered_at, correct FROM assignees
+           LEFT JOIN runs USING (assignment_id, person_id)
+           LEFT JOIN attempts ON run_id = runs.id
+           WHERE assignment_id = ? AND assignees.person_id BETWEEN ? AND ?
+           ORDER BY answered_at""",
+        [assignment.id, person_id or 0, person_id or 1 << 62],
+    )
+    found: dict[int, Progress] = {}
+    for person, answered_at, correct in rows:
+        answered, right, done_at = found.setdefault(person, Progress())
+        if answered_at is not None and done_at is None:
+            done_at = from_ms(answered_at) if answered + 1 == assignment.hands else None
+            found[person] = Progress(answered + 1, right + correct, done_at)
+    return found
+
+
+def _from_row(row: sqlite3.Row) -> Assignment:
+    return Assignment(
+        id=row["id"],
+        author_id=row["author_id"],
+        author_name=row["author_name"],
+        plan=Plan.from_dict(json.loads(row["plan"])),
+        hands=row["hands"],
+        due_on=date.fromisoformat(row["due_on"]),
+        note=row["note"],
+        group=row["group_name"],
+        created_at=from_ms(row["created_at"]),
+        withdrawn_at=from_ms_or_none(row["withdrawn_at"]),
+    )

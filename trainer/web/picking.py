@@ -1,0 +1,43 @@
+"""The game and the dealers that a supervisor's page is about, as its address names them."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from flask import abort, request
+
+from trainer.store import people
+from trainer.store.people import Person, Role
+from trainer.store.rule_versions import Version
+from trainer.web.context import db, house, me, now
+from trainer.web.forms.practice import rule_set_choices
+from trainer.web.rule_sets import offered
+
+
+class GamePick:
+    """The rule set that `set` names, or else the main one of `game`, or else the first."""
+
+    def __init__(self) -> None:
+        versions = offered()
+        set_id, game = request.args.get("set", type=int), request.args.get("game")
+        wanted: Sequence[Version] = versions
+        if set_id:
+            wanted = [version for version in versions if version.rule_set_id == set_id]
+        elif game:
+            wanted = [version for version in versions if version.rules.game.id == game]
+        if not wanted:
+            abort(404, "The house does not offer this game, or these rules are out of use.")
+        self.version = wanted[0]
+        self.game = self.version.rules.game
+        self.choices = rule_set_choices(versions)
+
+
+def dealers(group: str | None = None) -> list[Person]:
+    return people.find(db(), role=Role.DEALER, group=group or None)
+
+
+def supervising() -> bool:
+    return me().holds(Role.SUPERVISOR, Role.ADMIN)
+
+
+def today() -> date:
+    return now().astimezone(house().zone).date()
