@@ -17,7 +17,7 @@ class WorksheetForm(Form):
     topic = SelectField(
         "Topic",
         choices=[
-            SelectChoice("", "All, hard cases first"),
+            SelectChoice("", "Every topic"),
             *map(SelectChoice, TOPICS, TOPICS.values()),
         ],
         default="",
