@@ -1,0 +1,73 @@
+"""`demo`, and `export` on what it makes."""
+
+import csv
+import io
+from collections import Counter
+from datetime import timedelta
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+
+from tests.site import PASSWORD
+from trainer.cli import main
+from trainer.services.demo import fill
+from trainer.store.connection import from_ms
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def exported(records, data):
+    return list(csv.DictReader(io.StringIO(run("export", records, "--data", data).stdout)))
+
+
+def test_it_fills_a_directory_that_exports_and_verifies(tmp_path):
+    options = ["--dealers", 6, "--attempts", 100, "--no-serve", "--data", tmp_path]
+    assert run("demo", *options).stdout.strip() == str(tmp_path)
+    assert Counter(row["mode"] for row in exported("attempts", tmp_path)) == {
+        "practice": 100,
+        "exam": 90,
+    }
+    assert len(exported("exams", tmp_path)) == 3
+    statuses = {row["status"] for row in exported("disputes", tmp_path)}
+    assert statuses == {"ruled", "pending", "escalated", "open"}
+    assert run("verify", "--data", tmp_path).exit_code == 0
+    assert "holds a demo already" in run("demo", *options).stderr
+
+
+@pytest.mark.parametrize(("dealers", "attempts"), [(1, 0), (1, 1), (26, 3)])
+def test_the_smallest_demos(tmp_path, dealers, attempts):
+    run("demo", "--dealers", dealers, "--attempts", attempts, "--no-serve", "--data", tmp_path)
+    assert sum(row["mode"] == "practice" for row in exported("attempts", tmp_path)) == attempts
+
+
+def test_a_long_history_is_older_months_at_the_same_rate(site, db):
+    fill(db, dealers=1, attempts=600, password=PASSWORD, now=site.now, random=Random(1))
+    ages = [site.now - from_ms(at) for (at,) in db.all("SELECT answered_at FROM attempts")]
+    assert Counter(age // timedelta(days=30) for age in ages) == {0: 200, 1: 200, 2: 200}
+    assert db.one("SELECT count(DISTINCT attempt_id) FROM answers")[0] == 600
+
+
+def test_real_data_is_left_alone(site, tmp_path):
+    site.person("someone")
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "notes.txt").touch()
+    for data in (site.store.directory, tmp_path / "other"):
+        result = run("demo", "--no-serve", "--data", data)
+        assert (result.exit_code, "holds real data" in result.stderr) == (1, True)
+    assert site.db.one("SELECT count(*) FROM people")[0] == 1
+
+
+def test_each_role_is_one_tap_away_in_a_demo(site):
+    fill(site.db, dealers=1, attempts=0, password=PASSWORD, now=site.now, random=Random(1))
+    pages = [site.stranger().get("/").submit(role) for role in ("Dealer", "Supervisor", "Pit boss")]
+    assert [page.path for page in pages] == ["/", "/reports/readiness", "/cases"]
+
+
+def test_a_real_house_has_no_such_way_in(site):
+    site.person("admin", "admin")
+    visitor = site.stranger()
+    assert visitor.post("/demo", {"username": "admin"}).status == 404
+    assert visitor.get("/").path == "/sign-in"

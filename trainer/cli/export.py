@@ -1,0 +1,37 @@
+"""`export`: records as CSV."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from trainer.cli.options import data_option
+from trainer.services import case_export, report_export, training_exports
+from trainer.sheets import Value, csv_chunks
+from trainer.store.connection import Db
+from trainer.store.directory import Store
+
+_RECORDS: dict[str, tuple[Sequence[str], Callable[[Db], Iterable[Sequence[Value]]]]] = {
+    "attempts": (report_export.ATTEMPTS_HEADER, report_export.attempt_rows),
+    "exams": (
+        training_exports.EXAM_HEADER,
+        lambda db: training_exports.exam_rows(db, datetime.now(UTC)),
+    ),
+    "disputes": (case_export.HEADER, case_export.rows),
+}
+
+
+@click.command()
+@click.argument("records", type=click.Choice(list(_RECORDS)))
+@data_option
+def export(records: str, data: Path) -> None:
+    """Print every attempt, exam sitting or dispute as CSV."""
+    header, rows = _RECORDS[records]
+    with closing(Store(data, create=False)) as store, store.connection() as db:
+        # As bytes, so that Windows does not double the rows' line ends.
+        for chunk in csv_chunks(header, rows(db)):
+            sys.stdout.buffer.write(chunk.encode())
+        sys.stdout.buffer.flush()

@@ -1,0 +1,55 @@
+"""The demo's assignments, exams and certifications."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from trainer.drills.plans import Plan
+from trainer.rules.games import GAMES
+from trainer.services import assignments, certifications, exams, hands
+from trainer.services.demo.learners import Learner
+from trainer.store import rule_versions, sittings
+from trainer.store.connection import Db
+from trainer.store.people import Person
+
+_GAME = GAMES["heads-up"]
+_YEAR = timedelta(days=365)
+
+
+def train(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime) -> None:
+    """By their place in `PROFILES`: certified, awaiting sign-off, failed, and lapsed."""
+    for place, learner in enumerate(learners[:8]):
+        if place in (1, 2, 4):
+            _sit(db, supervisor, learner, now - timedelta(hours=5))
+        if place == 1:
+            _certify(db, supervisor, learner.person, now - timedelta(hours=2))
+        if place == 5:
+            _certify(db, supervisor, learner.person, now - _YEAR - timedelta(days=9))
+    plan = Plan(game=_GAME.id, skills=("no-qualify-lose", "no-qualify-fold", "no-wrap"))
+    assignments.assign(
+        *(db, supervisor, plan),
+        hands=10,
+        due_on=(now + timedelta(days=5)).date(),
+        group=learners[0].person.group,
+        note="Simulated: the qualifier again, before the table test.",
+        now=now - timedelta(hours=1),
+    )
+
+
+def _sit(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:
+    version, random = rule_versions.main_in_force(db, _GAME, at), learner.random
+    (sitting_id,) = exams.open_sittings(db, proctor, [learner.person], version, at, random)
+    exams.begin(db, sitting_id, at, random)
+    while (sitting := sittings.get(db, sitting_id)) and sitting.under_way:
+        quiz = hands.quiz_for(db, exams.dealt(db, sitting)[-1])
+        at += learner.time_taken()
+        exams.answer(db, sitting_id, quiz, learner.answers(quiz), at, random)
+
+
+def _certify(db: Db, signer: Person, dealer: Person, at: datetime) -> None:
+    certifications.sign(
+        *(db, signer, dealer, rule_versions.main_in_force(db, _GAME, at)),
+        tested_on=at.date(),
+        expires_on=(at + _YEAR).date(),
+        note="Simulated: a clean table test.",
+        now=at,
+    )

@@ -1,0 +1,21 @@
+"""Trying each role of a demo with one tap. A real house has no such way in."""
+
+from flask import Blueprint, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.services.demo import session_as
+from trainer.web.access import public
+from trainer.web.context import db, now
+from trainer.web.views.account import begin_session
+
+blueprint = Blueprint("demo", __name__)
+
+_FIRST_PAGES = {"supervisor": "reports.readiness", "pitboss": "cases.index"}
+
+
+@blueprint.post("/demo")
+@public
+def sign_in() -> ResponseReturnValue:
+    username = request.form.get("username", "")
+    begin_session(session_as(db(), username, now()) or abort(404))
+    return redirect(url_for(_FIRST_PAGES.get(username, "home.index")), 303)
