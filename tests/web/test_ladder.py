@@ -106,7 +106,7 @@ def test_about_half_of_another_dealer_s_seats_hold_a_mispay(site, dealer):
 
 
 def test_a_table_is_asked_from_the_dealer_s_right_with_the_floor_calls(site, dealer):
-    page = choose(site, dealer, drill="table", focus="payouts", lowest="100")
+    page = choose(site, dealer, drill="table", focus="bad-beats", lowest="100")
     seats = [int(one["data-seat"]) for one in page.soup.select("[data-question$=floor]")]
     assert seats == [6, 5, 4, 3, 2, 1]
     fields = right_answers(page.response.text)

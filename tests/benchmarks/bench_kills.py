@@ -1,0 +1,17 @@
+"""50 kills at random moments, while three dealers answer and a pit boss rules."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks.measure import Figure
+from tests.kills import kill_under_load
+
+
+def run():
+    with TemporaryDirectory() as folder:
+        answers, rulings, faults = kill_under_load(Path(folder), kills=50, seed=2)
+    for fault in faults:
+        print(f"  {fault}")
+    yield Figure("answers that a page confirmed", answers)
+    yield Figure("rulings that a page confirmed", rulings)
+    yield Figure("lost, doubled, half saved or failing verify", len(faults), at_most=0)

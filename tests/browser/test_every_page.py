@@ -1,0 +1,65 @@
+"""Every page that has an address of its own, and every rung: WCAG 2.2 AA, and fit to the screen."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.tour import OWNER, furnish, routes
+from trainer.drills.ladder import Drill
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+
+
+def faults(page):
+    found = [
+        f"{page.url}: {violation['id']} at {violation['nodes'][0]['target']}"
+        for violation in Axe().run(page, options=WCAG).response["violations"]
+    ]
+    width = page.viewport_size["width"]
+    if page.evaluate("document.documentElement.scrollWidth") > width:
+        found.append(f"{page.url}: wider than {width} px")
+    return found
+
+
+def is_a_page(visitor, url):
+    with visitor.client.get(url) as response:
+        return response.status_code == 200 and response.mimetype == "text/html"
+
+
+@pytest.mark.parametrize("screen", ["phone", "desktop"])
+def test_every_page(site, open_page, screen):
+    urls = [url for _, method, url in routes(site, furnish(site)) if method == "GET"]
+    found, seen = [], set()
+    for username in ("admin", OWNER):
+        visitor, page = (
+            site.signed_in(username=username),
+            open_page(screen=screen, username=username),
+        )
+        for url in [url for url in urls if url not in seen and is_a_page(visitor, url)]:
+            seen.add(url)
+            page.goto(url)
+            found += faults(page)
+    assert len(seen) > 45
+    assert not found
+
+
+@pytest.mark.parametrize("screen", ["phone", "desktop"])
+def test_every_rung_asked_and_explained(open_page, screen):
+    page, found = open_page(screen=screen), []
+    for drill in Drill:
+        page.goto("/practice/choose")
+        page.check(f"[name=drill][value={drill}]")
+        page.check("#clock")
+        with page.expect_navigation():
+            page.click("text=Deal >> nth=-1")
+        found += faults(page)
+        while page.query_selector("[data-answers]"):
+            page.evaluate("""() => document.querySelectorAll(".question").forEach((question) => {
+                const five = [...question.querySelectorAll("[type=checkbox]")].slice(0, 5);
+                for (const input of five.length ? five : [question.querySelector("input")]) {
+                    input.checked = true;
+                }
+            })""")
+            with page.expect_navigation():
+                page.click("[data-check]")
+        found += faults(page)
+    assert not found

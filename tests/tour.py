@@ -1,0 +1,56 @@
+"""A small demo house with one of everything in it, and an address for every route."""
+
+import io
+from random import Random
+
+from werkzeug.datastructures import FileStorage
+
+from tests.notation import DATA
+from tests.practice import enter
+from tests.site import PASSWORD, fields_of
+from trainer.services import reviews
+from trainer.services.demo import fill
+from trainer.store.reviews import folders
+
+# The demo's second dealer, who has practised, sat an exam and been certified.
+OWNER = "00002"
+
+
+def furnish(site):
+    """Fill the site, and give a value for each name that a route's address takes."""
+    fill(site.db, dealers=6, attempts=150, password=PASSWORD, now=site.now, random=Random(1))
+    admin, owner = site.signed_in(username="admin"), site.person(OWNER)
+    entered = enter(admin, "Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h", "Just settle it")
+    slips = admin.get("/people/new").submit("Add", username="00417", name="Sample Newcomer")
+    file = FileStorage(io.BytesIO((DATA / "hand-review.csv").read_bytes()), "review.csv")
+    upload = fields_of(admin.get("/review").soup.main.form)
+    upload["file"] = file
+    review = admin.send("/review", upload)
+    reviews.wait(folders(site.store.directory)[0], 120)
+
+    def first(table):
+        return site.db.one(f"SELECT min(id) FROM {table} WHERE person_id = ?", [owner.id])[0]
+
+    return {
+        "person_id": owner.id,
+        "attempt_id": first("attempts"),
+        "run_id": first("runs"),
+        "sitting_id": first("sittings"),
+        "certification_id": first("certifications"),
+        "version_id": site.db.one("SELECT max(id) FROM rule_versions")[0],
+        "set_id": site.db.one("SELECT max(id) FROM rule_sets")[0],
+        "token": entered.path.split("/")[2],
+        "key": slips.path.rpartition("/")[2],
+        "review_id": review.path.rpartition("/")[2],
+        **{"assignment_id": 1, "number": 2, "place": 1, "line": 3, "game_id": "heads-up"},
+        **{"format": "csv", "name": "rows", "how": "stop", "part": "key", "filename": "icon.svg"},
+    }
+
+
+def routes(site, values):
+    """Each route's endpoint, method and address. A route that takes a new name fails here."""
+    links = site.app.url_map.bind("localhost")
+    for rule in sorted(site.app.url_map.iter_rules(), key=lambda rule: rule.endpoint):
+        taken = {name: values[name] for name in rule.arguments}
+        for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
+            yield rule.endpoint, method, links.build(rule.endpoint, taken, method)

@@ -1,0 +1,85 @@
+"""Every route, as each role and signed out, against a table kept apart from the code."""
+
+import re
+
+import pytest
+
+from tests.tour import OWNER, furnish, routes
+
+PUBLIC = {"signed out", "dealer", "supervisor", "pit_boss", "admin"}
+SIGNED_IN = PUBLIC - {"signed out"}
+SUPERVISING = {"supervisor", "admin"}
+
+# By endpoint, or else by blueprint.
+RULES = {
+    **dict.fromkeys(("static", "health", "idle", "demo"), PUBLIC),
+    **dict.fromkeys(("account.setup", "account.sign_in", "account.sign_out"), PUBLIC),
+    **dict.fromkeys(("account", "home", "practice", "hands", "scenarios", "rulebook"), SIGNED_IN),
+    **dict.fromkeys(("progress", "sitting", "assignments.work"), SIGNED_IN),
+    **dict.fromkeys(("exams.result", "certifications.record"), SIGNED_IN),
+    **dict.fromkeys(("people", "reports", "assignments", "exams", "worksheets"), SUPERVISING),
+    "certifications": SUPERVISING,
+    **{name: {"supervisor"} for name in ("certifications.new", "exams.open", "exams.end")},
+    **{name: {"pit_boss", "supervisor"} for name in ("check", "cases.new", "cases.report")},
+    "review": {"pit_boss", "supervisor", "admin"},
+    "cases": {"pit_boss", "admin"},
+    "cases.details": {"pit_boss"},
+    **{
+        name: {"admin"}
+        for name in ("cases.erase", "house_rules", "settings", "audit_log", "backup")
+    },
+}
+PERSONAL = ("person_id", "attempt_id", "run_id", "sitting_id", "number", "certification_id")
+
+
+def send(visitor, method, url):
+    page = visitor.get("/sign-in")
+    token = {"csrf_token": page.soup.select_one("[name=csrf_token]")["value"]}
+    with visitor.client.open(
+        url, method=method, data=token if method == "POST" else None
+    ) as response:
+        return response.status_code, response.location or "", response.get_data(as_text=False)
+
+
+@pytest.mark.parametrize("role", sorted(PUBLIC))
+def test_every_route_admits_only_the_roles_that_it_should(site, role):
+    values = furnish(site)
+    for endpoint, method, url in routes(site, values):
+        allowed = RULES.get(endpoint) or RULES.get(endpoint.partition(".")[0])
+        assert allowed, f"{endpoint} has no rule in this table"
+        assert endpoint == "static" or hasattr(site.app.view_functions[endpoint], "access_rule")
+        visitor = site.stranger() if role == "signed out" else site.signed_in(role, f"only-{role}")
+        status, location, body = send(visitor, method, url)
+        if role == "signed out":
+            turned_away = location.startswith("/sign-in") and endpoint != "account.sign_out"
+        else:
+            turned_away = status == 403 and b"This page is for the" in body
+        assert turned_away is (role not in allowed), (method, url, status)
+        assert status < 500, (method, url)
+
+
+def test_a_route_that_states_no_rule_is_closed_to_everyone(site):
+    site.app.add_url_rule("/forgotten", view_func=lambda: "open")
+    assert site.signed_in("dealer supervisor pit_boss admin").get("/forgotten").status == 403
+
+
+def test_no_dealer_reaches_another_s_records_by_their_ids(site):
+    values = furnish(site)
+    owner, other = site.signed_in(username=OWNER), site.signed_in(username="00003")
+    personal = {r.endpoint for r in site.app.url_map.iter_rules() if r.arguments & set(PERSONAL)}
+    tried = [route for route in routes(site, values) if route[0] in personal]
+    assert {send(other, method, url)[0] for _, method, url in tried} == {403, 404}
+    # The addresses are real: their owner can open them.
+    opened = {name for name, method, url in tried if send(owner, method, url)[0] == 200}
+    assert {"hands.show", "progress.of", "exams.result", "practice.summary"} <= opened
+
+
+def test_no_form_is_taken_without_its_token_and_no_page_has_inline_script(site):
+    values, admin = furnish(site), site.signed_in(username="admin")
+    for _, method, url in routes(site, values):
+        with admin.client.open(url, method=method) as response:
+            if method == "POST":
+                assert response.status_code == 400, url
+            elif response.mimetype == "text/html" and response.status_code == 200:
+                assert not re.search(r"<script(?![^>]* src=)|<style| style=| on\w+=", response.text)
+                assert "all people and records here are simulated" in response.text, url

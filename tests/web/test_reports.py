@@ -1,0 +1,165 @@
+"""Progress, readiness and the class, on hands whose results the tests choose."""
+
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+from openpyxl import load_workbook
+
+from tests.oracle import answer, right_answers
+from tests.practice import choose, enter
+from trainer.drills.scheduling import SkillRecord
+from trainer.drills.skills import skills_for
+from trainer.rules.games import GAMES
+from trainer.rules.house import default_rules
+from trainer.services.readiness import ReadinessRule
+from trainer.store import people, settings, skill_records
+
+BAD_BEAT = ("2c 3d 4h 5s Jc", "6d Th", "Ad 9s")
+
+
+@pytest.fixture
+def dealer(site):
+    return site.signed_in(group="January")
+
+
+@pytest.fixture
+def supervisor(site):
+    return site.signed_in("supervisor")
+
+
+def play(site, page, *hands):
+    """Each hand is its seconds, and below zero if it is to be answered wrongly."""
+    for seconds in hands:
+        site.wait(seconds=abs(seconds))
+        page = answer(page, right=seconds > 0)
+        page = page.submit("Next hand") if "Next hand" in page.text else page
+    return page
+
+
+def rows(visitor, url):
+    with visitor.client.get(url) as response:
+        return list(csv.DictReader(io.StringIO(response.get_data().decode("utf-8-sig"))))
+
+
+def test_pace_is_a_median_that_leaves_out_interrupted_hands(site, dealer):
+    page = play(site, dealer.get("/practice"), 4, -6, 50, 200)
+    site.wait(seconds=90)
+    page.submit("Check", right_answers(page.response.text), away="1")
+    assert "Hands settled 5 Wholly right 80% Median pace 6.0 s" in dealer.get("/progress").text
+
+
+def test_wagers_are_scored_by_kind_and_mispays_are_never_netted(site, dealer):
+    page = enter(dealer, *BAD_BEAT, trips="5")
+    site.wait(seconds=7)
+    wrong = {"1-odds": "push", "1-odds-amount": "", "1-trips_plus-amount": "25"}
+    page.submit("Check", right_answers(page.response.text) | wrong)
+    report = dealer.get("/progress?mode=entered").text
+    assert "Overpaid $5 Underpaid $40" in report
+    assert "Ante 1 100% 7.0 s Play or Raise 1 100% 7.0 s Bad beat 1 0% 7.0 s Trips" in report
+    assert "There are no hands of this kind" in dealer.get("/progress").text
+
+
+def test_games_and_gaming_days_are_kept_apart(site, dealer):
+    play(site, choose(site, dealer, "jackpot"), 5, -5)
+    site.wait(hours=14)  # 05:00 the next morning, which is the same gaming day
+    play(site, choose(site, site.signed_in(), "ultimate"), 8)
+    site.wait(days=35)
+    dealer = site.signed_in()
+    assert "There are no hands" in dealer.get("/progress").text
+    report = dealer.get("/progress?first=2031-03-14&last=2031-03-14").text
+    assert "Jackpot Hold'Em 2 50% 5.0 s Ultimate Texas Hold'em 1 100% 8.0 s" in report
+    assert "2031-03-14 3 66% 5.0 s" in report
+    assert "Hands settled 1 " in dealer.get("/progress?first=2031-03-01&game=ultimate").text
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["first=soon", "first=2031-03-02&last=2031-03-01", "last=0001-01-01", "mode=x", "game=x"],
+)
+def test_a_wrong_filter_is_marked_and_the_report_still_shows(supervisor, query):
+    for report in ("/progress", "/reports/scores", "/reports/class"):
+        page = supervisor.get(f"{report}?{query}")
+        assert (page.status, len(page.texts(".filters .error"))) == (200, 1)
+
+
+def test_a_dealer_and_a_supervisor_see_the_same_figures(site, dealer, supervisor):
+    play(site, dealer.get("/practice"), 4, -6, 9)
+    mine, theirs = dealer.get("/progress"), supervisor.get(f"/progress/{dealer.person.id}")
+    for part in (".figures", ".scores", ".causes", ".skill-map summary", "#hands", ".standings"):
+        assert mine.texts(part) == theirs.texts(part) != []
+    missed = theirs.follow("Show only the misses").soup.select("#hands td a")
+    assert "Answered: Pay $12,345" in supervisor.get(missed[0]["href"]).text
+    assert len(missed) == 1
+
+
+def cell(supervisor):
+    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness td")[0]
+
+
+def test_readiness_follows_the_house_s_rule(site, dealer, supervisor):
+    assert "95% of the last 100 dealt hands" in supervisor.get("/reports/readiness").text
+    assert cell(supervisor).startswith("– Not started")
+    supervisor.get("/reports/readiness/rule").submit("Save", percent="75", hands="4")
+    page = play(site, dealer.get("/practice"), -1, -1, 1)
+    assert "1 of 3 hands right Needs 1 more hand. 33% right, under 75%." in cell(supervisor)
+    play(site, page, 1, 1)
+    assert "Practising 3 of 4 hands right" in cell(supervisor)
+    core = [id for id, skill in skills_for(default_rules(GAMES["heads-up"])).items() if skill.core]
+    shown = dict.fromkeys(core, SkillRecord(seen=3, right=2, streak=2))
+    for kicker, said in [
+        (SkillRecord(seen=2, right=2, streak=2), "Still to show: The kicker decides."),
+        (SkillRecord(seen=9, right=8, streak=1), "Still to show: The kicker decides."),
+        (shown["kicker"], "Ready for the exam"),
+    ]:
+        skill_records.update(site.db, dealer.person.id, "heads-up", shown | {"kicker": kicker})
+        assert said in cell(supervisor)
+
+
+def test_only_dealt_hands_that_are_settled_unaided_count_toward_readiness(site, dealer, supervisor):
+    settings.save(site.db, ReadinessRule(hands=1))
+    answer(enter(dealer, *BAD_BEAT))
+    answer(choose(site, dealer, drill="check"))
+    assert cell(supervisor).startswith("– Not started")
+    assert not skill_records.load(site.db, dealer.person.id, "heads-up")
+
+
+def test_the_class_shows_what_is_missed_with_a_way_to_assign_it(site, dealer, supervisor):
+    other = site.signed_in(username="other", group="March")
+    for visitor, hands in ((dealer, [-1] * 6), (other, [1] * 6)):
+        play(site, visitor.post("/practice/skill", {"game": "heads-up", "skill": "wheel"}), *hands)
+    wheel = {
+        row["username"]: (int(row["seen"]) > 0, int(row["right"]) > 0)
+        for row in rows(supervisor, "/reports/class.csv")
+        if row["skill"] == "wheel"
+    }
+    assert wheel == {"dealer": (True, False), "other": (True, True)}
+    assert "Nobody is under 80%" in supervisor.get("/reports/class?group=March").text
+    page = supervisor.get("/reports/class?group=January")
+    assert "Sample other" not in page.text
+    form = page.follow("Assign this")
+    assert form.value("group") == "January"
+    assert form.soup.select("[name=skill][checked]")
+
+
+@pytest.mark.parametrize("report", ["readiness", "scores", "class", "attempts"])
+def test_typed_text_stays_text_in_every_export(site, dealer, supervisor, report):
+    people.save(site.db, replace(dealer.person, username="00417", name="=1+1"))
+    play(site, dealer.get("/practice"), 3)
+    assert "'=1+1" in [row["name"] for row in rows(supervisor, f"/reports/{report}.csv")]
+    with supervisor.client.get(f"/reports/{report}.xlsx") as response:
+        sheet = load_workbook(io.BytesIO(response.data)).active
+    texts = {cell.value for row in sheet for cell in row if cell.data_type == "s"}
+    assert {"=1+1", "00417"} <= texts
+
+
+def test_a_dealer_s_export_holds_their_attempts_alone(site, dealer):
+    play(site, site.signed_in(username="other").get("/practice"), 3)
+    page = enter(dealer, *BAD_BEAT)
+    page.submit("Check", dict.fromkeys(("1-ante", "1-raise", "1-odds"), "take"))
+    (row,) = rows(dealer, f"/progress/{dealer.person.id}/attempts.csv")
+    assert (row["mode"], row["right"], row["underpaid"]) == ("entered", "no", "50.00")
+    assert "seat 1 odds: given -10.00, due 40.00" in row["answers"]
+    summary = rows(dealer, f"/progress/{dealer.person.id}/report.csv?mode=entered")
+    assert {(row["by"], row["item"]) for row in summary} >= {("cause", "Swept a bad beat")}
