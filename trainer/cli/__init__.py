@@ -16,6 +16,12 @@ _COMMANDS = {
     "settle": "settle",
     "deal": "deal",
     "audit": "audit",
+    "people": "people",
+    "export": "export",
+    "demo": "demo",
+    "backup": "backup",
+    "restore": "backup",
+    "verify": "verify",
 }
 
 
@@ -44,7 +50,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except OSError as error:
             where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+            raise click.ClickException(
+                f"{where}{error.strerror or error}".rstrip(".") + "."
+            ) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

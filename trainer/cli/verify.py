@@ -1,7 +1,5 @@
 """`verify`: the database, and the chain of case records."""
 
-import threading
-from contextlib import closing
 from pathlib import Path
 
 import click
@@ -9,7 +7,7 @@ import click
 from trainer.cli.options import data_option
 from trainer.rules import RefusedError
 from trainer.services import verification
-from trainer.store.connection import Db, plain_errors
+from trainer.store.backups import opened
 from trainer.store.directory import DATABASE_NAME
 from trainer.store.migrations import applied_migrations
 
@@ -35,7 +33,7 @@ def verify(expect: str | None, data: Path) -> None:
     if not path.is_file():
         raise click.ClickException(f"There is no database in {data}. Check --data.")
     # Not through `Store`, which would upgrade the file that is being examined.
-    with plain_errors(), closing(Db(path, threading.Lock())) as db:
+    with opened(path) as db:
         if not applied_migrations(db):
             raise click.ClickException(f"{path} is empty. Restore a backup.")
         result = verification.verify(db, expect)

@@ -81,6 +81,8 @@ class RefusedRow(NamedTuple):
     error: str
     check: Check | None = None
     """If it was refused only for bets of a size not allowed, which the quick check can rule on."""
+    table: str = ""
+    time: datetime | None = None
 
 
 Reviewed: TypeAlias = SettledRow | RefusedRow
@@ -129,7 +131,7 @@ class RoundReviewer:
                 check_bets(entry.round)
                 entries.append(entry)
             except RefusedError as error:
-                refused.append(_refused(row.line, hand, error)._replace(check=_check(entry)))
+                refused.append(_for_a_ruling(_refused(row.line, hand, error), entry))
         agreed, conflicts = _reconcile(entries)
         refused += [_refused(line, hand, error) for line, error in conflicts.items()]
         settled = _settle(hand, agreed, list(conflicts), incomplete or bool(refused))
@@ -165,8 +167,9 @@ def _refused(line: int, hand: str, error: RefusedError) -> RefusedRow:
     return RefusedRow(line, hand, str(error) if placed else f"Line {line}: {error}")
 
 
-def _check(entry: _Entry) -> Check:
-    return check_of(entry.round, {entry.round.seats[0].number: entry.paid})
+def _for_a_ruling(row: RefusedRow, entry: _Entry) -> RefusedRow:
+    check = check_of(entry.round, {entry.round.seats[0].number: entry.paid})
+    return row._replace(check=check, table=entry.deal.table, time=entry.time)
 
 
 def _reconcile(entries: list[_Entry]) -> tuple[list[_Entry], dict[int, RefusedError]]:

@@ -48,9 +48,13 @@ class HeatMap:
     """Times seen and times right, by person and skill."""
 
     def most_missed(self, count: int) -> list[ClassSkill]:
-        """By how many dealers are weak at it, so that one busy dealer does not decide."""
+        """By how many dealers are weak at it and how often it is missed.
+
+        The first keeps one busy dealer from deciding. The second keeps out a sound skill that
+        merely turns up in the same hands as a weak one.
+        """
         missed = [skill for skill in self.skills if skill.weak_dealers]
-        return sorted(missed, key=lambda one: (-one.weak_dealers, one.right / one.seen))[:count]
+        return sorted(missed, key=lambda one: one.weak_dealers * (one.right / one.seen - 1))[:count]
 
 
 def heat_map(db: Db, people: Sequence[Person], game: Game, scope: Scope, now: datetime) -> HeatMap:

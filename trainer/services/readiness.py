@@ -9,7 +9,7 @@ from typing import ClassVar
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import Game
-from trainer.services.certifications import Status, statuses
+from trainer.services.certifications import Status, passes_to_sign, statuses
 from trainer.store import audit_log, reports, rule_versions, settings, sittings, skill_records
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
@@ -64,6 +64,7 @@ class Cell:
     """The core skills that do not yet meet the rule."""
     status: Status | None
     exam: Sitting | None
+    awaits_sign_off: bool
 
     @property
     def state(self) -> State:
@@ -72,13 +73,6 @@ class Cell:
         if not self.hands:
             return State.PRACTISING if self.exam else State.NOT_STARTED
         return State.PRACTISING if self._shortfalls() else State.READY
-
-    @property
-    def awaits_sign_off(self) -> bool:
-        """A pass that no certification has yet followed."""
-        if not (self.exam and self.exam.passed and self.exam.ended_at):
-            return False
-        return not self.status or self.status.certification.signed_at < self.exam.ended_at
 
     @property
     def reason(self) -> str:
@@ -114,6 +108,7 @@ def of_people(
     """By person, a cell for each game."""
     rule, ids = settings.load(db, ReadinessRule), [person.id for person in people]
     certified, exams = statuses(db, ids, now), sittings.latest_results(db, ids)
+    to_sign = {(one.person_id, one.game) for one in passes_to_sign(db, ids, now)}
     cells: dict[int, list[Cell]] = {id: [] for id in ids}
     for game in games:
         skills = skills_for(rule_versions.main_in_force(db, game, now).rules).values()
@@ -121,9 +116,8 @@ def of_people(
             hands, right = reports.last_hands(db, id, game.id, rule.hands)
             unshown = _unshown(skills, skill_records.load(db, id, game.id), rule)
             key = (id, game.id)
-            cells[id].append(
-                Cell(game, rule, hands, right, unshown, certified.get(key), exams.get(key))
-            )
+            evidence = (certified.get(key), exams.get(key), key in to_sign)
+            cells[id].append(Cell(game, rule, hands, right, unshown, *evidence))
     return cells
 
 

@@ -105,7 +105,8 @@ class _Run:
 
     def _refused(self, row: RefusedRow) -> Finding:
         round_line = self._keep(row.line, row.check) if row.check else None
-        return Finding(row.line, row.hand, round_line, row.error)
+        at = to_ms(self.rulebook.moment(row.time)) if row.time else None
+        return Finding(row.line, row.hand, round_line, row.error, at=at, table=row.table)
 
     def _settled(self, row: SettledRow) -> Finding:
         if row.settlement is not self._settlement:
@@ -199,7 +200,7 @@ def main(data: str, review: str) -> None:
     if sys.platform != "win32":
         os.nice(10)  # people at the tables come first
     try:
-        with closing(Store(Path(data))) as store, store.connection() as db:
+        with closing(Store(Path(data), create=False)) as store, store.connection() as db:
             settle_review(db, Folder(Path(review)))
     except OSError as error:
         sys.exit(f"A hand review was stopped. {error}")

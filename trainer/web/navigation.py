@@ -61,6 +61,8 @@ def menu() -> dict[str, list[Entry]]:
 
 def current_entry() -> tuple[str, Entry | None]:
     """The section and entry that the page at hand belongs under."""
+    if request.endpoint == "progress.of" and can_open("reports.readiness"):
+        return "Supervise", None
     entries = [(title, entry) for title, section in MENU.items() for entry in section]
     exact = (found for found in entries if found[1].endpoint == request.endpoint)
     near = (found for found in entries if found[1].endpoint.startswith(f"{request.blueprint}."))

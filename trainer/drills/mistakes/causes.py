@@ -1,4 +1,4 @@
-"""The causes of a wrong answer. Stored attempts hold the ids, so an id never changes its meaning."""
+"""Why answers go wrong. Stored attempts hold the ids, so an id never changes its meaning."""
 
 from collections.abc import Mapping
 from types import MappingProxyType

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from werkzeug.datastructures import MultiDict
-from wtforms import BooleanField, FileField, RadioField
+from wtforms import BooleanField, FileField, RadioField, SelectChoice
 from wtforms.validators import DataRequired, InputRequired
 
 from trainer.rules import HouseRules, RefusedError, format_amount, read_rules
@@ -43,7 +43,9 @@ class RulesForm(VersionForm):
         "ranking does not.",
     )
     round_to = AmountField("Round 3:2 pays to ($)", [InputRequired("Enter an amount.")])
-    rounding = RadioField("Rounding", choices=[(way.value, way.title()) for way in Rounding])
+    rounding = RadioField(
+        "Rounding", choices=[SelectChoice(way.value, way.title()) for way in Rounding]
+    )
 
     def rules(self) -> HouseRules:
         return read_rules(self._as_file())
@@ -118,12 +120,15 @@ def _fields(game: Game) -> Iterator[tuple[str, Any]]:
         for row, label in spec.rows.items():
             yield f"pay_tables.{key}.{row}", LineField(sentence_case(label), limit=20)
         yield f"confirmed.{key}", BooleanField(f"{spec.name} is checked against our felt")
-    side_bets = [(wager.key, wager.name) for wager in game.side_bets]
+    side_bets = [SelectChoice(wager.key, wager.name) for wager in game.side_bets]
     yield "lost_on_fold", CheckboxesField("Side bets that a fold loses", choices=side_bets)
     yield "max_payout.amount", AmountField("Maximum payout ($)", description="Blank for no cap.")
-    scopes = [(CapScope.SEAT.value, "Each seat"), (CapScope.TABLE.value, "The whole table")]
+    scopes = [
+        SelectChoice(CapScope.SEAT, "Each seat"),
+        SelectChoice(CapScope.TABLE, "The whole table"),
+    ]
     yield "max_payout.per", RadioField("The cap is for", choices=scopes)
-    wagers = [(key, wager.name) for key, wager in game.wagers.items()]
+    wagers = [SelectChoice(key, wager.name) for key, wager in game.wagers.items()]
     yield "max_payout.wagers", CheckboxesField("Wins that count toward it", choices=wagers)
     for key, bet in _LIMITS.items():
         for name, end in ((f"limits.{key}", "Lowest"), (f"limits.{key}.highest", "Highest")):

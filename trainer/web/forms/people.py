@@ -2,7 +2,7 @@
 
 from secrets import token_urlsafe
 
-from wtforms import BooleanField, FileField, HiddenField
+from wtforms import BooleanField, FileField, HiddenField, SelectChoice
 from wtforms.validators import DataRequired
 
 from trainer.rules import RefusedError
@@ -32,7 +32,7 @@ class PersonForm(IssuingForm):
     group = LineField("Group", description="Optional: a class or a shift.", render_kw=_GROUPS)
     roles = CheckboxesField(
         "Roles",
-        choices=[(role.value, role.label.capitalize()) for role in Role],
+        choices=[SelectChoice(role.value, role.label.capitalize()) for role in Role],
         default=list(DEALER_ONLY),
     )
 

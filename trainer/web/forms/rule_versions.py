@@ -2,7 +2,7 @@
 
 import re
 
-from wtforms import HiddenField, RadioField
+from wtforms import HiddenField, RadioField, SelectChoice
 from wtforms.validators import DataRequired, Optional, ValidationError
 
 from trainer.rules.errors import quoted
@@ -61,7 +61,7 @@ class VersionForm(Form):
     later = RadioField(
         "What happens to what is scheduled?",
         [Optional()],
-        choices=[("withdraw", "Withdraw it"), ("keep", "Keep it")],
+        choices=[SelectChoice("withdraw", "Withdraw it"), SelectChoice("keep", "Keep it")],
     )
 
     @property

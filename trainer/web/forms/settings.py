@@ -4,7 +4,7 @@ from datetime import time
 from functools import cache
 from zoneinfo import available_timezones
 
-from wtforms import HiddenField, IntegerField, SelectField, TimeField
+from wtforms import HiddenField, IntegerField, SelectChoice, SelectField, TimeField
 from wtforms.validators import InputRequired, NumberRange
 
 from trainer.rules.games import GAMES
@@ -17,10 +17,10 @@ _IDLE_MINUTES = "Use a whole number of minutes from 2 to 720."
 
 
 @cache
-def _zones() -> list[tuple[str, str]]:
+def _zones() -> list[SelectChoice]:
     # These two are files of the machine's, not places.
     names = sorted(available_timezones() - {"localtime", "Factory"})
-    return [(name, name.replace("_", " ")) for name in names]
+    return [SelectChoice(name, name.replace("_", " ")) for name in names]
 
 
 class SettingsForm(Form):
@@ -39,7 +39,7 @@ class SettingsForm(Form):
     )
     games = CheckboxesField(
         "Games offered",
-        choices=[(game.id, game.name) for game in GAMES.values()],
+        choices=[SelectChoice(game.id, game.name) for game in GAMES.values()],
         description="A game that is off keeps its rules and records. At least one stays on.",
     )
     idle_minutes = IntegerField(

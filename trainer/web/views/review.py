@@ -112,8 +112,6 @@ def download(review_id: str, name: str) -> ResponseReturnValue:
 def open_line(review_id: str, line: int) -> ResponseReturnValue:
     with _own(review_id).folder.results() as results:
         finding, kept = results.with_round(line) or abort(404)
-    if finding.error:
-        flash("Enter this hand's table and time, which decide the rules that apply.", "notice")
     check = read_check(json.loads(kept))
     return redirect(check_url(check, table=finding.table, dealt_at=finding.dealt_at))
 
