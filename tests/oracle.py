@@ -77,9 +77,13 @@ class Seat(NamedTuple):
         return -1
 
 
+def code_of(name):
+    rank, suit = name.split(",")[0].split(" of ")
+    return "23456789TJQKA"[RANKS.index(rank)] + suit[0]
+
+
 def cards_in(tag):
-    names = [card["aria-label"].split(",")[0].split(" of ") for card in tag.select(".card")]
-    return ["23456789TJQKA"[RANKS.index(rank)] + suit[0] for rank, suit in names]
+    return [code_of(card["aria-label"]) for card in tag.select(".card")]
 
 
 def amount_in(text):
@@ -103,13 +107,19 @@ def read_table(html):
     }
 
 
+def fields_for(seat, nets):
+    fields = {}
+    for key, net in nets.items():
+        fields[f"{seat}-{key}"] = "pay" if net > 0 else "take" if net else "push"
+        fields[f"{seat}-{key}-amount"] = f"{net:.2f}" if net > 0 else ""
+    return fields
+
+
 def right_answers(html):
     """The fields that settle the page's hand, and call the floor at $500 where that is asked."""
     fields = {}
     for number, seat in read_table(html).items():
-        for key, net in seat.nets.items():
-            fields[f"{number}-{key}"] = "pay" if net > 0 else "take" if net else "push"
-            fields[f"{number}-{key}-amount"] = f"{net:.2f}" if net > 0 else ""
+        fields |= fields_for(number, seat.nets)
         if f'name="{number}-floor"' in html:
             wins = sum(max(net, 0) for net in seat.nets.values())
             fields[f"{number}-floor"] = "yes" if wins >= 500 else "no"

@@ -6,7 +6,10 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.tour import OWNER, furnish, routes
 from trainer.drills.ladder import Drill
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+WCAG = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+}
 
 
 def faults(page):

@@ -112,7 +112,7 @@ def test_a_hand_is_settled_without_javascript(open_page):
 def test_a_hand_is_entered_with_the_picker(open_page):
     page = open_page(screen="phone", path="/scenarios")
     for card in ("Kh", "9d", "Qh", "9s", "Ah", "Qd", "5s", "2h"):
-        page.tap(f"[data-picker] [value={card}]")
+        page.tap(f"[data-picker] [value='{card}']")
     expect(page.locator("[data-picker] [value=Kh]")).to_be_disabled()
     page.tap("[data-picker] [value='3h']")
     page.fill("#seats-0-ante", "10")

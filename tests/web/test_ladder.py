@@ -109,11 +109,13 @@ def test_a_table_is_asked_from_the_dealer_s_right_with_the_floor_calls(site, dea
     page = choose(site, dealer, drill="table", focus="bad-beats", lowest="100")
     seats = [int(one["data-seat"]) for one in page.soup.select("[data-question$=floor]")]
     assert seats == [6, 5, 4, 3, 2, 1]
-    fields = right_answers(page.response.text)
-    assert {"yes", "no"} <= set(fields.values())
-    page = page.submit("Check", fields)
-    assert "All right" in page.text
-    page = page.submit("Next hand")
+    said = set()
+    for _ in range(3):
+        said |= set(right_answers(page.response.text).values())
+        page = answer(page)
+        assert "All right" in page.text
+        page = page.submit("Next hand")
+    assert {"yes", "no"} <= said
     fields = right_answers(page.response.text)
     fields["3-floor"] = {"yes": "no", "no": "yes"}[fields["3-floor"]]
     assert "Seat 3: ✗ 1 wrong" in page.submit("Check", fields).text

@@ -56,8 +56,8 @@ def wagers_of(db: Db, person_id: int, scope: Scope) -> list[sqlite3.Row]:
 def totals_of(db: Db, person_id: int, scope: Scope) -> sqlite3.Row:
     """Settled hands, those right, their times, overpaid, underpaid, and the last one's time."""
     (row,) = db.all(
-        f"""SELECT count(*), coalesce(sum(correct), 0), group_concat({_PACE}), coalesce(sum(overpaid), 0),
-                   coalesce(sum(underpaid), 0), max(answered_at)
+        f"""SELECT count(*), coalesce(sum(correct), 0), group_concat({_PACE}),
+                   coalesce(sum(overpaid), 0), coalesce(sum(underpaid), 0), max(answered_at)
             FROM attempts WHERE person_id = :person AND {_IN_SCOPE} AND {_SETTLES}""",
         scope.parameters(person=person_id),
     )

@@ -1,0 +1,101 @@
+"""Pages as the history of 500 dealers grows from 100,000 to 1,000,000 attempts."""
+
+import time
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta
+from statistics import median
+
+from tests.benchmarks.history import house_with, username
+from tests.benchmarks.measure import Figure, run_command
+from tests.oracle import answer
+from tests.site import Visitor
+from trainer.store.connection import to_ms
+from trainer.store.directory import Store
+from trainer.web import create_app
+
+TURNS = 9
+DEALER = 6  # the id of the second dealer, who is among the busiest
+PAGES = {
+    "readiness": "/reports/readiness",
+    "scores": "/reports/scores",
+    "the class": "/reports/class",
+    "one dealer": f"/progress/{DEALER}",
+}
+# What a report would cost at the least if it were one plain GROUP BY over the rows in its range.
+IN_RANGE = "mode = 'practice' AND answered_at >= ?"
+PLAIN = {
+    "scores": f"""SELECT person_id, count(*), sum(correct), sum(overpaid), sum(underpaid)
+                  FROM attempts WHERE {IN_RANGE} GROUP BY person_id""",
+    "the class": f"""SELECT person_id, skill, count(*), sum(correct) FROM sightings
+                     WHERE {IN_RANGE} AND game = 'heads-up' GROUP BY person_id, skill""",
+    "one dealer": f"""SELECT kind, count(*), sum(given = due)
+                      FROM attempts JOIN answers ON attempt_id = id
+                      WHERE {IN_RANGE} AND person_id = {DEALER} GROUP BY kind""",
+}
+
+
+def seconds(action):
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def in_turns(*timers):
+    """Each one's median in milliseconds, after a turn to warm up."""
+    turns = [[timer() for timer in timers] for _ in range(TURNS + 1)][1:]
+    return [1000 * median(times) for times in zip(*turns, strict=True)]
+
+
+def signed_in(app, name):
+    visitor = Visitor(app.test_client())
+    visitor.sign_in(name)
+    return visitor
+
+
+def getting(visitor, url):
+    def get():
+        assert visitor.client.get(url).status_code == 200
+
+    return lambda: seconds(get)
+
+
+def dealing(dealer):
+    def next_hand():
+        answer(dealer.get("/practice"))
+        return seconds(lambda: dealer.client.get("/practice", follow_redirects=True))
+
+    return next_hand
+
+
+def run():
+    houses = [house_with(100_000), house_with(1_000_000)]
+    with ExitStack() as stack:
+        stores = [stack.enter_context(closing(Store(data))) for data in houses]
+        apps = [create_app(store) for store in stores]
+        supervisors = [signed_in(app, "supervisor") for app in apps]
+        timers = {"the next hand": [dealing(signed_in(app, username(0))) for app in apps]}
+        timers |= {name: [getting(one, url) for one in supervisors] for name, url in PAGES.items()}
+        for name, pair in timers.items():
+            small, large = in_turns(*pair)
+            yield Figure(
+                f"{name}, {small:.0f} ms then {large:.0f} ms", large / small, "times", at_most=2
+            )
+
+        db = stack.enter_context(stores[1].connection())
+        for days in (90, 330):
+            first = datetime.now(UTC) - timedelta(days=days)
+            for name, sql in PLAIN.items():
+                page, plain = in_turns(
+                    getting(supervisors[1], f"{PAGES[name]}?first={first:%Y-%m-%d}"),
+                    lambda sql=sql, first=first: seconds(lambda: db.all(sql, [to_ms(first)])),
+                )
+                label = (
+                    f"{name} over {days} days, {page:.0f} ms against a GROUP BY's {plain:.1f} ms"
+                )
+                yield Figure(label, page / plain, "times", at_most=3)
+
+    (_, small), (took, large) = (run_command("export", "attempts", "--data", one) for one in houses)
+    yield Figure("export of 1,000,000 attempts", took, "s")
+    yield Figure(
+        f"its peak memory, {small:.0f} MB then {large:.0f} MB", large / small, "times", at_most=1.2
+    )

@@ -1,0 +1,62 @@
+"""A dealer at the other end of a socket: light enough that the server is what gets measured."""
+
+import re
+import time
+from http.client import HTTPConnection
+from random import Random
+from urllib.parse import urlencode
+
+from tests.oracle import Seat, amount_in, code_of, fields_for
+from tests.site import PASSWORD
+
+MISSES = 0.1
+
+
+class Dealer:
+    def __init__(self, port, username):
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+        self.cookie, self.random, self.answered = "", Random(username), []
+        self.open("/sign-in")
+        self.open("/sign-in", {"username": username, "password": PASSWORD})
+
+    def open(self, path, fields=None):
+        """Get or post, and follow redirects, as a browser with its assets cached would."""
+        headers, body = {"Cookie": self.cookie}, None
+        if fields is not None:
+            token = re.search(r'name="csrf_token"[^>]*value="([^"]+)"', self.page)[1]
+            body = urlencode({"csrf_token": token, **fields})
+            headers["Content-Type"] = "application/x-www-form-urlencoded"
+        self.connection.request("POST" if body else "GET", path, body, headers)
+        response = self.connection.getresponse()
+        self.page, self.path = response.read().decode(), path
+        self.cookie = (response.getheader("Set-Cookie") or self.cookie).partition(";")[0]
+        if response.status in (302, 303):
+            return self.open(response.getheader("Location"))
+        assert response.status == 200, (path, response.status)
+        return None
+
+    def answer_and_go_on(self):
+        """Answer, read the feedback and get the next hand: four requests. Gives their seconds."""
+        if "data-answers" not in self.page:
+            self.open("/practice")
+        fields, hand = self._answers(), self.path
+        start = time.perf_counter()
+        self.open(hand, fields)
+        assert 'class="result' in self.page, self.path
+        self.answered.append(int(hand.rpartition("/")[2]))
+        self.open(re.search(r'action="(/practice/\d+/next)"', self.page)[1], {})
+        if "data-answers" not in self.page:
+            self.open("/practice")
+        return time.perf_counter() - start
+
+    def _answers(self):
+        cards = [code_of(name) for name in re.findall(r'aria-label="(\w+ of \w+s)"', self.page)]
+        spots = re.findall(
+            r'data-spot="(\d)-(\w+)">\s*<span class="ring">\s*<svg.*?<b>(.*?)<', self.page, re.S
+        )
+        bets = {key: amount_in(stake) for _, key, stake in spots}
+        seat = Seat(cards[2:7], cards[:2], cards[7:9], bets, ">Folded<" in self.page)
+        nets = seat.nets
+        if self.random.random() < MISSES:
+            nets["ante"] = 0 if nets["ante"] else bets["ante"]
+        return {"step": "0", **fields_for(spots[0][0], nets)}
