@@ -96,7 +96,9 @@ def read_table(html):
     board, dealer = cards_in(felt.select_one(".board")), cards_in(felt.select_one(".dealer-hand"))
     return {
         int(seat["data-seat"]): Seat(
-            *(board, dealer, cards_in(seat)),
+            board,
+            dealer,
+            cards_in(seat),
             {
                 spot["data-spot"].partition("-")[2]: amount_in(spot.b.text)
                 for spot in seat.select(".spot:has(b)")

@@ -69,7 +69,9 @@ class Site:
         main = rule_versions.main_in_force(self.db, rules.game, self.now)
         author = self.person("admin", "admin")
         return rule_versions.add(
-            *(self.db, main.rule_set_id, rules),
+            self.db,
+            main.rule_set_id,
+            rules,
             **{"author_id": author.id, "reason": "A test"},
             **{"now": self.now, "effective_at": self.now},
         )

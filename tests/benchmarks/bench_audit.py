@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.measure import Figure, run_command
 from tests.notation import house
 from trainer.drills.shuffle import shuffle
-from trainer.pit.review import review_template
+from trainer.pit.review import review_header
 from trainer.rules import settle
 from trainer.rules.cards import format_cards
 from trainer.rules.games import GAMES
 from trainer.sheets import csv_chunks, write_xlsx
 
 ROWS = 100_000
-HEADER, _ = review_template()
+HEADER = review_header(GAMES.values())
 
 
 def reviewed_rows():

@@ -6,9 +6,10 @@ import pytest
 
 from tests.notation import DATA, house
 from trainer.pit.assessment import assess
-from trainer.pit.review import RefusedRow, Review, review_template
+from trainer.pit.review import RefusedRow, Review, review_header
 from trainer.pit.review_totals import Totals
 from trainer.rules import RefusedError
+from trainer.rules.games import GAMES
 from trainer.sheets import SheetError, csv_chunks
 
 # A flush, due 10 + 20 + 15.
@@ -32,7 +33,7 @@ def wraparound_after_the_change(game, table, time):
 
 
 def review(*changes, rules_at=standard, **options):
-    header, _ = review_template()
+    header = review_header(GAMES.values())
     rows = [[(ROW | change).get(key) for key in header] for change in changes]
     file = io.BytesIO("".join(csv_chunks(header, rows)).encode())
     return list(Review(file, rules_at, **options))

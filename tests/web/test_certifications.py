@@ -94,7 +94,8 @@ def test_only_a_change_to_that_games_payouts_flags_it(site, dealer, supervisor):
 def test_new_tables_with_other_payouts_flag_it_until_it_is_signed_again(site, dealer, supervisor):
     sign(supervisor, dealer)
     rule_versions.add(
-        *(site.db, rule_versions.add_rule_set(site.db, GAMES["heads-up"])),
+        site.db,
+        rule_versions.add_rule_set(site.db, GAMES["heads-up"]),
         house(name="High limit", pay_tables=LOWER_POCKET),
         **{"author_id": dealer.id, "reason": "A test", "now": site.now, "effective_at": site.now},
     )

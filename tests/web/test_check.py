@@ -5,6 +5,8 @@ import pytest
 
 from tests.disputes import DUE, LINE, typed
 from tests.notation import house, round_of
+from trainer.pit.check import check_of
+from trainer.pit.paid import Paid
 from trainer.store import cases, rule_versions, settings
 from trainer.store.settings import House
 from trainer.web.check_link import check_url
@@ -107,7 +109,9 @@ def test_a_table_wide_cap_asks_for_every_winning_seat(site, settle):
 def test_the_table_and_the_time_choose_the_rules(site, db, settle):
     rules = house(name="High limit", wraparound_straights=True)
     rule_versions.add(
-        *(db, rule_versions.add_rule_set(db, rules.game), rules),
+        db,
+        rule_versions.add_rule_set(db, rules.game),
+        rules,
         tables=["HL-1"],
         author_id=site.person("admin", "admin").id,
         reason="A test",
@@ -124,7 +128,9 @@ def test_a_link_opens_settled_even_for_a_game_since_switched_off(site, db, boss)
     settings.save(db, House(games_off=["heads-up"]))
     round = round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h", times=2, trips_plus=5)
     with site.app.test_request_context():
-        url = check_url(round, paid={1: 0}, table="HU-2", dealt_at=site.now - timedelta(days=1))
+        url = check_url(
+            check_of(round, {1: Paid(0)}), table="HU-2", dealt_at=site.now - timedelta(days=1)
+        )
     page = boss.get(url)
     assert headline(page) == f"The house owes the player ${DUE}."
     assert page.value("dealt_at") == "2031-03-13T15:00"
@@ -134,7 +140,9 @@ def test_a_link_keeps_the_hour_that_came_twice(site, db, boss):
     settings.save(db, replace(settings.load(db, House), time_zone="America/New_York"))
     second_half_past_one = datetime(2030, 11, 3, 6, 30, tzinfo=UTC)
     with site.app.test_request_context():
-        url = check_url(round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h"), dealt_at=second_half_past_one)
+        url = check_url(
+            check_of(round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h")), dealt_at=second_half_past_one
+        )
     boss.get(url).submit("Settle again").submit("Open a case")
     assert cases.history(db, 1)[0].case.dealt_at == second_half_past_one
 

@@ -9,6 +9,7 @@ from openpyxl import load_workbook
 
 from tests.oracle import answer, right_answers
 from tests.practice import choose, enter
+from tests.training import sit
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_for
 from trainer.rules.games import GAMES
@@ -92,6 +93,21 @@ def test_a_dealer_and_a_supervisor_see_the_same_figures(site, dealer, supervisor
     missed = theirs.follow("Show only the misses").soup.select("#hands td a")
     assert "Answered: Pay $12,345" in supervisor.get(missed[0]["href"]).text
     assert len(missed) == 1
+
+
+def test_no_mark_shows_anywhere_until_its_sitting_ends(site, dealer, supervisor):
+    def marks():
+        skills = rows(supervisor, "/reports/class.csv?mode=exam")
+        hands = rows(supervisor, "/reports/scores.csv?mode=exam")
+        attempts = rows(supervisor, "/reports/attempts.csv")
+        return any(int(row["seen"]) for row in skills), int(hands[0]["seen"]), len(attempts)
+
+    sit(site, dealer.person, stop_after=4)
+    assert marks() == (False, 0, 0)
+    site.wait(minutes=10)
+    supervisor.get("/")
+    site.wait(minutes=10)
+    assert marks() == (True, 4, 4)
 
 
 def cell(supervisor):

@@ -54,7 +54,9 @@ def flush_at(site, odds, when, set_id=None, tables=()):
     set_id = set_id or rule_versions.main_in_force(site.db, rules.game, when).rule_set_id
     author = site.person("admin", "admin").id
     rule_versions.add(
-        *(site.db, set_id, rules),
+        site.db,
+        set_id,
+        rules,
         **{"tables": tables, "author_id": author, "reason": "", "now": when, "effective_at": when},
     )
     return rules.game

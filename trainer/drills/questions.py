@@ -181,8 +181,13 @@ def _playing(settlement: Settlement, script: Script) -> Iterator[Step]:
     for place, decision in enumerate(game.decisions):
         count = cards_to_turn(game, decision)
         turn = Question(
-            *(WHOLE_TABLE, f"turn-{place}", Ask.CHOICE, "How many board cards do you turn now?"),
-            *(Kind.ORDER, str(count), f"Decision {place + 1} is made with {cards_up(decision)}."),
+            WHOLE_TABLE,
+            f"turn-{place}",
+            Ask.CHOICE,
+            "How many board cards do you turn now?",
+            Kind.ORDER,
+            str(count),
+            f"Decision {place + 1} is made with {cards_up(decision)}.",
             options=_COUNTS,
         )
         yield Step(f"Before decision {place + 1}", [turn], decision.board_cards - count, place)

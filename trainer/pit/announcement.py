@@ -4,7 +4,7 @@ from trainer.pit.dues import SeatDue
 from trainer.rules import Hand, Showdown
 from trainer.rules.errors import listed
 from trainer.rules.money import Cents, dollars
-from trainer.rules.showdown import deciding_place, hand_name, sentence_case
+from trainer.rules.showdown import deciding_place, hand_name, sentence_case, without_article
 
 
 def announce(due: SeatDue, dealer: Hand | None) -> str:
@@ -40,7 +40,7 @@ def _showdown(due: SeatDue, dealer: Hand | None) -> str:
     place = deciding_place(due.hand, dealer)
     if ours != theirs:
         ending = "win" if due.showdown is Showdown.WIN else "lose"
-        return f"you {ending} the hand with {ours} against the dealer's {_bare(theirs)}"
+        return f"you {ending} the hand with {ours} against the dealer's {without_article(theirs)}"
     if place is None:
         return f"you and the dealer tie with {ours}"
     verb_used = "beats" if due.showdown is Showdown.WIN else "loses to"
@@ -48,10 +48,6 @@ def _showdown(due: SeatDue, dealer: Hand | None) -> str:
         f"you both have {ours} and your {due.hand.best[place].rank.word} {verb_used} "
         f"the dealer's {dealer.best[place].rank.word}"
     )
-
-
-def _bare(name: str) -> str:
-    return name.removeprefix("a ").removeprefix("an ")
 
 
 def _money(due: SeatDue) -> str:

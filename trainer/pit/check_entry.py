@@ -24,7 +24,7 @@ from trainer.rules import RefusedError, parse_amount
 from trainer.rules.errors import RoundError, choices, listed, quoted
 from trainer.rules.games import Game, find_game
 from trainer.rules.money import Cents, format_amount, parse_stake
-from trainer.rules.rounds import MAX_SEATS
+from trainer.rules.rounds import MAX_SEATS, parse_seat_number
 
 _T = TypeVar("_T")
 _MULTIPLE = re.compile(r"([1-9][0-9]?) ?[x×]", re.IGNORECASE)
@@ -246,17 +246,6 @@ class _Entry:
 
     def refused(self, field: str, seat: int | None) -> bool:
         return any((error.field, error.seat) == (field, seat) for error in self.errors)
-
-
-def parse_seat_number(value: object) -> int:
-    """
-    >>> parse_seat_number(3), parse_seat_number("Seat 3"), parse_seat_number("3.0")
-    (3, 3, 3)
-    """
-    match = re.fullmatch(r"(?:seat ?|#)?0?(\d)(?:[.,]0+)?", str(value).strip(), re.IGNORECASE)
-    if not match or not 1 <= int(match[1]) <= MAX_SEATS:
-        raise RoundError(f"There is no seat {quoted(value)}. Seats are numbered 1 to {MAX_SEATS}.")
-    return int(match[1])
 
 
 def _is_blank(value: object) -> bool:

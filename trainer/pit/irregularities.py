@@ -16,6 +16,7 @@ from trainer.rules import Card
 from trainer.rules.errors import listed
 from trainer.rules.games import Decision, Game
 from trainer.rules.money import dollars
+from trainer.rules.play import cards_up
 
 _MISDEALS = (IrregularityKind.WRONG_NUMBER_OF_CARDS, IrregularityKind.CARD_TWICE)
 
@@ -72,7 +73,7 @@ def bet_faults(game: Game, seats: Iterable[CheckSeat]) -> Iterator[Irregularity]
         allowed = sorted({size for decision in decisions for size in decision.raises})
         raised = seat.bets.get(game.raise_bet.key)
         if raised and all(raised != ante * size for size in allowed):
-            when = f" {moment(decisions[0])}" if len(decisions) == 1 else ""
+            when = f" with {cards_up(decisions[0])}" if len(decisions) == 1 else ""
             sizes = listed((f"{size}x ({dollars(ante * size)})" for size in allowed), "or")
             yield Irregularity(
                 IrregularityKind.ILLEGAL_RAISE,
@@ -85,11 +86,6 @@ def bet_faults(game: Game, seats: Iterable[CheckSeat]) -> Iterator[Irregularity]
 def possible_decisions(game: Game, seat: CheckSeat) -> list[Decision]:
     """The points of the hand at which this seat may have raised."""
     return [step for step in game.decisions if seat.raised_at in (None, step.board_cards)]
-
-
-def moment(decision: Decision) -> str:
-    count = decision.board_cards
-    return f"with {count or 'no'} board card{'s' if count > 1 else ''} up"
 
 
 def _declared(check: Check) -> Iterator[Irregularity]:

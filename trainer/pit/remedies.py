@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from trainer.pit.check import Check, CheckSeat, Declared, IrregularityKind
-from trainer.pit.irregularities import bet_faults, card_faults, moment, possible_decisions
+from trainer.pit.irregularities import bet_faults, card_faults, possible_decisions
 from trainer.rules.errors import listed
 from trainer.rules.games import Decision, Game
 from trainer.rules.money import MAX_STAKE, Cents, dollars
+from trainer.rules.play import cards_up
 
 REGULAR = "settle"
 VOID_ROUND = "void_round"
@@ -137,7 +138,8 @@ def _cuts(check: Check, faulty: Sequence[CheckSeat]) -> Iterator[Remedy]:
         choice, condition = "cut", ""
         if len(decisions) < len(game.decisions):
             choice = f"cut_raised_at_{decisions[0].board_cards}"
-            condition = f" (if raised {listed(map(moment, decisions), 'or')})"
+            when = listed((f"with {cards_up(decision)}" for decision in decisions), "or")
+            condition = f" (if raised {when})"
         yield Remedy(choice, f"Cut {label}, and return the rest{condition}", results[label])
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import IO
 
 from trainer.pit.review_rounds import RefusedRow, Reviewed, RoundReviewer, RulesAt, SettledRow
-from trainer.pit.review_rows import COLUMNS, read_hand_id, review_template
+from trainer.pit.review_rows import COLUMNS, read_hand_id, review_header
 from trainer.sheets import Progress, Row, SheetError, read_sheet
 
-__all__ = ["RefusedRow", "Review", "Reviewed", "RulesAt", "SettledRow", "review_template"]
+__all__ = ["RefusedRow", "Review", "Reviewed", "RulesAt", "SettledRow", "review_header"]
 
 # Far more than a table seats. It keeps memory flat when a whole file has one hand number.
 _MOST_ROWS_HELD = 200

@@ -221,8 +221,16 @@ def _settle(
         unread_time = [str(deal.time)] if isinstance(deal.time, SheetError) else []
         rows.append(
             SettledRow(
-                *(line, hand, moment, deal.table, deal.dealer_name, settlement, seat),
-                *(paid_by_seat, comparison, comparison.net),
+                line,
+                hand,
+                moment,
+                deal.table,
+                deal.dealer_name,
+                settlement,
+                seat,
+                paid_by_seat,
+                comparison,
+                comparison.net,
                 provisional=incomplete and table_cap,
                 warnings=(*unread_time, *doubts),
             )

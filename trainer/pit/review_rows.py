@@ -1,15 +1,15 @@
 """The columns of a hand review, and what one of its rows says."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from typing import NamedTuple, TypeVar
 
-from trainer.pit.check_entry import parse_seat_number
 from trainer.pit.paid import Paid
 from trainer.rules import Card, RefusedError, parse_cards
 from trainer.rules.games import GAMES, Game, find_game
 from trainer.rules.money import Cents
+from trainer.rules.rounds import parse_seat_number
 from trainer.sheets import Column, Holds, Row, SheetError
 
 _T = TypeVar("_T")
@@ -64,12 +64,12 @@ class SeatRow(NamedTuple):
     paid: Paid
 
 
-def review_template(games: Mapping[str, Game] = GAMES) -> tuple[list[str], list[list[str]]]:
-    """The header and rows of a blank review for these games: no row, lest one be left in."""
-    wagers = list(dict.fromkeys(key for game in games.values() for key in game.wagers))
+def review_header(games: Iterable[Game]) -> list[str]:
+    """The columns of a review of these games."""
+    wagers = list(dict.fromkeys(key for game in games for key in game.wagers))
     opening = ["hand", "time", "table", "dealer_name", "game", "board", "dealer_cards"]
     seat = ["seat", "player_cards", "folded"]
-    return [*opening, *seat, *wagers, "paid", *(f"paid_{key}" for key in wagers)], []
+    return [*opening, *seat, *wagers, "paid", *(f"paid_{key}" for key in wagers)]
 
 
 def read_hand_id(row: Row) -> str:

@@ -8,11 +8,15 @@ from trainer.rules.errors import AmountError, CardError, RoundError, quoted
 from trainer.rules.games import Game, find_game
 from trainer.rules.hands import Hand
 from trainer.rules.money import Cents, format_amount, parse_stake
-from trainer.rules.rounds import MAX_SEATS, Round, Seat, check_bets, unknown_wager
+from trainer.rules.rounds import (
+    Round,
+    Seat,
+    check_bets,
+    parse_seat_number,
+    unknown_wager,
+)
 from trainer.rules.settlement import Settlement
 from trainer.rules.showdown import hand_name
-
-_SEAT_NUMBERS = {str(number): number for number in range(1, MAX_SEATS + 1)}
 
 
 def read_round(data: object, *, as_placed: bool = False) -> Round:
@@ -53,13 +57,10 @@ def _seat(data: object, place: int, game: Game) -> Seat:
 
 
 def _seat_number(value: object, place: int) -> int:
-    if value is None:
-        return place
-    # A program that has been through the file may have written 1 as 1.0.
-    if (number := _SEAT_NUMBERS.get(str(value).strip().removesuffix(".0"))) is None:
-        message = f"There is no seat {quoted(value)}. Seats are numbered 1 to {MAX_SEATS}."
-        raise RoundError(message, field="seat", seat=place)
-    return number
+    try:
+        return place if value is None else parse_seat_number(value)
+    except RoundError as error:
+        raise RoundError(str(error), field="seat", seat=place) from None
 
 
 def _bets(data: object, seat: int, game: Game) -> dict[str, Cents]:

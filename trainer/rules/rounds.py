@@ -1,5 +1,6 @@
 """A round as it lies on the table, and whether its bets are ones that the game allows."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -73,6 +74,17 @@ def check_bets(round: Round) -> None:
                 f"The {_named(game, game.raise_bet.key)} is {dollars(raised)}; "
                 f"a raise in {game.name} is {sizes}.",
             )
+
+
+def parse_seat_number(value: object) -> int:
+    """
+    >>> parse_seat_number(3), parse_seat_number("Seat 3"), parse_seat_number("3.0")
+    (3, 3, 3)
+    """
+    match = re.fullmatch(r"(?:seat ?|#)?0?([0-9])(?:[.,]0+)?", str(value).strip(), re.IGNORECASE)
+    if not match or not 1 <= int(match[1]) <= MAX_SEATS:
+        raise RoundError(f"There is no seat {quoted(value)}. Seats are numbered 1 to {MAX_SEATS}.")
+    return int(match[1])
 
 
 def unknown_wager(game: Game, key: object, seat: int) -> RoundError:

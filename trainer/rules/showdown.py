@@ -75,7 +75,7 @@ def what_decided(player: Hand, dealer: Hand) -> str:
     if place is None:
         return (
             f"The {winner} has {hand_name(high)}, which beats "
-            f"the {loser}'s {hand_name(low).removeprefix('a ').removeprefix('an ')}."
+            f"the {loser}'s {without_article(hand_name(low))}."
         )
     ours, theirs = high.best[place].rank, low.best[place].rank
     same_name = place >= _NAMES[high.category][1]
@@ -93,6 +93,10 @@ def what_decided(player: Hand, dealer: Hand) -> str:
         if place > _NAMES[high.category][1]:
             edge += f" on the {_PLACES[place]} card"
     return f"Both have {shared}; the {winner}'s {edge}."
+
+
+def without_article(name: str) -> str:
+    return name.removeprefix("a ").removeprefix("an ")
 
 
 def sentence_case(text: str) -> str:

@@ -164,7 +164,13 @@ def enter_hand(
         return new if new == case else new.corrected_by(staff(person))
 
     return add_entry(
-        *(db, number, Act.HAND, person, now, sent, change),
+        db,
+        number,
+        Act.HAND,
+        person,
+        now,
+        sent,
+        change,
         rests_on=lambda case: (case.evidence, case.table, case.dealt_at, case.ruling),
     )
 

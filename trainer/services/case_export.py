@@ -6,9 +6,7 @@ from decimal import Decimal
 
 from trainer.pit.case_hand import entered_seat, option_taken
 from trainer.pit.cases import Case, Notification, Outcome
-from trainer.rules import format_amount
-from trainer.rules.money import Cents
-from trainer.sheets import Value
+from trainer.sheets import Value, money_cell
 from trainer.store import case_texts, cases, settings
 from trainer.store.case_texts import Texts
 from trainer.store.cases import Entry, Search
@@ -54,9 +52,9 @@ def _particulars(entry: Entry, texts: Texts) -> dict[str, Value]:
         "dealer_username": case.dealer.username if case.dealer else None,
         "opened_by": case.opened.by.name,
         "opened_at": case.opened.at,
-        "paid": _money(case.total(Outcome.PAID)),
-        "collected": _money(-case.total(Outcome.COLLECTED)),
-        "written_off": _money(case.total(Outcome.WRITTEN_OFF)),
+        "paid": money_cell(case.total(Outcome.PAID)),
+        "collected": money_cell(-case.total(Outcome.COLLECTED)),
+        "written_off": money_cell(case.total(Outcome.WRITTEN_OFF)),
         "entry": entry.id,
         "hash": entry.hash,
     }
@@ -77,7 +75,7 @@ def _hand(case: Case) -> dict[str, Value]:
         "folded": "yes" if seat["folded"] else "no",
         "due": Decimal(taken.due["net"]) if taken and taken.due["net"] else None,
         "settled_as": taken.label if taken and case.ruling else None,
-        "computed": _money(taken.computed) if taken else None,
+        "computed": money_cell(taken.computed) if taken else None,
     }
 
 
@@ -85,20 +83,16 @@ def _ruling(case: Case, texts: Texts) -> dict[str, Value]:
     if (ruling := case.ruling) is None:
         return {}
     return {
-        "ruled": _money(ruling.owed),
-        "goodwill": _money(ruling.goodwill),
+        "ruled": money_cell(ruling.owed),
+        "goodwill": money_cell(ruling.goodwill),
         "reason": texts.read(ruling.reason),
         "ruled_by": ruling.made.by.name,
         "ruled_at": ruling.made.at,
         "countersigned_by": "; ".join(signed.by.name for signed in ruling.countersigned),
-        "outstanding": _money(case.outstanding),
+        "outstanding": money_cell(case.outstanding),
     }
 
 
 def _told(told: Notification, texts: Texts, zone: tzinfo) -> str:
     whom = f"{told.party} {texts.read(told.who)}".strip()
     return f"{whom}, {told.at.astimezone(zone):%Y-%m-%d %H:%M}"
-
-
-def _money(amount: Cents | None) -> Decimal | None:
-    return None if amount is None else Decimal(format_amount(amount))

@@ -31,7 +31,12 @@ def add_note(
         wanted = "Say to whom it goes, and why." if escalate else "Write the note."
         raise RefusedError(wanted, field="note")
     return add_entry(
-        *(db, number, Act.ESCALATED if escalate else Act.NOTED, person, now, sent),
+        db,
+        number,
+        Act.ESCALATED if escalate else Act.NOTED,
+        person,
+        now,
+        sent,
         lambda case: replace(case, escalated=case.escalated or escalate),
         note=note,
     )
@@ -74,7 +79,13 @@ def refer_to_training(
         return replace(case, referred=case.dealer)
 
     return add_entry(
-        *(db, number, Act.REFERRED, person, now, sent, change),
+        db,
+        number,
+        Act.REFERRED,
+        person,
+        now,
+        sent,
+        change,
         rests_on=lambda case: (case.dealer, case.evidence, case.seat),
     )
 

@@ -159,7 +159,10 @@ def sign(
         change = f"Certified {person.username} in {game.name} ({version.label}) to {expires_on}"
         audit_log.record(db, signer, Area.CERTIFICATIONS, change, now)
         return certifications.add(
-            *(db, person, signer, version),
+            db,
+            person,
+            signer,
+            version,
             in_force=in_force,
             sitting_id=exam.id if exam else None,
             tested_on=tested_on,

@@ -197,7 +197,9 @@ def _deal(db: Db, sitting: Sitting, place: int, now: datetime, random: Random) -
     skill, rules = sitting.paper[place], rule_versions.get(db, sitting.version_id).rules
     setup = Setup(hide_pay_table=sitting.terms.hide_pay_table)
     attempts.add(
-        *(db, sitting.person_id, Dealt(deal_for(skill, rules, random), setup, skill)),
+        db,
+        sitting.person_id,
+        Dealt(deal_for(skill, rules, random), setup, skill),
         mode=Mode.EXAM,
         drill=Drill.SETTLE,
         version_id=sitting.version_id,

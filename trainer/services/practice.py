@@ -125,7 +125,9 @@ def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: R
 
     def add(hand: Dealt, version_id: int) -> int:
         return attempts.add(
-            *(db, run.person_id, hand),
+            db,
+            run.person_id,
+            hand,
             mode=run.mode,
             drill=plan.drill,
             version_id=version_id,

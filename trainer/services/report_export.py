@@ -10,12 +10,11 @@ from trainer.drills.mistakes import CAUSES
 from trainer.drills.questions import Kind
 from trainer.rules import format_amount
 from trainer.rules.games import Game
-from trainer.rules.money import Cents
 from trainer.services.class_reports import HeatMap, Totals
 from trainer.services.progress import MapEntry, Progress
 from trainer.services.readiness import Cell
 from trainer.services.scores import Scores
-from trainer.sheets import Value
+from trainer.sheets import Value, money_cell
 from trainer.store import reports, rule_versions, settings
 from trainer.store.connection import Db, from_ms
 from trainer.store.people import Person
@@ -48,7 +47,12 @@ def attempt_rows(db: Db, person_id: int | None = None) -> Rows:
                 *(row["mode"], row["drill"], row["game"], version(row["version_id"]).label),
                 *(round["board"], round["dealer"], "; ".join(map(_seat, round["seats"]))),
                 *(_yes(row["correct"]), _seconds(row["ms"]), _yes(row["interrupted"])),
-                *(_money(row["overpaid"]), _money(row["underpaid"]), row["skills"], row["causes"]),
+                *(
+                    money_cell(row["overpaid"]),
+                    money_cell(row["underpaid"]),
+                    row["skills"],
+                    row["causes"],
+                ),
                 "; ".join(_answer(*answer) for answer in json.loads(row["answers"])),
             )
 
@@ -70,7 +74,7 @@ def readiness_rows(people: Iterable[Person], cells: Mapping[int, list[Cell]], ho
 
 def score_rows(totals: Iterable[Totals], mode: str, house: House) -> Rows:
     for person, scores, overpaid, underpaid, last in totals:
-        money = (_money(overpaid), _money(underpaid))
+        money = (money_cell(overpaid), money_cell(underpaid))
         yield (*_who(person), mode, *_scores(scores), *money, last and last.astimezone(house.zone))
 
 
@@ -82,7 +86,7 @@ def skill_rows(people: Iterable[Person], heat_map: HeatMap, game: Game, mode: st
 
 
 def progress_rows(report: Progress, maps: Mapping[Game, Sequence[MapEntry]], mode: str) -> Rows:
-    money = (_money(report.overpaid), _money(report.underpaid))
+    money = (money_cell(report.overpaid), money_cell(report.underpaid))
     yield (mode, "all", "Settled hands", *_scores(report.overall), *money)
     for by, items in report.tables().items():
         yield from ((mode, by, item, *_scores(one), None, None) for item, one in items.items())
@@ -103,10 +107,6 @@ def _scores(scores: Scores) -> tuple[int, int, Decimal | None]:
 
 def _seconds(ms: float) -> Decimal:
     return Decimal(f"{ms / 1000:.1f}")
-
-
-def _money(amount: Cents) -> Decimal:
-    return Decimal(format_amount(amount))
 
 
 def _yes(flag: int) -> str:

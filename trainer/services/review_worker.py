@@ -5,16 +5,15 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import UTC, datetime, tzinfo
-from decimal import Decimal
 from pathlib import Path
 
 from trainer.pit.check import Check, check_to_dict
 from trainer.pit.review import RefusedRow, Review, Reviewed, SettledRow
 from trainer.pit.review_totals import Totals
-from trainer.rules import HouseRules, RefusedError, Settlement, format_amount
+from trainer.rules import HouseRules, RefusedError, Settlement
 from trainer.rules.games import GAMES, Game
-from trainer.rules.money import Cents, dollars
-from trainer.sheets import SheetError, Value, csv_chunks
+from trainer.rules.money import dollars
+from trainer.sheets import SheetError, Value, csv_chunks, money_cell
 from trainer.store import rule_versions, settings
 from trainer.store.connection import Db, to_json, to_ms
 from trainer.store.directory import Store
@@ -174,7 +173,7 @@ def _cells(row: Finding, zone: tzinfo) -> list[Value]:
     return [
         *(row.line, row.hand, time, row.table, row.dealer, row.game, row.rules, row.seat),
         row.showdown,
-        *map(_money, (row.due, row.paid, row.paid - row.due, row.overpaid, row.underpaid)),
+        *map(money_cell, (row.due, row.paid, row.paid - row.due, row.overpaid, row.underpaid)),
         *(row.wagers, row.cause, "yes" if row.provisional else "no", row.warnings, None),
     ]
 
@@ -183,12 +182,8 @@ def _total_rows(totals: Totals) -> Iterator[list[Value]]:
     groups = (("all", [totals.settled]), ("dealer", totals.by_dealer), ("table", totals.by_table))
     for by, tallies in groups:
         for tally in tallies:
-            money = _money(tally.overpaid), _money(tally.underpaid)
+            money = money_cell(tally.overpaid), money_cell(tally.underpaid)
             yield [by, tally.name, tally.rows, tally.mispays, *money, tally.provisional]
-
-
-def _money(amount: Cents) -> Decimal:
-    return Decimal(format_amount(amount))
 
 
 def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:

@@ -38,7 +38,10 @@ def rule(
         if goodwill < 0:
             raise RefusedError("Goodwill cannot be below zero.", field="goodwill")
         ruling = Ruling(
-            *(taken, computed, amount, goodwill),
+            taken,
+            computed,
+            amount,
+            goodwill,
             reason=case_texts.add(db, number, reason),
             made=Signature(staff(person), now),
             threshold=settings.load(db, House).countersign_above,
@@ -46,7 +49,13 @@ def rule(
         return case.ruled(ruling, cases.goodwill_elsewhere(db, number, case))
 
     return add_entry(
-        *(db, number, Act.RULED, person, now, sent, change),
+        db,
+        number,
+        Act.RULED,
+        person,
+        now,
+        sent,
+        change,
         rests_on=lambda case: (case.evidence, case.seat, case.ruling, case.money, case.escalated),
     )
 
@@ -61,7 +70,13 @@ def countersign(
         return case.countersigned(Signature(staff(signer), now))
 
     return add_entry(
-        *(db, number, Act.COUNTERSIGNED, signer, now, sent, change),
+        db,
+        number,
+        Act.COUNTERSIGNED,
+        signer,
+        now,
+        sent,
+        change,
         rests_on=lambda case: replace(case, notified=(), referred=None),
     )
 
@@ -79,7 +94,12 @@ def record_money(
     """`amount` has no sign. Left out, it is all that the ruling leaves."""
     signature = Signature(staff(person), now)
     return add_entry(
-        *(db, number, Act.MONEY, person, now, sent),
+        db,
+        number,
+        Act.MONEY,
+        person,
+        now,
+        sent,
         lambda case: case.settled(outcome, amount, signature),
         rests_on=lambda case: (case.ruling and case.ruling.made, case.outstanding, case.money),
     )

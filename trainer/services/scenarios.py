@@ -18,7 +18,9 @@ def quiz_on(db: Db, person: Person, scenario: Scenario, now: datetime) -> int:
             if (hand.version_id, hand.round) == (scenario.version_id, scenario.round):
                 return hand.id
         return attempts.add(
-            *(db, person.id, Dealt(scenario.round, Setup(), None)),
+            db,
+            person.id,
+            Dealt(scenario.round, Setup(), None),
             mode=Mode.ENTERED,
             drill=Drill.SETTLE,
             version_id=scenario.version_id,

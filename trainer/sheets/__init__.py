@@ -3,7 +3,7 @@
 from trainer.sheets.columns import Column, Holds
 from trainer.sheets.grid import Progress, SheetError
 from trainer.sheets.reader import Row, Sheet, read_sheet
-from trainer.sheets.writer import XLSX_MIME_TYPE, Value, csv_chunks, write_xlsx
+from trainer.sheets.writer import XLSX_MIME_TYPE, Value, csv_chunks, money_cell, write_xlsx
 
 __all__ = [
     "XLSX_MIME_TYPE",
@@ -15,6 +15,7 @@ __all__ = [
     "SheetError",
     "Value",
     "csv_chunks",
+    "money_cell",
     "read_sheet",
     "write_xlsx",
 ]

@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import IO, TYPE_CHECKING, TypeAlias
 
+from trainer.rules.money import Cents, format_amount
 from trainer.sheets.limits import MAX_ROWS
 
 if TYPE_CHECKING:
@@ -16,13 +17,17 @@ if TYPE_CHECKING:
     from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 
 Value: TypeAlias = str | int | Decimal | datetime | date | None
-"""Give money as a Decimal: as text, a loss would be guarded like a formula."""
 
 XLSX_MIME_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 _CHUNK_LENGTH = 64_000
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+
+
+def money_cell(amount: Cents | None) -> Decimal | None:
+    """As text, a loss would be guarded like a formula."""
+    return None if amount is None else Decimal(format_amount(amount))
 
 
 def csv_chunks(

@@ -13,8 +13,12 @@ from trainer.store.connection import Db, to_json, to_ms
 
 _BATCH = 500
 _SETTLES = f"drill IN ({', '.join(repr(drill.value) for drill in Drill if drill.settles)})"
-_IN_SCOPE = """mode = :mode AND answered_at >= :start AND answered_at < :end
-               AND (:game IS NULL OR +game = :game)"""
+# No mark shows before its sitting ends: a supervisor's screen may be in the dealer's view.
+_BEING_SAT = """(SELECT hand.id FROM sittings CROSS JOIN attempts AS hand USING (run_id)
+                 WHERE sittings.ended_at IS NULL)"""
+_IN_SCOPE = f"""mode = :mode AND answered_at >= :start AND answered_at < :end
+                AND (:game IS NULL OR +game = :game)
+                AND (:mode != 'exam' OR id NOT IN {_BEING_SAT})"""
 # A table's time cannot be set beside one seat's, so pace is that of the one-seat drill alone.
 _PACE = f"iif(interrupted OR drill != '{Drill.SETTLE}', NULL, ms)"
 
@@ -69,11 +73,12 @@ def skill_counts(
 ) -> list[sqlite3.Row]:
     """Person, skill, times seen and times right, in the scope's one game."""
     return db.all(
-        """SELECT person_id, skill, count(*), sum(correct) FROM sightings
+        f"""SELECT person_id, skill, count(*), sum(correct) FROM sightings
            WHERE mode = :mode AND game = :game
              AND person_id IN (SELECT value FROM json_each(:people))
              AND skill IN (SELECT value FROM json_each(:skills))
              AND answered_at >= :start AND answered_at < :end
+             AND (:mode != 'exam' OR attempt_id NOT IN {_BEING_SAT})
            GROUP BY person_id, skill""",
         scope.parameters(people=to_json(list(person_ids)), skills=to_json(list(skills))),
     )
@@ -114,6 +119,7 @@ def every_attempt(db: Db, person_id: int | None) -> Iterator[Sequence[sqlite3.Ro
                     FROM answers WHERE attempt_id = attempts.id) AS answers
             FROM attempts JOIN people ON people.id = person_id
             WHERE attempts.id > :after AND answered_at IS NOT NULL {whose}
+              AND attempts.id NOT IN {_BEING_SAT}
             ORDER BY attempts.id LIMIT {_BATCH}""",
         {"after": after, "person": person_id},
     ):

@@ -187,7 +187,11 @@ def ended(
         """ended_at AND sittings.id < coalesce(?, 1 << 62) AND game = coalesce(?, game)
            AND dealer.group_name = coalesce(?, dealer.group_name)
            ORDER BY sittings.id DESC LIMIT ? OFFSET ?""",
-        *(before, game, group, limit, offset),
+        before,
+        game,
+        group,
+        limit,
+        offset,
     )
 
 

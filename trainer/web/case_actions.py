@@ -64,7 +64,10 @@ def _ruling_so_far(latest: Entry) -> dict[str, Any]:
 
 def _rule(number: int, form: RulingForm) -> str:
     entry = rulings.rule(
-        *(db(), number, me(), now()),
+        db(),
+        number,
+        me(),
+        now(),
         choice=form.choice.data or "",
         owed=form.signed_amount(),
         goodwill=form.goodwill.data or 0,
@@ -99,7 +102,11 @@ def _money(number: int, form: MoneyForm) -> str:
 
 def _notify(number: int, form: NotifyForm) -> str:
     case_follow_up.record_notification(
-        *(db(), number, me(), form.party.data, now()),
+        db(),
+        number,
+        me(),
+        form.party.data,
+        now(),
         who=form.who.data,
         at=form.told_at.data,
         sent=form.sent,

@@ -6,38 +6,27 @@ from typing import Any
 
 from flask import url_for
 
-from trainer.pit.check import Check, check_of
-from trainer.pit.paid import Paid
-from trainer.rules import Round, format_amount
-from trainer.rules.money import Cents
+from trainer.pit.check import Check
 from trainer.web.context import house
 from trainer.web.forms.check import check_data
+from trainer.web.forms.fields import as_typed
 from trainer.web.forms.moments import clock_text
 
 
 def check_url(
-    round: Round | Check,
+    check: Check,
     *,
-    paid: Mapping[int, Cents] | None = None,
-    paid_by_wager: Mapping[int, Mapping[str, Cents]] | None = None,
     table: str = "",
     dealt_at: datetime | None = None,
     more: Mapping[str, str] | None = None,
 ) -> str:
-    """`paid` is each seat's net by seat number; `paid_by_wager` is its nets by wager key.
-
-    A `Check` brings its own. A `dealt_at` with no zone is on the house's clock.
-    """
-    if isinstance(round, Round):
-        nets, wagers = paid or {}, paid_by_wager or {}
-        round = check_of(round, {n: Paid(nets.get(n), wagers.get(n, {})) for n in {*nets, *wagers}})
-    data = check_data(round)
+    """A `dealt_at` with no zone is on the house's clock."""
+    data = check_data(check)
     for place, seat in enumerate(data.pop("seats")):
         seat["number"] = str(seat["number"])
         data |= {f"seats-{place}-{name}": value for name, value in seat.items()}
     typed = {
-        name: format_amount(value).removesuffix(".00") if isinstance(value, int) else value
-        for name, value in data.items()
+        name: as_typed(value) if isinstance(value, int) else value for name, value in data.items()
     }
     return url_of_fields({**typed, **where_and_when(table, dealt_at), **(more or {})}.items())
 

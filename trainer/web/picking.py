@@ -1,16 +1,29 @@
-"""The game and the dealers that a supervisor's page is about, as its address names them."""
+"""The rules and the people that a page is about."""
 
 from collections.abc import Sequence
 from datetime import date
 
 from flask import abort, request
 
-from trainer.store import people
+from trainer.store import people, rule_versions, runs
+from trainer.store.attempts import Mode
 from trainer.store.people import Person, Role
 from trainer.store.rule_versions import Version
 from trainer.web.context import db, house, me, now
 from trainer.web.forms.practice import rule_set_choices
-from trainer.web.rule_sets import offered
+
+
+def offered() -> list[Version]:
+    """What is in force for each game that the house offers."""
+    return [v for game in house().games for v in rule_versions.all_in_force(db(), game, now())]
+
+
+def last_practised(versions: Sequence[Version]) -> Version:
+    run = runs.latest(db(), me().id, Mode.PRACTICE)
+    if run is None:
+        return versions[0]
+    of_game = [v for v in versions if v.rules.game.id == run.plan.game] or versions
+    return next((v for v in of_game if v.rule_set_id == run.plan.rule_set_id), of_game[0])
 
 
 class GamePick:

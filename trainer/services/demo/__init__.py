@@ -89,7 +89,9 @@ def _set_rules(db: Db, admin: Person, at: datetime) -> None:
         (rule_versions.add_rule_set(db, main.game), high_limit, ["HL-1"]),
     ):
         rule_versions.add(
-            *(db, set_id, rules),
+            db,
+            set_id,
+            rules,
             tables=tables,
             author_id=admin.id,
             reason="Simulated: the tables on the felt.",

@@ -25,7 +25,9 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
         return entry.number, at + timedelta(minutes=4)
 
     case, at = opened(
-        *(70, "my straight lost, and the Odds bet was swept.", "2c 3d 4h 5s Jc 6d Th Ad 9s"),
+        70,
+        "my straight lost, and the Odds bet was swept.",
+        "2c 3d 4h 5s Jc 6d Th Ad 9s",
         bets={"ante": 10, "raise": 10, "trips_plus": 5},
         paid=-10,
     )
@@ -34,7 +36,9 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
     case_follow_up.refer_to_training(db, case, boss, at)
 
     case, at = opened(
-        *(30, "four of a kind was paid as a full house.", "Kh 9d Qh 9s Ah Qd 5s 9h 9c"),
+        30,
+        "four of a kind was paid as a full house.",
+        "Kh 9d Qh 9s Ah Qd 5s 9h 9c",
         bets={"ante": 50, "raise": 150, "trips_plus": 25},
         paid=550,
     )
@@ -42,7 +46,9 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
     case_follow_up.record_notification(db, case, boss, "Surveillance", at)
 
     case, at = opened(
-        *(20, "Q-K-A-2-3 in hearts is a straight flush.", "Kh 9d Qh 9s Ah Qd 5s 2h 3h"),
+        20,
+        "Q-K-A-2-3 in hearts is a straight flush.",
+        "Kh 9d Qh 9s Ah Qd 5s 2h 3h",
         bets={"ante": 10, "raise": 20, "trips_plus": 5},
         paid=80,
     )
@@ -50,7 +56,9 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
     case_follow_up.add_note(db, case, boss, note, at, escalate=True)
 
     opened(
-        *(3, "the dealer did not qualify, but took my Ante.", "3c 6d 9h Js Kd Ac 7s Qs 4h"),
+        3,
+        "the dealer did not qualify, but took my Ante.",
+        "3c 6d 9h Js Kd Ac 7s Qs 4h",
         bets={"ante": 25, "raise": 25},
         paid=-75,
     )

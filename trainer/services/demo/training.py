@@ -26,7 +26,9 @@ def train(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime
             _certify(db, supervisor, learner.person, now - _YEAR - timedelta(days=9))
     plan = Plan(game=_GAME.id, skills=("no-qualify-lose", "no-qualify-fold", "no-wrap"))
     assignments.assign(
-        *(db, supervisor, plan),
+        db,
+        supervisor,
+        plan,
         hands=10,
         due_on=(now + timedelta(days=5)).date(),
         group=learners[0].person.group,
@@ -47,7 +49,10 @@ def _sit(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:
 
 def _certify(db: Db, signer: Person, dealer: Person, at: datetime) -> None:
     certifications.sign(
-        *(db, signer, dealer, rule_versions.main_in_force(db, _GAME, at)),
+        db,
+        signer,
+        dealer,
+        rule_versions.main_in_force(db, _GAME, at),
         tested_on=at.date(),
         expires_on=(at + _YEAR).date(),
         note="Simulated: a clean table test.",

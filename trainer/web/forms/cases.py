@@ -30,10 +30,10 @@ from trainer.store.cases import Search
 from trainer.store.people import Person, Role
 from trainer.web.context import db, me
 from trainer.web.forms import Form
-from trainer.web.forms.check import MAX_TABLE_ID
 from trainer.web.forms.entry import SEAT_CHOICES
-from trainer.web.forms.fields import AmountField, LineField, TextField
+from trainer.web.forms.fields import MAX_TABLE_ID, AmountField, LineField, TextField
 from trainer.web.forms.moments import MomentField
+from trainer.web.forms.numbers import optional_id
 from trainer.web.unsaved import submitted
 
 PARTIES = (
@@ -53,11 +53,6 @@ FINDINGS_BY_HAND = [
 ]
 
 _NOT_MARKED = ("csrf_token", "password")
-
-
-def optional_id(text: object) -> int | None:
-    digits = str(text)
-    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 19 else None
 
 
 def dealer_choices(blank: str, *, everyone: bool = False) -> list[SelectChoice]:

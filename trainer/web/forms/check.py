@@ -16,10 +16,8 @@ from trainer.rules.rounds import MAX_SEATS
 from trainer.web.context import house
 from trainer.web.forms import add_error
 from trainer.web.forms.entry import FOLD, SEAT_CHOICES, HandEntryForm, SeatEntry, entry_data
-from trainer.web.forms.fields import AmountField, LineField
+from trainer.web.forms.fields import MAX_TABLE_ID, AmountField, LineField
 from trainer.web.forms.moments import MomentField
-
-MAX_TABLE_ID = 40
 
 _TAKEN = ("took", "take", "taken", "lost", "lose")
 _PUSHED = ("push", "pushed")

@@ -13,6 +13,7 @@ from trainer.rules.money import Cents
 
 MAX_LINE = 100
 MAX_TEXT = 4_000
+MAX_TABLE_ID = 40
 
 
 def _tidy_line(text: str | None) -> str:
@@ -44,6 +45,10 @@ class TextField(TextAreaField):
         super().__init__(label, [*validators, _at_most(limit)], filters=[_tidy_text], **kw)
 
 
+def as_typed(amount: Cents) -> str:
+    return format_amount(amount).removesuffix(".00")
+
+
 class AmountField(Field):
     """Dollars typed, cents in `data`. Left blank it is None, never zero."""
 
@@ -67,7 +72,7 @@ class AmountField(Field):
     def _value(self) -> str:
         if self.raw_data:
             return str(self.raw_data[0])
-        return "" if self.data is None else format_amount(self.data).removesuffix(".00")
+        return "" if self.data is None else as_typed(self.data)
 
 
 class CheckboxesField(SelectMultipleField):

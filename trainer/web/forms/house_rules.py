@@ -12,10 +12,10 @@ from trainer.rules import HouseRules, RefusedError, format_amount, read_rules
 from trainer.rules.games import Game
 from trainer.rules.house import CapScope, Rounding
 from trainer.rules.house_file import MAX_CHIPS, MAX_NAME_LENGTH
-from trainer.rules.money import Cents, format_odds
+from trainer.rules.money import format_odds
 from trainer.rules.paytables import PayTable, TableSpec
 from trainer.rules.showdown import sentence_case
-from trainer.web.forms.fields import AmountField, CheckboxesField, LineField
+from trainer.web.forms.fields import AmountField, CheckboxesField, LineField, as_typed
 from trainer.web.forms.rule_versions import TablesField, VersionForm
 
 _SPARE_CHIPS = 2
@@ -146,16 +146,16 @@ def typed_rules(rules: HouseRules) -> dict[str, list[str]]:
     cap, game = rules.max_payout, rules.game
     typed: dict[str, str] = {
         "name": rules.name,
-        "round_to": _dollars(rules.round_to),
+        "round_to": as_typed(rules.round_to),
         "rounding": rules.rounding,
-        "max_payout.amount": _dollars(cap.amount) if cap else "",
+        "max_payout.amount": as_typed(cap.amount) if cap else "",
         "max_payout.per": cap.per if cap else CapScope.SEAT,
         "notices.tax_form_multiple": str(rules.notices.tax_form_multiple),
-        **{f"notices.{key}": _dollars(getattr(rules.notices, key)) for key in _NOTICES},
+        **{f"notices.{key}": as_typed(getattr(rules.notices, key)) for key in _NOTICES},
     }
     for key, (low, high) in zip(_LIMITS, (rules.ante_limit, rules.side_bet_limit), strict=True):
-        typed |= {f"limits.{key}": _dollars(low), f"limits.{key}.highest": _dollars(high)}
-    chips = [(_dollars(value), colour) for value, colour in rules.chips]
+        typed |= {f"limits.{key}": as_typed(low), f"limits.{key}.highest": as_typed(high)}
+    chips = [(as_typed(value), colour) for value, colour in rules.chips]
     for n, (value, colour) in enumerate(chips + [("", "")] * (MAX_CHIPS - len(chips))):
         typed |= {f"chips.{n}.value": value, f"chips.{n}.colour": colour}
     lists = {name: [value] for name, value in typed.items()}
@@ -182,7 +182,3 @@ def overtyped(fields: MultiDict[str, str], changes: Mapping[str, list[str]]) -> 
 
 def _box(ticked: bool) -> list[str]:
     return ["y"] if ticked else []
-
-
-def _dollars(amount: Cents) -> str:
-    return format_amount(amount).removesuffix(".00")

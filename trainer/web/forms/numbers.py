@@ -7,6 +7,11 @@ from wtforms import DateField, IntegerField
 from wtforms.validators import InputRequired, NumberRange
 
 
+def optional_id(text: object) -> int | None:
+    digits = str(text)
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 19 else None
+
+
 class CountField(IntegerField):
     data: int
 

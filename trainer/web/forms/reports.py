@@ -4,16 +4,18 @@ from datetime import date, timedelta
 
 import wtforms
 from flask import request
-from wtforms import DateField, IntegerField, SelectChoice, SelectField
-from wtforms.validators import NumberRange, Optional, ValidationError
+from wtforms import DateField, SelectChoice, SelectField
+from wtforms.validators import Optional, ValidationError
 
 from trainer.rules.games import Game
 from trainer.store import people
 from trainer.store.attempts import Mode
-from trainer.store.people import Person, Role
+from trainer.store.people import Person
 from trainer.store.reports import Scope
+from trainer.web import picking
 from trainer.web.context import db, house, now
 from trainer.web.forms import Form
+from trainer.web.forms.numbers import CountField
 
 DEFAULT_DAYS = 30
 
@@ -77,7 +79,7 @@ class Filters(wtforms.Form):
         return [game for game in house().games if self.game.data in ("", game.id)]
 
     def dealers(self) -> list[Person]:
-        return people.find(db(), role=Role.DEALER, group=self.group.data or None)
+        return picking.dealers(self.group.data)
 
 
 def _check_year(field: DateField) -> None:
@@ -85,12 +87,8 @@ def _check_year(field: DateField) -> None:
         raise ValidationError("Give a year from 2000 on, in four figures.")
 
 
-def _between(low: int, high: int) -> list[NumberRange]:
-    return [NumberRange(low, high, f"Give a whole number from {low} to {high:,}.")]
-
-
 class ReadinessRuleForm(Form):
-    percent = IntegerField("Percent of hands wholly right", _between(1, 100))
-    hands = IntegerField("Out of the last so many dealt hands", _between(1, 1000))
-    times_seen = IntegerField("Times that each core skill is seen", _between(1, 50))
-    right_in_a_row = IntegerField("Times in a row that it was last right", _between(1, 50))
+    percent = CountField("Percent of hands wholly right", 1, 100)
+    hands = CountField("Out of the last so many dealt hands", 1, 1000)
+    times_seen = CountField("Times that each core skill is seen", 1, 50)
+    right_in_a_row = CountField("Times in a row that it was last right", 1, 50)

@@ -9,10 +9,9 @@ from trainer.rules.errors import quoted
 from trainer.store.rule_versions import table_key
 from trainer.web.context import house
 from trainer.web.forms import Form
-from trainer.web.forms.fields import LineField, TextField
+from trainer.web.forms.fields import MAX_TABLE_ID, LineField, TextField
 from trainer.web.forms.moments import MomentField
-
-MAX_TABLE_ID = 30
+from trainer.web.forms.numbers import optional_id
 
 
 class StartField(MomentField):
@@ -66,8 +65,7 @@ class VersionForm(Form):
 
     @property
     def last_seen(self) -> int:
-        text = self.seen.data or ""
-        return int(text) if text.isdecimal() and len(text) < 19 else 0
+        return optional_id(self.seen.data) or 0
 
     @property
     def keep_later(self) -> bool | None:

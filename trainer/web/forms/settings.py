@@ -4,16 +4,15 @@ from datetime import time
 from functools import cache
 from zoneinfo import available_timezones
 
-from wtforms import HiddenField, IntegerField, SelectChoice, SelectField, TimeField
-from wtforms.validators import InputRequired, NumberRange
+from wtforms import HiddenField, SelectChoice, SelectField, TimeField
+from wtforms.validators import InputRequired
 
 from trainer.rules.games import GAMES
 from trainer.services.house_settings import fingerprint
 from trainer.store.settings import House
 from trainer.web.forms import Form
 from trainer.web.forms.fields import AmountField, CheckboxesField, LineField
-
-_IDLE_MINUTES = "Use a whole number of minutes from 2 to 720."
+from trainer.web.forms.numbers import CountField
 
 
 @cache
@@ -42,9 +41,10 @@ class SettingsForm(Form):
         choices=[SelectChoice(game.id, game.name) for game in GAMES.values()],
         description="A game that is off keeps its rules and records. At least one stays on.",
     )
-    idle_minutes = IntegerField(
+    idle_minutes = CountField(
         "Sign out after this many idle minutes",
-        [InputRequired(_IDLE_MINUTES), NumberRange(2, 720, _IDLE_MINUTES)],
+        2,
+        720,
         description="Keep it short where terminals are shared.",
     )
     countersign_above = AmountField(
@@ -68,6 +68,6 @@ class SettingsForm(Form):
             time_zone=self.time_zone.data,
             gaming_day_start=f"{self.gaming_day_start.data:%H:%M}",
             games_off=[game for game in GAMES if game not in (self.games.data or ())],
-            idle_minutes=self.idle_minutes.data or 0,
+            idle_minutes=self.idle_minutes.data,
             countersign_above=self.countersign_above.data or 0,
         )

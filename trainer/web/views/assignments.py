@@ -65,7 +65,9 @@ def new() -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_refusals():
             made = service.assign(
-                *(db(), me(), form.plan()),
+                db(),
+                me(),
+                form.plan(),
                 hands=form.hands.data,
                 due_on=form.due_on.data,
                 dealers=form.chosen(),

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from flask import Blueprint, Response, render_template, request, stream_with_context
+from flask import Blueprint, Response, render_template, request
 
-from trainer.sheets import Value, csv_chunks
+from trainer.sheets import Value
 from trainer.store import audit_log
 from trainer.store.audit_log import Area
+from trainer.store.connection import Db
 from trainer.store.people import Role
+from trainer.web import downloads
 from trainer.web.access import allow
 from trainer.web.context import db, house
 from trainer.web.paging import paged
@@ -31,16 +33,15 @@ def download() -> Response:
     area, text = _wanted()
     zone = house().zone
 
-    def rows() -> Iterator[list[Value]]:
+    def rows(db: Db) -> Iterator[list[Value]]:
         before = None
-        while batch := audit_log.find(db(), _BATCH, area=area, text=text, before=before):
+        while batch := audit_log.find(db, _BATCH, area=area, text=text, before=before):
             for _, at, *rest in batch:
                 yield [at.astimezone(zone), *rest]
             before = batch[-1].id
 
-    chunks = csv_chunks(["time", "username", "name", "area", "change"], rows(), bom=True)
-    headers = {"Content-Disposition": "attachment; filename=audit-log.csv"}
-    return Response(stream_with_context(chunks), mimetype="text/csv", headers=headers)
+    header = ["time", "username", "name", "area", "change"]
+    return downloads.download("audit-log", "csv", header, rows)
 
 
 def _wanted() -> tuple[Area | None, str]:

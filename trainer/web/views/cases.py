@@ -26,8 +26,8 @@ from trainer.web.forms.cases import (
     EraseForm,
     SearchForm,
     dealer_choices,
-    optional_id,
 )
+from trainer.web.forms.numbers import optional_id
 from trainer.web.navigation import can_open
 from trainer.web.paging import paged
 from trainer.web.unsaved import submitted

@@ -58,7 +58,10 @@ def new() -> ResponseReturnValue:
         else:
             with form.showing_refusals():
                 service.sign(
-                    *(db(), me(), person, version),
+                    db(),
+                    me(),
+                    person,
+                    version,
                     tested_on=form.tested_on.data,
                     expires_on=form.expires_on.data,
                     note=form.note.data,

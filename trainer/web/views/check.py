@@ -18,8 +18,9 @@ from trainer.store.people import Role
 from trainer.web.access import allow
 from trainer.web.check_link import url_of_fields
 from trainer.web.context import db, house, me, now
-from trainer.web.forms.cases import OpenForm, optional_id
+from trainer.web.forms.cases import OpenForm
 from trainer.web.forms.check import CheckForm
+from trainer.web.forms.numbers import optional_id
 from trainer.web.unsaved import submitted
 
 blueprint = Blueprint("check", __name__, url_prefix="/check")

@@ -10,10 +10,10 @@ from trainer.services import hands, practice
 from trainer.services.hands import Quiz
 from trainer.store import attempts, people, runs
 from trainer.store.attempts import Attempt, Mode
-from trainer.store.people import Role
 from trainer.web.access import any_role
 from trainer.web.context import db, me, now
 from trainer.web.forms.answers import AnswerForm
+from trainer.web.picking import supervising
 from trainer.web.unsaved import submitted
 
 blueprint = Blueprint("hands", __name__, url_prefix="/hands")
@@ -39,7 +39,7 @@ def _visible(attempt_id: int) -> Attempt:
     if attempt is None:
         abort(404)
     mine = attempt.person_id == me().id
-    if not (mine or (attempt.score and me().holds(Role.SUPERVISOR, Role.ADMIN))):
+    if not (mine or (attempt.score and supervising())):
         abort(404)
     if attempt.mode is Mode.EXAM:
         run = runs.get(db(), attempt.run_id or 0)

@@ -7,7 +7,7 @@ from trainer.store import referrals
 from trainer.web.access import any_role
 from trainer.web.context import db, me
 from trainer.web.forms.practice import rule_set_choices
-from trainer.web.rule_sets import last_practised, offered
+from trainer.web.picking import last_practised, offered
 
 blueprint = Blueprint("home", __name__)
 

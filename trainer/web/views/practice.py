@@ -13,7 +13,7 @@ from trainer.store.runs import Run
 from trainer.web.access import any_role
 from trainer.web.context import db, me, now, site
 from trainer.web.forms.practice import PlanForm
-from trainer.web.rule_sets import last_practised, offered
+from trainer.web.picking import last_practised, offered
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 

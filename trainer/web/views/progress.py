@@ -7,13 +7,14 @@ from trainer.rules.games import GAMES, Game
 from trainer.services import readiness, report_export
 from trainer.services.progress import Progress, progress, skill_map
 from trainer.store import people, reports
-from trainer.store.people import Person, Role
+from trainer.store.people import Person
 from trainer.web.access import any_role
 from trainer.web.charts import Chart, line_chart
 from trainer.web.context import db, house, me, now
 from trainer.web.downloads import download
 from trainer.web.forms.reports import Filters
 from trainer.web.paging import paged
+from trainer.web.picking import supervising
 
 blueprint = Blueprint("progress", __name__, url_prefix="/progress")
 
@@ -73,7 +74,7 @@ def export_attempts(person_id: int, format: str) -> Response:
 
 
 def _subject(person_id: int) -> Person:
-    if person_id != me().id and not me().holds(Role.SUPERVISOR, Role.ADMIN):
+    if person_id != me().id and not supervising():
         abort(404)
     return people.get(db(), person_id) or abort(404)
 

@@ -17,11 +17,10 @@ from trainer.web.forms.reports import Filters, ReadinessRuleForm
 from trainer.web.paging import page_of
 
 blueprint = Blueprint("reports", __name__, url_prefix="/reports")
-for_supervisors = allow(Role.SUPERVISOR, Role.ADMIN)
 
 
 @blueprint.get("/readiness")
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def readiness() -> str:
     filters = Filters()
     page = page_of(filters.dealers())
@@ -43,7 +42,7 @@ def readiness() -> str:
 
 
 @blueprint.get("/readiness.<format>")
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def export_readiness(format: str) -> Response:
     filters = Filters()
     dealers = filters.dealers()
@@ -53,7 +52,7 @@ def export_readiness(format: str) -> Response:
 
 
 @blueprint.route("/readiness/rule", methods=["GET", "POST"])
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def rule() -> ResponseReturnValue:
     form = ReadinessRuleForm(obj=settings.load(db(), ReadinessRule))
     if form.validate_on_submit():
@@ -65,7 +64,7 @@ def rule() -> ResponseReturnValue:
 
 
 @blueprint.get("/scores")
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def scores() -> str:
     filters = Filters()
     page, scope = page_of(_everyone(filters)), filters.scope
@@ -74,12 +73,14 @@ def scores() -> str:
 
 
 @blueprint.get("/scores.<format>")
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def export_scores(format: str) -> Response:
     filters, at = Filters(), house()
     everyone, scope = _everyone(filters), filters.scope
     return download(
-        *("scores", format, report_export.SCORES_HEADER),
+        "scores",
+        format,
+        report_export.SCORES_HEADER,
         lambda db: report_export.score_rows(
             (class_reports.totals(db, person, scope) for person in everyone), scope.mode, at
         ),
@@ -87,7 +88,7 @@ def export_scores(format: str) -> Response:
 
 
 @blueprint.get("/class")
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def skills() -> str:
     filters = Filters(one_game=True)
     dealers, game = filters.dealers(), GAMES[filters.game.data]
@@ -102,7 +103,7 @@ def skills() -> str:
 
 
 @blueprint.get("/class.<format>")
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def export_skills(format: str) -> Response:
     filters = Filters(one_game=True)
     dealers, game, scope = filters.dealers(), GAMES[filters.game.data], filters.scope
@@ -112,7 +113,7 @@ def export_skills(format: str) -> Response:
 
 
 @blueprint.get("/attempts.<format>")
-@for_supervisors
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def export_attempts(format: str) -> Response:
     return download("attempts", format, report_export.ATTEMPTS_HEADER, report_export.attempt_rows)
 

@@ -1,6 +1,5 @@
 """Hand review: a sheet from surveillance in, its mispays out."""
 
-import io
 import json
 from pathlib import Path
 
@@ -9,13 +8,13 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from trainer.pit.check_entry import read_check
-from trainer.pit.review import review_template
+from trainer.pit.review import review_header
 from trainer.rules import RefusedError
 from trainer.services import reviews
 from trainer.services.reviews import Kept
-from trainer.sheets import XLSX_MIME_TYPE, csv_chunks, write_xlsx
 from trainer.store.people import Role
 from trainer.store.reviews import Grouping, Shown
+from trainer.web import downloads
 from trainer.web.access import allow
 from trainer.web.check_link import check_url
 from trainer.web.context import house, me, now, site
@@ -48,20 +47,11 @@ def index() -> ResponseReturnValue:
     return page, form.status
 
 
-@blueprint.get("/template.csv")
+@blueprint.get("/template.<format>")
 @allow(*_REVIEWERS)
-def csv_template() -> ResponseReturnValue:
-    file = io.BytesIO("".join(csv_chunks(*_template(), bom=True)).encode())
-    return send_file(file, "text/csv", as_attachment=True, download_name="hand-review.csv")
-
-
-@blueprint.get("/template.xlsx")
-@allow(*_REVIEWERS)
-def xlsx_template() -> ResponseReturnValue:
-    file = io.BytesIO()
-    write_xlsx(file, *_template(), title="Hand review")
-    file.seek(0)
-    return send_file(file, XLSX_MIME_TYPE, as_attachment=True, download_name="hand-review.xlsx")
+def template(format: str) -> ResponseReturnValue:
+    # It has no example row, lest one be left in.
+    return downloads.download("hand-review", format, review_header(house().games), lambda _: [])
 
 
 @blueprint.get("/<review_id>")
@@ -144,7 +134,3 @@ def _own(review_id: str) -> Kept:
 
 def _data() -> Path:
     return site().store.directory
-
-
-def _template() -> tuple[list[str], list[list[str]]]:
-    return review_template({game.id: game for game in house().games})

@@ -12,7 +12,7 @@ from trainer.web.context import db, me, now
 from trainer.web.forms.entry import entry_data
 from trainer.web.forms.scenarios import ScenarioForm
 from trainer.web.paging import paged
-from trainer.web.rule_sets import offered
+from trainer.web.picking import offered
 
 blueprint = Blueprint("scenarios", __name__, url_prefix="/scenarios")
 

@@ -64,7 +64,12 @@ def hand(sitting_id: int, place: int) -> ResponseReturnValue:
     form = AnswerForm(hands.quiz_for(db(), dealt[-1]), submitted())
     if request.method == "POST" and form.validate():
         exams.answer(
-            *(db(), sitting.id, form.quiz, form.given, now(), site().random),
+            db(),
+            sitting.id,
+            form.quiz,
+            form.given,
+            now(),
+            site().random,
             looked_away=form.looked_away,
         )
         return _onward(sitting.id)
