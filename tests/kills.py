@@ -11,7 +11,7 @@ from tests.disputes import typed
 from tests.oracle import answer
 from tests.server import serving
 from tests.site import Site
-from trainer.services.verification import verify
+from trainer.services.disputes.verification import verify
 from trainer.store import cases
 from trainer.store.directory import Store
 

@@ -4,7 +4,8 @@ from random import Random
 
 from trainer.rules import format_amount, settle
 from trainer.rules.games import GAMES
-from trainer.services import exams, hands
+from trainer.services import hands
+from trainer.services.training import exams
 from trainer.store import attempts, rule_versions, sittings
 
 

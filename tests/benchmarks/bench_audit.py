@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.measure import Figure, run_command
 from tests.notation import house
 from trainer.drills.shuffle import shuffle
-from trainer.pit.review import review_header
+from trainer.pit.reviews.review import review_header
 from trainer.rules import settle
 from trainer.rules.cards import format_cards
 from trainer.rules.games import GAMES

@@ -2,7 +2,7 @@ import re
 
 from tests.disputes import LINE, opened
 from trainer.pit.cases import Outcome
-from trainer.services import case_follow_up, rulings
+from trainer.services.disputes import case_follow_up, rulings
 
 
 class Finger:

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from tests.disputes import opened
 from trainer.cli import main
-from trainer.services import rulings
+from trainer.services.disputes import rulings
 from trainer.store.directory import copy_database
 
 

@@ -1,8 +1,8 @@
 """Quick checks in the table's own notation."""
 
 from tests.notation import house
-from trainer.pit.assessment import assess
-from trainer.pit.check_entry import read_check
+from trainer.pit.checks.assessment import assess
+from trainer.pit.checks.check_entry import read_check
 
 # The guide's worked example: the dealer has two pair, queens and nines.
 TABLE = "Kh 9d Qh 9s Ah / Qd 5s"

@@ -2,10 +2,10 @@ import pytest
 
 from tests.notation import house, round_of
 from tests.pit.checks import FLUSH, TABLE, assessed, nets, only_seat, seat
-from trainer.pit.assessment import assess
-from trainer.pit.check import check_of
-from trainer.pit.check_entry import CheckError
-from trainer.pit.snapshot import assessment_to_dict
+from trainer.pit.checks.assessment import assess
+from trainer.pit.checks.check import check_of
+from trainer.pit.checks.check_entry import CheckError
+from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.rules import RefusedError
 
 ROYAL = f"{TABLE} / Jh Th"

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from tests.notation import house
 from tests.pit.checks import FLUSH, TABLE, entry, seat
-from trainer.pit.assessment import assess
-from trainer.pit.check import DECLARABLE, check_to_dict
-from trainer.pit.check_entry import CheckError, read_check
-from trainer.pit.snapshot import assessment_to_dict
+from trainer.pit.checks.assessment import assess
+from trainer.pit.checks.check import DECLARABLE, check_to_dict
+from trainer.pit.checks.check_entry import CheckError, read_check
+from trainer.pit.checks.snapshot import assessment_to_dict
 
 
 def cards(line, seats=1):

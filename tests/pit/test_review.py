@@ -5,9 +5,9 @@ from datetime import datetime
 import pytest
 
 from tests.notation import DATA, house
-from trainer.pit.assessment import assess
-from trainer.pit.review import RefusedRow, Review, review_header
-from trainer.pit.review_totals import Totals
+from trainer.pit.checks.assessment import assess
+from trainer.pit.reviews.review import RefusedRow, Review, review_header
+from trainer.pit.reviews.review_totals import Totals
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
 from trainer.sheets import SheetError, csv_chunks

@@ -7,8 +7,8 @@ import pytest
 
 from tests.notation import house
 from tests.pit.checks import assessed, nets, only_seat, seat
-from trainer.pit.check import Check, CheckSeat, known
-from trainer.pit.dues import Dues
+from trainer.pit.checks.check import Check, CheckSeat, known
+from trainer.pit.checks.dues import Dues
 from trainer.rules import Round, Seat, settle
 from trainer.rules.cards import DECK
 from trainer.rules.games import GAMES

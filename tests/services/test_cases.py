@@ -9,9 +9,9 @@ from tests.disputes import flush, opened
 from trainer.pit.case_hand import options
 from trainer.pit.cases import Outcome, Status
 from trainer.rules import RefusedError
-from trainer.services import case_details, case_follow_up, rulings
-from trainer.services.case_details import Details
-from trainer.services.verification import verify
+from trainer.services.disputes import case_details, case_follow_up, rulings
+from trainer.services.disputes.case_details import Details
+from trainer.services.disputes.verification import verify
 from trainer.store import case_texts, cases, settings
 from trainer.store.settings import House
 

@@ -8,8 +8,8 @@ from openpyxl import load_workbook
 from tests.disputes import DUE, opened, typed
 from tests.site import PASSWORD
 from trainer.pit.cases import Outcome
-from trainer.services import case_follow_up, rulings
-from trainer.services.verification import verify
+from trainer.services.disputes import case_follow_up, rulings
+from trainer.services.disputes.verification import verify
 from trainer.store import cases, people
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.disputes import DUE, LINE, typed
 from tests.notation import house, round_of
-from trainer.pit.check import check_of
+from trainer.pit.checks.check import check_of
 from trainer.pit.paid import Paid
 from trainer.store import cases, rule_versions, settings
 from trainer.store.settings import House

@@ -7,8 +7,8 @@ from tests.training import answer, open_hand, open_sitting, sit
 from trainer.drills.exams import Terms
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
-from trainer.services import exam_terms
-from trainer.services.training_exports import EXAM_HEADER, exam_rows
+from trainer.services.training import exam_terms
+from trainer.services.training.training_exports import EXAM_HEADER, exam_rows
 from trainer.store import attempts, audit_log, runs, sittings
 
 

@@ -14,7 +14,7 @@ from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_for
 from trainer.rules.games import GAMES
 from trainer.rules.house import default_rules
-from trainer.services.readiness import ReadinessRule
+from trainer.services.reports.readiness import ReadinessRule
 from trainer.store import people, settings, skill_records
 
 BAD_BEAT = ("2c 3d 4h 5s Jc", "6d Th", "Ad 9s")

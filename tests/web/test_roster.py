@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 
 from tests.notation import DATA
-from trainer.services.roster_file import MAX_PEOPLE
+from trainer.services.staff.roster_file import MAX_PEOPLE
 from trainer.sheets import write_xlsx
 from trainer.store import people
 from trainer.store.people import Role

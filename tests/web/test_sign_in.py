@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.site import PASSWORD
-from trainer.services import passwords
+from trainer.services.staff import passwords
 from trainer.store import people, settings
 from trainer.store.people import Role
 from trainer.store.settings import House

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from trainer.pit.assessment import Assessment
 from trainer.pit.cases import Case, Evidence
+from trainer.pit.checks.assessment import Assessment
 from trainer.rules import RefusedError, Round, parse_amount, read_round
 from trainer.rules.money import Cents
 

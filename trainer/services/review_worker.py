@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
-from trainer.pit.check import Check, check_to_dict
-from trainer.pit.review import RefusedRow, Review, Reviewed, SettledRow
-from trainer.pit.review_totals import Totals
+from trainer.pit.checks.check import Check, check_to_dict
+from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
+from trainer.pit.reviews.review_totals import Totals
 from trainer.rules import HouseRules, RefusedError, Settlement
 from trainer.rules.games import GAMES, Game
 from trainer.rules.money import dollars

@@ -8,7 +8,8 @@ from wtforms import SelectChoice
 from trainer.pit.case_hand import options
 from trainer.pit.cases import Outcome
 from trainer.rules import RefusedError
-from trainer.services import case_follow_up, passwords, rulings
+from trainer.services.disputes import case_follow_up, rulings
+from trainer.services.staff import passwords
 from trainer.store import people
 from trainer.store.cases import Entry
 from trainer.store.people import Role

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trainer.pit.case_hand import cents, entered_seat, option_taken
 from trainer.pit.cases import Case, owing
-from trainer.pit.remedies import REGULAR
+from trainer.pit.checks.remedies import REGULAR
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars
 from trainer.rules.showdown import sentence_case

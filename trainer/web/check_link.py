@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import url_for
 
-from trainer.pit.check import Check
+from trainer.pit.checks.check import Check
 from trainer.web.context import house
 from trainer.web.forms.check import check_data
 from trainer.web.forms.fields import as_typed

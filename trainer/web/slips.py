@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flask import current_app, request
 
-from trainer.services.accounts import Slip
+from trainer.services.staff.accounts import Slip
 from trainer.web import throttle
 from trainer.web.context import me, now
 

@@ -10,7 +10,7 @@ from trainer.services.demo.disputes import dispute
 from trainer.services.demo.history import make_history
 from trainer.services.demo.learners import PROFILES, Learner
 from trainer.services.demo.training import train
-from trainer.services.passwords import hash_password
+from trainer.services.staff.passwords import hash_password
 from trainer.store import people, rule_versions, sessions, settings
 from trainer.store.connection import Db
 from trainer.store.people import Credentials, Person, Role

@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 
 from trainer.pit.cases import Outcome
-from trainer.pit.check_entry import read_check
-from trainer.services import case_follow_up, rulings
-from trainer.services.case_details import Details, open_case
+from trainer.pit.checks.check_entry import read_check
+from trainer.services.disputes import case_follow_up, rulings
+from trainer.services.disputes.case_details import Details, open_case
 from trainer.store.connection import Db
 from trainer.store.people import Person
 

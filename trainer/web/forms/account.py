@@ -3,7 +3,7 @@
 from wtforms import BooleanField, HiddenField, PasswordField
 from wtforms.validators import DataRequired, EqualTo, InputRequired, Length
 
-from trainer.services.passwords import MAX_LENGTH, MIN_LENGTH
+from trainer.services.staff.passwords import MAX_LENGTH, MIN_LENGTH
 from trainer.web.forms import Form
 from trainer.web.forms.fields import LineField
 

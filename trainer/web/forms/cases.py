@@ -22,9 +22,9 @@ from wtforms.validators import InputRequired, Length, Optional
 from trainer.pit.cases import Status
 from trainer.rules import RefusedError
 from trainer.rules.money import Cents
-from trainer.services import passwords
-from trainer.services.case_details import Details
-from trainer.services.case_entries import OvertakenError, Sent
+from trainer.services.disputes.case_details import Details
+from trainer.services.disputes.case_entries import OvertakenError, Sent
+from trainer.services.staff import passwords
 from trainer.store import people
 from trainer.store.cases import Search
 from trainer.store.people import Person, Role

@@ -7,8 +7,8 @@ from typing import Any
 
 from wtforms import BooleanField, FieldList, FormField, HiddenField, SelectChoice, SelectField
 
-from trainer.pit.check import DECLARABLE, Check, optional_amount
-from trainer.pit.check_entry import CheckError, read_check
+from trainer.pit.checks.check import DECLARABLE, Check, optional_amount
+from trainer.pit.checks.check_entry import CheckError, read_check
 from trainer.rules import RefusedError, format_amount
 from trainer.rules.games import GAMES, Game, WagerKind
 from trainer.rules.money import parse_stake

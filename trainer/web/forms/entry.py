@@ -7,8 +7,8 @@ import wtforms
 from wtforms import FieldList, FormField, RadioField, SelectChoice, SelectField
 from wtforms.validators import Optional
 
-from trainer.pit.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, format_entered_cards
-from trainer.pit.typed_cards import MAX_TYPED_LENGTH, parse_entered_cards, parse_line
+from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, format_entered_cards
+from trainer.pit.checks.typed_cards import MAX_TYPED_LENGTH, parse_entered_cards, parse_line
 from trainer.rules import RefusedError, Round, format_amount, read_round
 from trainer.rules.games import GAMES, Game, WagerKind
 from trainer.rules.money import Cents, parse_stake

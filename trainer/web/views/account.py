@@ -7,8 +7,8 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
-from trainer.services import passwords
-from trainer.services import sign_in as service
+from trainer.services.staff import passwords
+from trainer.services.staff import sign_in as service
 from trainer.store import people
 from trainer.web import unsaved
 from trainer.web.access import any_role, public

@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 
 from trainer.pit.case_hand import option_taken, options, paid_is_entered
 from trainer.pit.cases import owing
-from trainer.pit.check_entry import read_check
+from trainer.pit.checks.check_entry import read_check
 from trainer.rules import read_rules
-from trainer.services import case_details, case_export, case_follow_up, verification
-from trainer.services.case_details import details_of
-from trainer.services.case_entries import as_of
+from trainer.services.disputes import case_details, case_export, case_follow_up, verification
+from trainer.services.disputes.case_details import details_of
+from trainer.services.disputes.case_entries import as_of
 from trainer.store import case_texts, cases
 from trainer.store.cases import Act, Entry
 from trainer.store.people import Role

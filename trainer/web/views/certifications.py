@@ -3,10 +3,10 @@
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.services import certifications as service
-from trainer.services import readiness
-from trainer.services.certifications import Status
-from trainer.services.training_exports import CERTIFICATION_HEADER, certification_rows
+from trainer.services.reports import readiness
+from trainer.services.training import certifications as service
+from trainer.services.training.certifications import Status
+from trainer.services.training.training_exports import CERTIFICATION_HEADER, certification_rows
 from trainer.store import certifications, people, rule_versions, sittings
 from trainer.store.people import Person, Role
 from trainer.web import downloads

@@ -5,13 +5,13 @@ from datetime import datetime
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.pit.assessment import assess
 from trainer.pit.case_hand import cents
-from trainer.pit.check import Check
-from trainer.pit.snapshot import assessment_to_dict
-from trainer.pit.typed_cards import parse_entered_cards
-from trainer.services import case_details
-from trainer.services.case_details import Details
+from trainer.pit.checks.assessment import assess
+from trainer.pit.checks.check import Check
+from trainer.pit.checks.snapshot import assessment_to_dict
+from trainer.pit.checks.typed_cards import parse_entered_cards
+from trainer.services.disputes import case_details
+from trainer.services.disputes.case_details import Details
 from trainer.store import rule_versions
 from trainer.store.connection import from_ms, to_ms
 from trainer.store.people import Role

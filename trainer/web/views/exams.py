@@ -8,9 +8,10 @@ from flask.typing import ResponseReturnValue
 from trainer.drills.exams import Terms, hard_cases
 from trainer.drills.exams import blueprint as exam_blueprint
 from trainer.rules import RefusedError
-from trainer.services import exam_terms, exams, readiness
-from trainer.services.scores import Scores
-from trainer.services.training_exports import EXAM_HEADER, exam_rows
+from trainer.services.reports import readiness
+from trainer.services.reports.scores import Scores
+from trainer.services.training import exam_terms, exams
+from trainer.services.training.training_exports import EXAM_HEADER, exam_rows
 from trainer.store import people, rule_versions, sittings
 from trainer.store.people import Role
 from trainer.store.rule_versions import Version

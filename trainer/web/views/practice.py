@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.services import practice
-from trainer.services.scores import Scores
+from trainer.services.reports.scores import Scores
 from trainer.store import attempts, runs
 from trainer.store.attempts import Mode
 from trainer.store.runs import Run

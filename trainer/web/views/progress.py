@@ -4,8 +4,8 @@ from flask import Blueprint, Response, abort, render_template, request
 
 from trainer.drills.skills import TOPICS
 from trainer.rules.games import GAMES, Game
-from trainer.services import readiness, report_export
-from trainer.services.progress import Progress, progress, skill_map
+from trainer.services.reports import readiness, report_export
+from trainer.services.reports.progress import Progress, progress, skill_map
 from trainer.store import people, reports
 from trainer.store.people import Person
 from trainer.web.access import any_role

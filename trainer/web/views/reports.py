@@ -6,8 +6,8 @@ from flask import Blueprint, Response, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from trainer.rules.games import GAMES
-from trainer.services import class_reports, report_export
-from trainer.services.readiness import ReadinessRule, State, change_rule, of_people
+from trainer.services.reports import class_reports, report_export
+from trainer.services.reports.readiness import ReadinessRule, State, change_rule, of_people
 from trainer.store import people, rule_versions, settings
 from trainer.store.people import Person, Role
 from trainer.web.access import allow

@@ -7,8 +7,8 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from trainer.pit.check_entry import read_check
-from trainer.pit.review import review_header
+from trainer.pit.checks.check_entry import read_check
+from trainer.pit.reviews.review import review_header
 from trainer.rules import RefusedError
 from trainer.services import reviews
 from trainer.services.reviews import Kept

@@ -5,7 +5,8 @@ from contextlib import suppress
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.services import exams, hands
+from trainer.services import hands
+from trainer.services.training import exams
 from trainer.store import sittings
 from trainer.store.connection import StoreError
 from trainer.store.sittings import Ending, Sitting

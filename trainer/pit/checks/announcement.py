@@ -1,6 +1,6 @@
 """The one sentence that a pit boss reads to the player."""
 
-from trainer.pit.dues import SeatDue
+from trainer.pit.checks.dues import SeatDue
 from trainer.rules import Hand, Showdown
 from trainer.rules.errors import listed
 from trainer.rules.money import Cents, dollars

@@ -4,16 +4,16 @@ from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from trainer.pit.assessment import assess
 from trainer.pit.case_hand import on_another_hand, seat_at_issue
 from trainer.pit.cases import Case, Evidence, Signature, Staff
-from trainer.pit.check import Check
-from trainer.pit.check_entry import read_check
-from trainer.pit.snapshot import assessment_to_dict
+from trainer.pit.checks.assessment import assess
+from trainer.pit.checks.check import Check
+from trainer.pit.checks.check_entry import read_check
+from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
 from trainer.rules.house_file import rules_to_dict
-from trainer.services.case_entries import (
+from trainer.services.disputes.case_entries import (
     NO_FORM,
     OvertakenError,
     Sent,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from trainer.pit.check import (
+from trainer.pit.checks.check import (
     BOARD_SIZE,
     DECLARABLE,
     HAND_SIZE,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from trainer.pit.dues import SeatDue
+from trainer.pit.checks.dues import SeatDue
 from trainer.rules import HouseRules
 from trainer.rules.errors import listed
 from trainer.rules.house import CapScope

@@ -11,7 +11,7 @@ from trainer.drills.scheduling import Standing, standing
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import GAMES, Game
 from trainer.rules.money import Cents
-from trainer.services.scores import Scores
+from trainer.services.reports.scores import Scores
 from trainer.store import reports, rule_versions, skill_records
 from trainer.store.connection import Db, from_ms, to_ms
 from trainer.store.reports import Scope

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, product, tee
 from typing import TypeAlias
 
-from trainer.pit.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, known
-from trainer.pit.completions import FLUSH, FLUSH_DRAW, Completion, completions
+from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, known
+from trainer.pit.checks.completions import FLUSH, FLUSH_DRAW, Completion, completions
 from trainer.rules import Card, Category, HouseRules, Seat, Showdown, best_hand
 from trainer.rules.cards import DECK, Rank, Suit
 from trainer.rules.games import Wager, WagerKind

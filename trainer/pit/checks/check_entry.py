@@ -7,7 +7,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from trainer.pit.check import (
+from trainer.pit.checks.check import (
     BOARD_SIZE,
     DECLARABLE,
     HAND_SIZE,
@@ -17,9 +17,9 @@ from trainer.pit.check import (
     Declared,
     IrregularityKind,
 )
-from trainer.pit.irregularities import card_faults
+from trainer.pit.checks.irregularities import card_faults
+from trainer.pit.checks.typed_cards import parse_entered_cards, parse_line
 from trainer.pit.paid import Paid
-from trainer.pit.typed_cards import parse_entered_cards, parse_line
 from trainer.rules import RefusedError, parse_amount
 from trainer.rules.errors import RoundError, choices, listed, quoted
 from trainer.rules.games import Game, find_game

@@ -3,8 +3,14 @@
 from collections.abc import Iterator
 from typing import IO
 
-from trainer.pit.review_rounds import RefusedRow, Reviewed, RoundReviewer, RulesAt, SettledRow
-from trainer.pit.review_rows import COLUMNS, read_hand_id, review_header
+from trainer.pit.reviews.review_rounds import (
+    RefusedRow,
+    Reviewed,
+    RoundReviewer,
+    RulesAt,
+    SettledRow,
+)
+from trainer.pit.reviews.review_rows import COLUMNS, read_hand_id, review_header
 from trainer.sheets import Progress, Row, SheetError, read_sheet
 
 __all__ = ["RefusedRow", "Review", "Reviewed", "RulesAt", "SettledRow", "review_header"]

@@ -7,8 +7,8 @@ from trainer.pit.case_hand import round_to_practise
 from trainer.pit.cases import Case, Notification, Signature
 from trainer.rules import RefusedError
 from trainer.services import referrals
-from trainer.services.case_details import refuse_the_future
-from trainer.services.case_entries import NO_FORM, Sent, add_entry, history, staff
+from trainer.services.disputes.case_details import refuse_the_future
+from trainer.services.disputes.case_entries import NO_FORM, Sent, add_entry, history, staff
 from trainer.store import audit_log, case_texts, cases, people, rule_versions
 from trainer.store.audit_log import Area
 from trainer.store.cases import Act, Entry

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from trainer.pit.announcement import announce
 from trainer.pit.causes import likely_cause
-from trainer.pit.check import Check, known
-from trainer.pit.check_entry import CheckError
-from trainer.pit.dues import Dues, SeatDue
-from trainer.pit.irregularities import Irregularity, find_irregularities
+from trainer.pit.checks.announcement import announce
+from trainer.pit.checks.check import Check, known
+from trainer.pit.checks.check_entry import CheckError
+from trainer.pit.checks.dues import Dues, SeatDue
+from trainer.pit.checks.irregularities import Irregularity, find_irregularities
+from trainer.pit.checks.remedies import Remedy, remedies
+from trainer.pit.checks.reminders import Reminder, reminders_for
 from trainer.pit.paid import check_paid
-from trainer.pit.remedies import Remedy, remedies
-from trainer.pit.reminders import Reminder, reminders_for
 from trainer.rules import Hand, HouseRules, RefusedError, Round, Seat, settle
 from trainer.rules.errors import RoundError, RulesError, choices, quoted
 
@@ -53,7 +53,7 @@ class Assessment:
 def assess(check: Check, rules: HouseRules) -> Assessment:
     """Raises `CheckError` if a seat's net paid contradicts its wagers under these rules.
 
-    >>> from trainer.pit.check_entry import read_check
+    >>> from trainer.pit.checks.check_entry import read_check
     >>> from trainer.rules import read_rules
     >>> check = read_check({"game": "heads-up", "line": "Kh 9d Qh 9s Ah / Qd 5s / 2h 3h",
     ...                     "seats": [{"bets": {"ante": 10, "raise": "2x"}, "paid": 530}]})

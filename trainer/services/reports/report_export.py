@@ -10,10 +10,10 @@ from trainer.drills.mistakes import CAUSES
 from trainer.drills.questions import Kind
 from trainer.rules import format_amount
 from trainer.rules.games import Game
-from trainer.services.class_reports import HeatMap, Totals
-from trainer.services.progress import MapEntry, Progress
-from trainer.services.readiness import Cell
-from trainer.services.scores import Scores
+from trainer.services.reports.class_reports import HeatMap, Totals
+from trainer.services.reports.progress import MapEntry, Progress
+from trainer.services.reports.readiness import Cell
+from trainer.services.reports.scores import Scores
 from trainer.sheets import Value, money_cell
 from trainer.store import reports, rule_versions, settings
 from trainer.store.connection import Db, from_ms

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from trainer.pit.check import BOARD_SIZE, HAND_SIZE, Cards, Check, CheckSeat, known
+from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Cards, Check, CheckSeat, known
+from trainer.pit.checks.unknown_cards import Possibilities
 from trainer.pit.paid import Comparison, Paid, compare_paid
-from trainer.pit.unknown_cards import Possibilities
 from trainer.rules import Category, Hand, HouseRules, Outcome, Showdown, WagerResult, best_hand
 from trainer.rules.errors import listed
 from trainer.rules.games import Wager, WagerKind

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from trainer.pit.check import Check, CheckSeat, Declared, IrregularityKind
-from trainer.pit.irregularities import bet_faults, card_faults, possible_decisions
+from trainer.pit.checks.check import Check, CheckSeat, Declared, IrregularityKind
+from trainer.pit.checks.irregularities import bet_faults, card_faults, possible_decisions
 from trainer.rules.errors import listed
 from trainer.rules.games import Decision, Game
 from trainer.rules.money import MAX_STAKE, Cents, dollars

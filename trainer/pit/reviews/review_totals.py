@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from trainer.pit.review_rounds import RefusedRow, Reviewed, SettledRow
+from trainer.pit.reviews.review_rounds import RefusedRow, Reviewed, SettledRow
 from trainer.rules.money import Cents
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from trainer.pit.check import BOARD_SIZE, HAND_SIZE, Cards
+from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Cards
 from trainer.rules import Card, parse_cards
 from trainer.rules.errors import CardError
 from trainer.rules.rounds import MAX_SEATS

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from trainer.pit.assessment import Assessment, Choice
-from trainer.pit.check import check_to_dict, format_entered_cards, optional_amount
-from trainer.pit.dues import SeatDue, WagerDue
+from trainer.pit.checks.assessment import Assessment, Choice
+from trainer.pit.checks.check import check_to_dict, format_entered_cards, optional_amount
+from trainer.pit.checks.dues import SeatDue, WagerDue
 from trainer.pit.paid import Comparison, Line
 from trainer.rules import Hand, format_amount
 from trainer.rules.showdown import hand_name

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import Game
 from trainer.rules.money import Cents
-from trainer.services.scores import Scores
+from trainer.services.reports.scores import Scores
 from trainer.store import reports, rule_versions
 from trainer.store.connection import Db, from_ms_or_none
 from trainer.store.people import Person

@@ -9,7 +9,7 @@ from typing import ClassVar
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import Game
-from trainer.services.certifications import Status, passes_to_sign, statuses
+from trainer.services.training.certifications import Status, passes_to_sign, statuses
 from trainer.store import audit_log, reports, rule_versions, settings, sittings, skill_records
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db

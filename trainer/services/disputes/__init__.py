@@ -1,0 +1,1 @@
+"""Cases, from their opening to the check of their chain."""

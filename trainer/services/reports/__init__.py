@@ -1,0 +1,1 @@
+"""What the attempts say: scores, progress, readiness and the class."""

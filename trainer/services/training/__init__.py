@@ -1,0 +1,1 @@
+"""What a supervisor sets and signs: assignments, exams and certifications."""
