@@ -1,5 +1,6 @@
 // Answering by keyboard or keypad. This only fills in the form; the server does the marking.
 import "./clock.js";
+import { keepThroughReload } from "./keep.js";
 import { addChip, clearChips, drawTray, hasChips, takeBackChip } from "./rack.js";
 
 // A held Enter would otherwise check, deal and check again before anything could be read.
@@ -12,7 +13,9 @@ const NUMBER_PAD = { "/": "t", "*": "p" };
 const questions = [...(form?.querySelectorAll("[data-question]") ?? [])];
 const keypad = form?.querySelector("[data-keypad]");
 const rack = form?.querySelector("[data-rack]");
+const DOUBLE_TAP_MS = 250;
 let active = null;
+let sentAt = 0;
 
 const amountOf = (question) => question.querySelector("[data-amount]");
 const takesChips = (question) => Boolean(question.querySelector("[data-tray]"));
@@ -25,7 +28,18 @@ function isAnswered(question) {
   return chosen.length === Number(question.querySelector("[data-count]")?.dataset.count ?? 1);
 }
 
+function showReadiness() {
+  form.toggleAttribute("data-ready", active === questions.at(-1) || questions.every(isAnswered));
+}
+
+// The next wager's buttons appear under the finger, where a double tap would answer it too.
+function letSettle() {
+  form.toggleAttribute("data-settling", true);
+  setTimeout(() => form.removeAttribute("data-settling"), DOUBLE_TAP_MS);
+}
+
 function showOnFelt(question) {
+  showReadiness();
   const spot = spotOf(question);
   if (!spot) return;
   const [chosen] = chosenIn(question);
@@ -34,7 +48,7 @@ function showOnFelt(question) {
   else spot.dataset.said = chosen.nextElementSibling.firstChild.textContent.trim();
 }
 
-function activate(question, focus = true) {
+function activate(question, { focus = true, scroll = true } = {}) {
   active = question;
   const { seat } = question.dataset;
   for (const other of questions) {
@@ -48,10 +62,12 @@ function activate(question, focus = true) {
   }
   keypad.toggleAttribute("data-idle", !amountOf(question));
   rack?.toggleAttribute("data-idle", !takesChips(question));
+  showReadiness();
   if (rack) question.after(rack);
   if (!focus) return;
   // On a short screen the keypad must not be left below the fold; the felt stays put above it.
-  (form.offsetHeight < innerHeight / 1.5 ? form : question).scrollIntoView({ block: "nearest" });
+  const inView = form.offsetHeight < innerHeight / 1.5 ? form : question;
+  if (scroll) inView.scrollIntoView({ block: "nearest" });
   const field = amountOf(question) ?? chosenIn(question)[0] ?? question.querySelector("input");
   field.focus({ preventScroll: true });
   if (amountOf(question)) field.select();
@@ -142,19 +158,23 @@ function start() {
   });
   form.addEventListener("focusin", ({ target }) => {
     const question = target.closest("[data-question]");
-    if (question && question !== active) activate(question, false);
+    if (question && question !== active) activate(question, { focus: false });
   });
   form.addEventListener("input", ({ target }) => target.matches("[data-amount]") && paid());
   form.addEventListener("click", (event) => {
     const input = event.target.closest(".choice input");
     const button = event.target.closest("button[type=button]");
     if (input) {
-      activate(input.closest("[data-question]"), false);
+      activate(input.closest("[data-question]"), { focus: false });
       // An arrow key also clicks, with no detail, and must not leave the question.
-      if (choose(input) && event.detail) moveOn();
-      else if (input.value === "pay" && event.detail) amountOf(active)?.focus();
-    } else if (button?.dataset.go) step(Number(button.dataset.go));
-    else if (button) (keypad.contains(button) ? type : chip)(button.value);
+      if (choose(input) && event.detail) {
+        letSettle();
+        moveOn();
+      } else if (input.value === "pay" && event.detail) amountOf(active)?.focus();
+    } else if (button?.dataset.go) {
+      letSettle();
+      step(Number(button.dataset.go));
+    } else if (button) (keypad.contains(button) ? type : chip)(button.value);
   });
   for (const pad of [keypad, rack]) pad?.addEventListener("mousedown", (event) => event.preventDefault());
   document.querySelector(".felt").addEventListener("click", ({ target }) => {
@@ -166,11 +186,17 @@ function start() {
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) form.elements.away.value = "1";
   });
+  form.addEventListener("submit", (event) => {
+    if (Date.now() - sentAt < 1000) event.preventDefault();
+    else sentAt = Date.now();
+  });
+  keepThroughReload(form);
   for (const question of questions) {
     drawTray(question);
     showOnFelt(question);
   }
-  activate(form.querySelector(".has-error") ?? questions.find((one) => !isAnswered(one)) ?? questions[0]);
+  const first = form.querySelector(".has-error") ?? questions.find((one) => !isAnswered(one));
+  activate(first ?? questions[0], { scroll: !document.querySelector("[data-read-first]") });
 }
 
 if (form) start();

@@ -98,6 +98,27 @@ def test_enter_moves_to_what_is_unanswered_and_points_out_a_blank(open_page):
     expect(page.locator("[name='1-ante-amount']")).to_have_value("15")
 
 
+def test_a_double_tap_answers_one_wager_and_a_reload_keeps_it(open_page):
+    page = open_page(screen="phone", path="/practice")
+    expect(page.locator("[data-check]")).to_be_hidden()
+    # Timers are held, so the two taps come together however busy the machine is.
+    page.evaluate("window.setTimeout = () => 0")
+    take = page.locator("[name='1-ante'][value=take]").bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(take["x"] + 20, take["y"] + 20)
+    page.reload()
+    expect(page.locator(".question :checked")).to_have_count(1)
+
+
+def test_another_game_s_tab_keeps_what_an_assignment_holds(open_page, site):
+    site.person("dealer")
+    page = open_page("supervisor", path="/assignments/new")
+    page.fill("#note", "Before Friday")
+    page.click(".tabs >> text=Ultimate")
+    expect(page.locator(".tabs [aria-current]")).to_contain_text("Ultimate")
+    expect(page.locator("#note")).to_have_value("Before Friday")
+
+
 def test_a_hand_is_settled_without_javascript(open_page):
     page = open_page(path="/practice", java_script_enabled=False)
     for name, value in right_answers(page.content()).items():

@@ -141,7 +141,7 @@ def test_two_slips_are_two_findings_and_what_is_unexplained_comes_last():
 def test_when_several_causes_fit_all_are_told_and_none_is_stored():
     even_money = diagnosis(FLUSH, {"odds": 10}, **TRIPS)
     assert even_money.causes == ("ambiguous",)
-    assert "read the wrong row or slipped on 3 to 2" in even_money.summary
+    assert "read the wrong row or miscalculated a 3 to 2 pay" in even_money.summary
 
 
 def test_only_the_wagers_given_count():

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.oracle import answer, right_answers
+from tests.oracle import answer, read_table, right_answers
 from tests.practice import choose, enter, scored
 from tests.site import Site, fields_of
 from trainer.rules.games import GAMES
@@ -41,7 +41,7 @@ def test_feedback_gives_each_wager_its_verdict_due_and_reason(site, dealer):
     fields = {"1-ante": "take", "1-raise": "take", "1-odds": "take", "1-trips_plus-amount": "$20"}
     page = page.submit("Check", fields)
     assert page.texts("[data-marked='1-odds']") == [
-        "✗ Wrong Odds $10 Pay $40 Answered: Take A straight loses to the dealer, "
+        "✗ Wrong Odds $10 Due: Pay $40 Answered: Take A straight loses to the dealer, "
         "which is a bad beat: $10 at 4 to 1 pays $40."
     ]
     assert page.texts("[data-marked] .badge") == ["✓ Right", "✓ Right", "✗ Wrong", "✓ Right"]
@@ -89,11 +89,68 @@ def test_an_unreadable_answer_is_pointed_out_kept_and_not_scored(site, dealer, c
 
 def test_under_a_cap_wagers_are_paid_in_full_and_the_cut_is_always_asked(site, dealer):
     site.set_rules(max_payout={"amount": 4000})
-    assert "Over the cap" in enter(dealer, *PLAIN_LOSS).text
+    assert "How much does the cap take off?" in enter(dealer, *PLAIN_LOSS).text
     page = enter(dealer, *ROYAL)
     page = page.submit("Check", right_answers(page.response.text) | {"1-over_cap-amount": "1,000"})
     assert "All right" in page.text
     assert "Odds $10 Pay $5,000" in page.text
+
+
+def test_a_cut_that_follows_from_a_short_pay_is_no_overpayment(site, dealer):
+    site.set_rules(max_payout={"amount": 4000})
+    page = enter(dealer, *ROYAL)
+    short = {"1-odds-amount": "15", "1-over_cap": "none"}
+    page.submit("Check", right_answers(page.response.text) | short)
+    assert [(row["overpaid"], row["underpaid"]) for row in scored(site)] == [(0, 3985_00)]
+
+
+def test_hiding_the_pay_tables_leaves_the_house_s_own_options(site, dealer):
+    site.set_rules(max_payout={"amount": 4000}, lost_on_fold=["trips_plus"])
+    text = choose(site, dealer, hide_pay_table="y").text
+    assert ("capped at $4,000" in text, "A fold loses" in text, "to 1" in text) == (
+        True,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("cards", "wrong", "missed"),
+    [
+        (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-trips_plus": "push"}, ""),
+        (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-ante": "push"}, "board-qualifies"),
+        (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-raise": "take"}, "kicker"),
+        (ROYAL, {"1-odds": "push"}, "win-royal-flush"),
+        (BAD_BEAT, {"1-odds": "take"}, "bad-beat-straight"),
+    ],
+)
+def test_a_miss_tells_only_against_the_skill_that_decides_its_wager(
+    site, dealer, cards, wrong, missed
+):
+    page = enter(dealer, *cards, trips="5")
+    blank = {f"{name}-amount": "" for name in wrong}
+    page.submit("Check", right_answers(page.response.text) | wrong | blank)
+    assert scored(site)[0]["missed"] == missed
+    assert [
+        skill for (skill,) in site.db.all("SELECT skill FROM sightings WHERE NOT correct")
+    ] == missed.split()
+
+
+def test_a_seat_taken_whole_is_a_swept_bad_beat(site, dealer):
+    page = enter(dealer, "2h 7h 9h Ks 4c", "Ah 3h", "Qh Jh", trips="5")
+    page.submit("Check", {f"1-{key}": "take" for key in ("ante", "raise", "odds", "trips_plus")})
+    assert scored(site)[0]["causes"] == "swept-bad-beat"
+
+
+def test_an_open_hand_cannot_be_looked_up(dealer):
+    (seat,) = read_table(dealer.get("/practice").response.text).values()
+    other_suits = str.maketrans("shdc", "hdcs")
+    cards = [
+        " ".join(part).translate(other_suits) for part in (seat.board, seat.dealer, seat.cards)
+    ]
+    assert "open in Practice" in enter(dealer, *cards, "Just settle it").text
+    answer(dealer.get("/practice"))
+    assert "The player's net" in enter(dealer, *cards, "Just settle it").text
 
 
 def test_a_second_tab_cannot_score_a_hand_again(site, dealer):
@@ -131,6 +188,7 @@ def test_an_open_hand_keeps_its_rules_and_the_next_takes_the_new(site, dealer):
     page = choose(site, dealer, focus="side-bets")
     site.set_rules(pay_tables={"trips_plus": {"royal_flush": 777}})
     assert "777 to 1" not in dealer.get(page.url).text
+    assert "The rules have changed since this hand" in dealer.get(page.url).text
     feedback = answer(page)
     assert "All right" in feedback.text
     assert "777 to 1" in feedback.submit("Next hand").text

@@ -107,7 +107,8 @@ def test_no_mark_shows_anywhere_until_its_sitting_ends(site, dealer, supervisor)
     site.wait(minutes=10)
     supervisor.get("/")
     site.wait(minutes=10)
-    assert marks() == (True, 4, 4)
+    assert marks() == (True, 30, 4)
+    assert "Hands settled 30 Wholly right 13%" in site.signed_in().get("/progress?mode=exam").text
 
 
 def cell(supervisor):
@@ -133,6 +134,29 @@ def test_readiness_follows_the_house_s_rule(site, dealer, supervisor):
         assert said in cell(supervisor)
 
 
+def test_hands_under_earlier_payouts_do_not_count(site, dealer, supervisor):
+    settings.save(site.db, ReadinessRule(hands=2))
+    play(site, dealer.get("/practice"), 1, 1)
+    site.set_rules(name="The same payouts")
+    assert "2 of 2 hands right" in cell(supervisor)
+    site.set_rules(lost_on_fold=["trips_plus"])
+    assert "Practising Needs 2 more hands under the new payouts." in cell(supervisor)
+
+
+def test_a_pass_and_a_later_fail_both_show(site, dealer, supervisor):
+    sit(site, dealer.person)
+    assert "Awaiting sign-off Passed the exam, with 30 of 30." in cell(supervisor)
+    page = supervisor.get("/reports/readiness?state=passed")
+    page.follow("Sign off").submit("Sign as ", attested="y")
+    assert "Nobody stands there" in supervisor.get(page.url).text
+    site.wait(minutes=1)
+    sit(site, dealer.person, slips={"tie": "ante", "kicker": "ante", "no-wrap": "ante"})
+    assert cell(supervisor).startswith("★ Certified")
+    assert "Did not pass the last exam, with 27 of 30." in cell(supervisor)
+    site.set_rules(lost_on_fold=["trips_plus"])
+    assert "needs renewal. The payouts have changed" in dealer.get("/").text
+
+
 def test_only_dealt_hands_that_are_settled_unaided_count_toward_readiness(site, dealer, supervisor):
     settings.save(site.db, ReadinessRule(hands=1))
     answer(enter(dealer, *BAD_BEAT))
@@ -144,18 +168,19 @@ def test_only_dealt_hands_that_are_settled_unaided_count_toward_readiness(site, 
 def test_the_class_shows_what_is_missed_with_a_way_to_assign_it(site, dealer, supervisor):
     other = site.signed_in(username="other", group="March")
     for visitor, hands in ((dealer, [-1] * 6), (other, [1] * 6)):
-        play(site, visitor.post("/practice/skill", {"game": "heads-up", "skill": "wheel"}), *hands)
-    wheel = {
+        skill = {"game": "heads-up", "skill": "no-qualify-win"}
+        play(site, visitor.post("/practice/skill", skill), *hands)
+    counts = {
         row["username"]: (int(row["seen"]) > 0, int(row["right"]) > 0)
         for row in rows(supervisor, "/reports/class.csv")
-        if row["skill"] == "wheel"
+        if row["skill"] == "no-qualify-win"
     }
-    assert wheel == {"dealer": (True, False), "other": (True, True)}
+    assert counts == {"dealer": (True, False), "other": (True, True)}
     assert "Nobody is under 80%" in supervisor.get("/reports/class?group=March").text
     page = supervisor.get("/reports/class?group=January")
     assert "Sample other" not in page.text
     form = page.follow("Assign this")
-    assert form.value("group") == "January"
+    assert form.value("people") == str(dealer.person.id)
     assert form.soup.select("[name=skill][checked]")
 
 

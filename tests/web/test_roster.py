@@ -1,9 +1,11 @@
+import io
 from io import BytesIO
 
 import pytest
 
 from tests.notation import DATA
-from trainer.services.staff.roster_file import MAX_PEOPLE
+from trainer.services.staff.roster import import_roster
+from trainer.services.staff.roster_file import MAX_PEOPLE, read_roster
 from trainer.sheets import write_xlsx
 from trainer.store import people
 from trainer.store.people import Role
@@ -65,7 +67,7 @@ def test_an_import_never_removes_a_role_or_a_group_nor_changes_a_password(site, 
     assert "0 new, 1 changed" in page.submit("Import").text
     assert everyone(site.db) == {"boss": ("Sample Renamed", "pit_boss supervisor", "Swing")}
     assert boss.get("/account").path == "/account"
-    assert site.stranger().sign_in("boss").path == "/"
+    assert site.stranger().sign_in("boss").path == "/reports/readiness"
 
 
 def test_someone_deactivated_stays_so(site, admin):
@@ -136,3 +138,13 @@ def test_a_failure_part_way_leaves_nobody_and_the_preview_comes_back(site, admin
     assert "is full" in page.text
     assert "200 new" in page.text
     assert not people.find(site.db, role=Role.DEALER)
+
+
+def test_a_group_keeps_one_spelling(site):
+    site.person("first", group="Jan class")
+    sheet = read_roster(io.BytesIO(b"username,name,group\n1,A,JAN CLASS\n2,B,Feb\n3,C,feb\n"))
+    import_roster(site.db, None, sheet, site.now)
+    assert people.groups(site.db) == ["Feb", "Jan class"]
+    assert (
+        import_roster(site.db, None, sheet, site.now)[0].summary == "0 new, 0 changed, 3 unchanged"
+    )

@@ -66,6 +66,22 @@ def test_a_hard_hand_cannot_be_skipped_by_starting_again(site):
     assert choose(site, dealer).url == page.url
 
 
+def test_changing_the_options_leaves_at_most_one_hand_behind(site):
+    dealer = site.signed_in()
+    first, second = (choose(site, dealer, lowest=n, highest=n) for n in ("10", "20"))
+    site.wait(seconds=1)
+    third = choose(site, dealer, lowest="30", highest="30")
+    assert first.url != second.url
+    assert (third.url, "left this hand open" in third.text) == (first.url, True)
+
+
+def test_a_new_session_does_not_bring_back_a_hand_of_earlier_rules(site):
+    dealer = site.signed_in()
+    page = choose(site, dealer)
+    site.set_rules(wraparound_straights=True)
+    assert choose(site, dealer).url != page.url
+
+
 def test_one_skill_can_be_practised_from_the_map(site):
     dealer = site.signed_in()
     play(site, dealer.post("/practice/skill", {"game": "ultimate", "skill": "wheel"}), [True] * 3)

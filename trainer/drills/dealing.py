@@ -42,11 +42,17 @@ def deal_skill(
 
 
 def deal_with_look_alikes(
-    skill: Skill, rules: HouseRules, random: Random, *, seats: int = 1, limit: Limit | None = None
+    skill: Skill,
+    rules: HouseRules,
+    random: Random,
+    *,
+    seats: int = 1,
+    limit: Limit | None = None,
+    chance: float = LOOK_ALIKE_CHANCE,
 ) -> Round:
     """As `deal_skill`, but sometimes a near miss, so that knowing the topic tells nothing."""
     skill = find_skill(rules, skill.id)
-    if random.random() < LOOK_ALIKE_CHANCE:
+    if random.random() < chance:
         near = random.choice(skill.look_alikes)
         for round in _rounds(near, rules, random, limit, _LOOK_ALIKE_TRIES):
             table = _seated(

@@ -1,9 +1,10 @@
 """Marking answers, and what they say about a hand: its score, its money and its mistakes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from trainer.drills.mistakes import UNEXPLAINED, Finding, diagnose
+from trainer.drills.mistakes import OVER_CAP, UNEXPLAINED, Finding, diagnose
 from trainer.drills.questions import Ask, Kind, Question, Value
 from trainer.drills.skills import skills_for, skills_shown
 from trainer.rules import Category, SeatSettlement, Settlement, Showdown, best_hand, parse_cards
@@ -22,13 +23,6 @@ class Answer(NamedTuple):
     def correct(self) -> bool:
         return self.given == self.due
 
-    @property
-    def overpaid(self) -> Cents:
-        """What the player would have gained by this answer; below zero, lost."""
-        if isinstance(self.given, str) or isinstance(self.due, str):
-            return 0
-        return self.due - self.given if self.kind is Kind.CAP else self.given - self.due
-
 
 def mark(question: Question, given: Value, settlement: Settlement) -> Answer:
     due = question.due
@@ -39,6 +33,25 @@ def mark(question: Question, given: Value, settlement: Settlement) -> Answer:
         if chosen.strength == settlement.seats[0].hand.strength:
             due = given
     return Answer(question.seat, question.key, question.kind, given, due)
+
+
+def mispaid(settlement: Settlement, answers: Sequence[Answer]) -> tuple[Cents, Cents]:
+    """How much these answers overpay, and how much they underpay. One never offsets the other.
+
+    Where a cap cuts, the wins that it falls on are judged with the cut, as one payment.
+    """
+    cap = settlement.rules.max_payout
+    money = [answer for answer in answers if answer.kind.is_money]
+    cut_seats = {a.seat for a in money if a.kind is Kind.CAP and (a.given or a.due)}
+    errors: Counter[tuple[int, str]] = Counter()
+    for seat, key, kind, given, due in money:
+        error = int(given) - int(due)
+        if kind is Kind.CAP:
+            errors[seat, OVER_CAP] -= error
+        else:
+            capped = cap and seat in cut_seats and key in cap.wagers and int(due) > 0
+            errors[seat, OVER_CAP if capped else key] += error
+    return (+errors).total(), (-errors).total()
 
 
 def mistakes(settlement: Settlement, answers: Sequence[Answer]) -> dict[int, list[Finding]]:
@@ -59,8 +72,8 @@ def mistakes(settlement: Settlement, answers: Sequence[Answer]) -> dict[int, lis
 
 
 _PROCEDURE = {
-    Kind.FLOOR: ("floor-call", "The floor is called by the seat's wins, added up, not its net."),
-    Kind.ORDER: ("order-of-play", "This goes against the game's order of play."),
+    Kind.FLOOR: ("floor-call", "The floor is called when one seat's wins reach the threshold."),
+    Kind.ORDER: ("order-of-play", "A bet or a call was ruled on against the game's rules."),
 }
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from trainer.drills.dealing import deal_skill, deal_with_look_alikes
+from trainer.drills.dealing import LOOK_ALIKE_CHANCE, deal_with_look_alikes
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.mistakes import OVER_CAP, realistic_mispay
 from trainer.drills.scheduling import SkillRecord, choose_skill
@@ -101,8 +101,11 @@ def deal(
         recent = list(filter(None, earlier))
         skill = choose_skill(choices, records, now=now, random=random, recent=recent)
     if skill:
-        dealer = deal_skill if plan.redo else deal_with_look_alikes
-        round = dealer(skill, rules, random, seats=plan.seats, limit=plan.limit)
+        # With only a skill or two to choose from, nothing else keeps the answer in doubt.
+        chance = 0 if plan.redo else 0.5 if len(choices) <= 2 else LOOK_ALIKE_CHANCE
+        round = deal_with_look_alikes(
+            skill, rules, random, seats=plan.seats, limit=plan.limit, chance=chance
+        )
     else:
         round = shuffle(rules, random, seats=plan.seats, limit=plan.limit)
     setup = _bare_setup(plan)

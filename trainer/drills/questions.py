@@ -114,6 +114,7 @@ class Step(NamedTuple):
     """The decision that is at hand: -1 before any card, and None once the round is played out."""
 
 
+_CUT = "How much does the cap take off?"
 _YES_OR_NO = {"yes": Option("Yes", "y"), "no": Option("No", "n")}
 _ACCEPT_OR_REFUSE = {"accept": Option("Accept", "a"), "refuse": Option("Refuse", "r")}
 _CATEGORIES = {c.key: Option(sentence_case(c.label), str(c.value % 10)) for c in Category}
@@ -144,11 +145,14 @@ def _settling(settlement: Settlement, seat: SeatSettlement, drill: Drill) -> Ite
     if cap := rules.max_payout:
         under = f"The wins are within the cap of {dollars(cap.amount)} a {cap.per}."
         reason = notices.get(NoticeKind.OVER_CAP, under)
-        yield Question(number, OVER_CAP, Ask.CUT, "Over the cap", Kind.CAP, seat.over_cap, reason)
+        yield Question(number, OVER_CAP, Ask.CUT, _CUT, Kind.CAP, seat.over_cap, reason)
     if drill.has_a_table and (threshold := rules.notices.call_floor):
         call = notices.get(NoticeKind.CALL_FLOOR)
-        reason = call or f"This seat's wins are under {dollars(threshold)}."
-        yield _yes_or_no(number, "floor", "Call the floor?", Kind.FLOOR, bool(call), reason)
+        reason = (
+            call or f"This seat wins {dollars(seat.wins)}, which is under {dollars(threshold)}."
+        )
+        prompt = f"Call the floor? (Wins of {dollars(threshold)} or more)"
+        yield _yes_or_no(number, "floor", prompt, Kind.FLOOR, bool(call), reason)
 
 
 def _kind_of(result: WagerResult) -> Kind:

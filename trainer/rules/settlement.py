@@ -28,6 +28,11 @@ class SeatSettlement:
     notices: tuple[Notice, ...]
 
     @property
+    def wins(self) -> Cents:
+        """What the seat is paid, leaving aside what it loses."""
+        return sum(max(result.net, 0) for result in self.wagers.values()) - self.over_cap
+
+    @property
     def net(self) -> Cents:
         return sum(result.net for result in self.wagers.values()) - self.over_cap
 
@@ -69,7 +74,7 @@ def settle(round: Round, rules: HouseRules | None = None) -> Settlement:
         round.seats, hands, readings, results, cap_cuts(results, rules), strict=True
     ):
         reason = (
-            f"The player folded {hand_name(hand)}, so the hands are not compared."
+            f"The player folded, holding {hand_name(hand)}, so the hands are not compared."
             if seat.folded
             else what_decided(hand, dealer)
         )

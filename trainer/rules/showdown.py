@@ -46,13 +46,19 @@ def category_name(category: Category) -> str:
 def hand_name(hand: Hand) -> str:
     top, second = hand.best[0].rank, hand.best[3].rank
     if hand.category in _RUNS and top < Rank.FIVE:
-        run = "-".join(card.rank.index for card in hand.best)
-        return f"a wraparound {hand.category.label}, {run}"
+        return f"a wraparound {hand.category.label}, {_run_name(hand)}"
     return _NAMES[hand.category][0].format(
         a="an" if top in (Rank.EIGHT, Rank.ACE) else "a",
         top=top.word,
         first=top.plural,
         second=second.plural,
+    )
+
+
+def _run_name(hand: Hand) -> str:
+    top = hand.best[0].rank
+    return (
+        "-".join(card.rank.index for card in hand.best) if top < Rank.FIVE else f"{top.word}-high"
     )
 
 
@@ -81,7 +87,7 @@ def what_decided(player: Hand, dealer: Hand) -> str:
     same_name = place >= _NAMES[high.category][1]
     shared = hand_name(high) if same_name else category_name(high.category)
     if high.category in _RUNS:
-        edge = f"{ours.word}-high beats the {loser}'s {theirs.word}-high"
+        edge = f"{_run_name(high)} beats the {loser}'s {_run_name(low)}"
     elif sum(card.rank is ours for card in high.best) > 1:
         lead = f"after the {high.best[0].rank.plural}, " if place else ""
         return (

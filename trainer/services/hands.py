@@ -1,15 +1,19 @@
 """Asking about a hand and scoring it, whatever the drill and the mode."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from statistics import median
+from typing import NamedTuple
 
-from trainer.drills.grading import Answer, mark, mistakes
+from trainer.drills.blame import skills_missed
+from trainer.drills.grading import Answer, mark, mispaid, mistakes
+from trainer.drills.mistakes import Finding
 from trainer.drills.questions import Step, Value, steps_for
-from trainer.drills.scheduling import after_hand, is_slow
+from trainer.drills.scheduling import SkillRecord, after_hand, is_slow
 from trainer.drills.skills import skills_shown
-from trainer.rules import Settlement, settle
+from trainer.rules import SeatSettlement, Settlement, settle
 from trainer.store import attempts, rule_versions, skill_records
 from trainer.store.attempts import Attempt, Mode, Score
 from trainer.store.connection import Db
@@ -78,30 +82,65 @@ def _score(db: Db, quiz: Quiz, answers: Sequence[Answer], now: datetime, looked_
     too_long = ms > INTERRUPTED_AFTER_MS_A_SEAT * len(settlement.seats)
     interrupted = attempt.interrupted or looked_away or too_long
     slow = not interrupted and _is_slow(db, attempt, ms, len(answers))
-    shown = {seat.seat.number: skills_shown(settlement, seat) for seat in settlement.seats}
-    findings = mistakes(settlement, answers).values()
+    findings = mistakes(settlement, answers)
+    seats = [_seat_skills(settlement, seat, answers, findings) for seat in settlement.seats]
+    overpaid, underpaid = mispaid(settlement, answers)
     score = Score(
         answered_at=now,
         ms=ms,
         correct=all(answer.correct for answer in answers),
         interrupted=interrupted,
         slow=slow,
-        overpaid=sum(max(answer.overpaid, 0) for answer in answers),
-        underpaid=sum(max(-answer.overpaid, 0) for answer in answers),
-        skills=list(dict.fromkeys(skill for skills in shown.values() for skill in skills)),
-        causes=list(dict.fromkeys(finding.cause for found in findings for finding in found)),
+        overpaid=overpaid,
+        underpaid=underpaid,
+        skills=_once_each(seat.shown for seat in seats),
+        missed=_once_each(seat.missed for seat in seats),
+        causes=_once_each([one.cause for one in found] for found in findings.values()),
     )
     attempts.close(db, attempt.id, score)
-    if not attempt.drill.settles:
-        return
-    for place, (seat, skills) in enumerate(shown.items()):
-        right = all(a.correct for a in answers if a.seat == seat and a.kind.is_money)
-        attempts.add_sightings(db, attempt, seat, skills, right, now)
+    if attempt.drill.settles:
+        for seat in seats:
+            right = {skill: skill not in seat.missed for skill in seat.shown}
+            attempts.add_sightings(db, attempt, seat.number, right, now)
         if attempt.mode is Mode.PRACTICE:
-            records = skill_records.load(db, attempt.person_id, attempt.game)
-            target = None if place else attempt.target
-            changed = after_hand(records, skills, target, right=right, slow=slow, now=now)
-            skill_records.update(db, attempt.person_id, attempt.game, changed)
+            _tell_the_coach(db, attempt, seats, slow, now)
+
+
+class _SeatSkills(NamedTuple):
+    number: int
+    shown: Sequence[str]
+    missed: Sequence[str]
+
+
+def _seat_skills(
+    settlement: Settlement,
+    seat: SeatSettlement,
+    answers: Sequence[Answer],
+    findings: Mapping[int, Sequence[Finding]],
+) -> _SeatSkills:
+    number, shown = seat.seat.number, skills_shown(settlement, seat)
+    wrong = {answer.question for answer in answers if answer.seat == number and not answer.correct}
+    missed = skills_missed(shown, wrong, findings.get(number, ()), settlement.rules)
+    return _SeatSkills(number, shown, missed)
+
+
+def _tell_the_coach(
+    db: Db, attempt: Attempt, seats: Sequence[_SeatSkills], slow: bool, now: datetime
+) -> None:
+    records = skill_records.load(db, attempt.person_id, attempt.game)
+    changed: dict[str, SkillRecord] = {}
+    for place, (_, shown, missed) in enumerate(seats):
+        # A look-alike tests the skill that it imitates, though it does not show it.
+        target = None if place else attempt.target
+        blames_target = bool(missed) and (target in missed or target not in shown)
+        for skills, right in (([id for id in shown if id not in missed], True), (missed, False)):
+            own = target if blames_target is not right else None
+            changed |= after_hand(records | changed, skills, own, right=right, slow=slow, now=now)
+    skill_records.update(db, attempt.person_id, attempt.game, changed)
+
+
+def _once_each(lists: Iterable[Sequence[str]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(lists)))
 
 
 def _is_slow(db: Db, attempt: Attempt, ms: int, questions: int) -> bool:

@@ -95,9 +95,9 @@ def share_done(run: Run, hands: Sequence[Attempt]) -> float:
 
 
 def skills_to_redo(hands: Sequence[Attempt]) -> list[str]:
-    """A skill for each hand that was missed or slow: what it was dealt for, if it showed that."""
+    """A skill for each hand that was wrong or slow: the one missed, or else what it was about."""
     return [
-        hand.target if hand.target and hand.target in score.skills else score.skills[0]
+        [*score.missed, *(id for id in score.skills if id == hand.target), *score.skills][0]
         for hand in hands
         if (score := hand.score) and score.skills and (score.slow or not score.correct)
     ]
@@ -148,13 +148,20 @@ def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: R
 
 
 def _left_open(db: Db, run: Run, version: Version) -> Attempt | None:
-    """A hand that was walked away from comes back, so a hard one cannot be skipped."""
+    """A hand that was walked away from comes back, so that a hard one cannot be skipped.
+
+    One may wait for a session that it fits. With two waiting, the older comes first regardless.
+    """
     plan = run.plan
-    for hand in attempts.left_open(db, run.person_id, Mode.PRACTICE):
-        if (hand.game, hand.drill) != (plan.game, plan.drill) or plan.redo:
-            continue
-        same_set = rule_versions.get(db, hand.version_id).rule_set_id == version.rule_set_id
+    waiting = [
+        hand
+        for hand in attempts.left_open(db, run.person_id, Mode.PRACTICE)
+        if (hand.game, hand.drill) == (plan.game, plan.drill)
+        and (hand.version_id == version.id or hand.setup.referred)
+    ]
+    for hand in [] if plan.redo else waiting:
         fits = plan.could_deal(Dealt(hand.round, hand.setup, hand.target), version.rules)
-        if (same_set and fits) or (hand.setup.referred and not (plan.skills or plan.topic)):
+        if fits or (hand.setup.referred and not (plan.skills or plan.topic)):
             return hand
-    return None
+    set_work = plan.redo or run.assignment_id
+    return waiting[0] if len(waiting) > 1 and not set_work else None

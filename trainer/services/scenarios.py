@@ -1,14 +1,27 @@
-"""Being quizzed on an entered hand."""
+"""Entered hands: being quizzed on one, and keeping them apart from dealt ones."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt
+from trainer.rules import Card, RefusedError, Round
 from trainer.store import attempts
 from trainer.store.attempts import Mode
 from trainer.store.connection import Db
 from trainer.store.people import Person
 from trainer.store.scenarios import Scenario
+
+
+def refuse_an_open_hand(db: Db, person: Person, round: Round) -> None:
+    """Entering one's own open practice hand, in any suits, would be looking up its answer."""
+    for hand in attempts.left_open(db, person.id, Mode.PRACTICE):
+        if _ranks(hand.round.board + hand.round.dealer) == _ranks(round.board + round.dealer):
+            raise RefusedError("You have this hand open in Practice. Answer it there first.")
+
+
+def _ranks(cards: Iterable[Card]) -> list[int]:
+    return sorted(card.rank for card in cards)
 
 
 def quiz_on(db: Db, person: Person, scenario: Scenario, now: datetime) -> int:

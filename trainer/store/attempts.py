@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -38,6 +38,7 @@ class Score(NamedTuple):
     overpaid: int
     underpaid: int
     skills: Sequence[str]
+    missed: Sequence[str]
     causes: Sequence[str]
 
 
@@ -124,7 +125,8 @@ def of_run(db: Db, run_id: int) -> list[Attempt]:
 
 def left_open(db: Db, person_id: int, mode: Mode) -> list[Attempt]:
     rows = db.all(
-        "SELECT * FROM attempts WHERE person_id = ? AND mode = ? AND answered_at IS NULL",
+        """SELECT * FROM attempts WHERE person_id = ? AND mode = ? AND answered_at IS NULL
+           ORDER BY +id""",
         [person_id, mode],
     )
     return list(map(from_row, rows))
@@ -171,12 +173,13 @@ def close(db: Db, attempt_id: int, score: Score) -> bool:
         "id": attempt_id,
         "answered_at": to_ms(score.answered_at),
         "skills": " ".join(score.skills),
+        "missed": " ".join(score.missed),
         "causes": " ".join(score.causes),
     }
     closed = db.execute(
         """UPDATE attempts SET answered_at = :answered_at, ms = :ms, correct = :correct,
            interrupted = :interrupted, slow = :slow, overpaid = :overpaid, underpaid = :underpaid,
-           skills = :skills, causes = :causes, paused_at = NULL, draft = NULL
+           skills = :skills, missed = :missed, causes = :causes, paused_at = NULL, draft = NULL
            WHERE id = :id AND answered_at IS NULL""",
         values,
     )
@@ -196,10 +199,10 @@ def answers(db: Db, attempt_id: int) -> list[Answer]:
 
 
 def add_sightings(
-    db: Db, attempt: Attempt, seat: int, skills: Iterable[str], correct: bool, now: datetime
+    db: Db, attempt: Attempt, seat: int, right: Mapping[str, bool], now: datetime
 ) -> None:
     whose = (attempt.mode, attempt.game, attempt.person_id)
-    rows = [(*whose, skill, to_ms(now), attempt.id, seat, correct) for skill in skills]
+    rows = [(*whose, skill, to_ms(now), attempt.id, seat, was) for skill, was in right.items()]
     db.conn.executemany("INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
@@ -215,6 +218,7 @@ def from_row(row: sqlite3.Row) -> Attempt:
             row["overpaid"],
             row["underpaid"],
             row["skills"].split(),
+            row["missed"].split(),
             row["causes"].split(),
         )
     return Attempt(

@@ -34,11 +34,11 @@ def copy_attempts(db: Db, copies: Iterable[Copy]) -> None:
            CREATE INDEX copies_by_source ON copies (source);
 
            INSERT INTO attempts (id, person_id, mode, drill, game, version_id, target, shown_at,
-                   interrupted, answered_at, ms, correct, slow, overpaid, underpaid, skills, causes,
-                   round, setup)
+                   interrupted, answered_at, ms, correct, slow, overpaid, underpaid, skills, missed,
+                   causes, round, setup)
                SELECT new_id, person, mode, drill, game, version_id, target, shown_at - earlier,
                    interrupted, answered_at - earlier, ms, correct, slow, overpaid, underpaid,
-                   skills, causes, round, setup
+                   skills, missed, causes, round, setup
                FROM copies CROSS JOIN attempts ON id = source;
 
            INSERT INTO answers

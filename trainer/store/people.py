@@ -98,6 +98,11 @@ def groups(db: Db) -> list[str]:
     return [name for (name,) in rows]
 
 
+def group_as_spelt(name: str, known: Iterable[str]) -> str:
+    """The known group that differs from this only in case, so that a class is not split in two."""
+    return next((group for group in known if group.casefold() == name.casefold()), name)
+
+
 def add(
     db: Db, username: str, name: str, roles: Iterable[Role], now: datetime, group: str = ""
 ) -> Person:

@@ -84,17 +84,31 @@ def skill_counts(
     )
 
 
-def last_hands(db: Db, person_id: int, game: str, count: int) -> tuple[int, int]:
-    """How many of the last `count` dealt and settled hands there are, and how many were right."""
-    ((hands, right),) = db.all(
-        f"""SELECT count(*), coalesce(sum(correct), 0) FROM (
-                SELECT correct FROM attempts
+def last_hands(
+    db: Db, person_id: int, game: str, count: int, version_ids: Sequence[int]
+) -> tuple[int, int, int]:
+    """Of the last `count` settled in practice: under these versions, right among them, others."""
+    ((hands, right, others),) = db.all(
+        f"""SELECT total(counts), total(counts AND correct), total(NOT counts) FROM (
+                SELECT correct, version_id IN (SELECT value FROM json_each(?)) AS counts
+                FROM attempts
                 WHERE person_id = ? AND mode = ? AND game = ? AND answered_at IS NOT NULL
                   AND {_SETTLES}
                 ORDER BY answered_at DESC LIMIT ?)""",
-        [person_id, Mode.PRACTICE, game, count],
+        [to_json(version_ids), person_id, Mode.PRACTICE, game, count],
     )
-    return hands, right
+    return int(hands), int(right), int(others)
+
+
+def unanswered_of(db: Db, person_id: int, scope: Scope) -> int:
+    """The hands of exams that ended before they were reached. They count as wrong."""
+    ((count,),) = db.all(
+        """SELECT total(json_extract(terms, '$.hands') - answered) FROM sittings
+           WHERE :mode = 'exam' AND person_id = :person AND began_at
+             AND ended_at >= :start AND ended_at < :end AND game = coalesce(:game, game)""",
+        scope.parameters(person=person_id),
+    )
+    return int(count)
 
 
 def newest_hands(

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from flask import request
 
+from trainer.store.people import Role
 from trainer.web.access import rule_for
-from trainer.web.context import visitor
+from trainer.web.context import me, visitor
 
 
 class Entry(NamedTuple):
@@ -46,6 +47,13 @@ MENU = {
 
 def can_open(endpoint: str) -> bool:
     return rule_for(endpoint).admits(visitor())
+
+
+def first_page() -> str:
+    """The endpoint to start on. Someone who deals starts on practice, whatever else they do."""
+    if me().holds(Role.DEALER):
+        return "home.index"
+    return next(filter(can_open, ("reports.readiness", "check.index")))
 
 
 def menu() -> dict[str, list[Entry]]:

@@ -58,7 +58,11 @@ def _other_winners(scene: Scene) -> Iterator[Belief]:
     seat, game = scene.seat, scene.game
     if seat.showdown is Showdown.FOLD:
         return
-    lesson = scene.lesson_in("reading")
+    dealer = scene.settlement.dealer
+    dealers_wheel = dealer.best[-1].rank is Rank.ACE and dealer.best[0].rank is Rank.FIVE
+    lesson = scene.lesson_in("reading") or (
+        "wheel" if dealers_wheel and _is_a_run(dealer) else None
+    )
     if seat.showdown is Showdown.TIE:
         cause = "missed-tie"
     elif kicker_decides(seat.hand, scene.settlement.dealer):
@@ -77,6 +81,10 @@ def _other_winners(scene: Scene) -> Iterator[Belief]:
             # The matching bet may have a mistake of its own on top, which hides this one there.
             even_money = {key: net for key, net in nets.items() if key != game.matching_bet.key}
             yield Belief(cause, sentence, even_money, lesson, far_fetched=True)
+
+
+def _is_a_run(hand: Hand) -> bool:
+    return hand.category in (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
 
 
 def _other_hands(scene: Scene) -> Iterator[Belief]:
@@ -99,7 +107,9 @@ def _other_hands(scene: Scene) -> Iterator[Belief]:
         for showdown in showdowns:
             nets = scene.read_as(scene.reading._replace(category=category, showdown=showdown))
             # One wager alone is poor evidence about the cards: a slip on that wager is likelier.
-            yield Belief("misread-hand", sentence, nets, lesson, far_fetched=len(nets) < 2)
+            # So is a loser's seat taken whole, which needs no reading at all.
+            swept = seat.showdown is Showdown.LOSE and all(net < 0 for net in nets.values())
+            yield Belief("misread-hand", sentence, nets, lesson, len(nets) < 2 or swept)
 
 
 def _overlooking(hand: Hand, seven: tuple[Card, ...], wraparound: bool) -> set[Category]:

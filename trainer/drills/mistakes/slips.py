@@ -29,6 +29,7 @@ def beliefs(scene: Scene) -> Iterator[Belief]:
             yield from _in_the_table(scene, result, result.table, result.row)
     yield from _added_stakes(scene)
     yield from _forgotten_side_bets(scene)
+    yield from _swept_seat(scene)
     yield from _false_bad_beats(scene)
     yield from _other_tables(scene)
 
@@ -57,12 +58,19 @@ def _on_a_push(scene: Scene, result: WagerResult) -> Iterator[Belief]:
     for cause, verb, net in (("paid-push", "paid", stake), ("took-push", "taken", -stake)):
         sentence = f"The {wager.name} bet was wrongly {verb}; {_why(result)}"
         yield Belief(cause, sentence, {wager.key: net}, lesson, far_fetched=unqualified)
+    trips = scene.game.wager_of(WagerKind.TRIPS)
+    odds = trips and scene.rules.pay_tables[trips.key].get(scene.reading.category.key)
+    if trips and odds and wager.kind is WagerKind.MATCHING:
+        sentence = f"{wager.name} was paid from the {trips.name} column; {_why(result)}"
+        nets = {wager.key: scene.rules.pay(stake, odds)}
+        yield Belief("wrong-column", sentence, nets, lesson, far_fetched=tied)
 
 
 def _on_a_loser(scene: Scene, result: WagerResult) -> Iterator[Belief]:
     wager, rules = result.wager, scene.rules
-    sentence = f"The {wager.name} bet was wrongly left standing; {_why(result)}"
-    yield Belief("left-loser", sentence, {wager.key: 0}, far_fetched=True)
+    sentence = f"The {wager.name} bet was wrongly pushed; {_why(result)}"
+    lesson = scene.lesson_in("bad-beats") if wager.kind is WagerKind.MATCHING else None
+    yield Belief("left-loser", sentence, {wager.key: 0}, lesson, far_fetched=True)
     if scene.seat.showdown is Showdown.FOLD and wager.key in rules.lost_on_fold:
         live = scene.read_as(scene.reading._replace(showdown=Showdown.LOSE))
         if wager.key in live:
@@ -105,6 +113,8 @@ def _in_the_table(scene: Scene, result: WagerResult, table: str, row: str) -> It
         nets = {wager.key: rules.pay(result.stake, odds)}
         return Belief(cause, sentence, nets, lesson, far_fetched)
 
+    if 1 not in pays.values():
+        yield paid_at(Fraction(1), "wrong-column", "like the Ante", far_fetched=True)
     place = list(pays).index(row)
     for other_place, (other, odds) in enumerate(pays.items()):
         if other != row:
@@ -168,6 +178,16 @@ def _forgotten_side_bets(scene: Scene) -> Iterator[Belief]:
         own = lesson if lesson in scene.shown else _lesson_for(group[0])
         yield Belief(cause, sentence, {r.wager.key: -r.stake for r in group}, own)
         yield Belief(cause, sentence, {r.wager.key: 0 for r in group}, own)
+
+
+def _swept_seat(scene: Scene) -> Iterator[Belief]:
+    """The player lost, so everything was taken."""
+    winners = [result for result in scene.seat.wagers.values() if result.outcome is Outcome.WIN]
+    if len(winners) > 1 and winners[0].table == BAD_BEAT:
+        sentence = "The whole seat was swept, but a bad beat and a winning side bet are both paid."
+        for group in {2: winners[:2], len(winners): winners}.values():
+            nets = {result.wager.key: -result.stake for result in group}
+            yield Belief("swept-bad-beat", sentence, nets, _lesson_for(winners[0]))
 
 
 def _false_bad_beats(scene: Scene) -> Iterator[Belief]:

@@ -176,7 +176,7 @@ def _payout_cap(rules: HouseRules) -> Skill | RuledOut:
         return RuledOut("payout-cap", reason)
     covered = listed(wager.name for key, wager in rules.game.wagers.items() if key in cap.wagers)
     cut = (
-        "cut the seat to the cap"
+        "take off the excess"
         if cap.per is CapScope.SEAT
         else "share the cap among the seats in proportion to their wins"
     )

@@ -1,7 +1,7 @@
 """Reports on many people at once: their scores, and a heat map of their skills."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class Totals(NamedTuple):
 
 def totals(db: Db, person: Person, scope: Scope) -> Totals:
     seen, right, times, overpaid, underpaid, last = reports.totals_of(db, person.id, scope)
-    scores = Scores.counted(seen, right, times)
+    scores = Scores.counted(seen + reports.unanswered_of(db, person.id, scope), right, times)
     return Totals(person, scores, overpaid, underpaid, from_ms_or_none(last))
 
 
@@ -38,7 +38,8 @@ class ClassSkill:
     right: int = 0
     dealers: int = 0
     """How many have seen it."""
-    weak_dealers: int = 0
+    weak_dealers: list[int] = field(default_factory=list)
+    """The ids of those who miss it too often."""
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,11 @@ class HeatMap:
     """Times seen and times right, by person and skill."""
 
     def most_missed(self, count: int) -> list[ClassSkill]:
-        """By how many dealers are weak at it and how often it is missed.
-
-        The first keeps one busy dealer from deciding. The second keeps out a sound skill that
-        merely turns up in the same hands as a weak one.
-        """
+        """By how many dealers are weak at it, so that one busy dealer does not decide."""
         missed = [skill for skill in self.skills if skill.weak_dealers]
-        return sorted(missed, key=lambda one: one.weak_dealers * (one.right / one.seen - 1))[:count]
+        return sorted(missed, key=lambda one: (-len(one.weak_dealers), one.right / one.seen))[
+            :count
+        ]
 
 
 def heat_map(db: Db, people: Sequence[Person], game: Game, scope: Scope, now: datetime) -> HeatMap:
@@ -69,5 +68,6 @@ def heat_map(db: Db, people: Sequence[Person], game: Game, scope: Scope, now: da
         skill.seen += seen
         skill.right += right
         skill.dealers += 1
-        skill.weak_dealers += 100 * right < WEAK_UNDER_PERCENT * seen
+        if 100 * right < WEAK_UNDER_PERCENT * seen:
+            skill.weak_dealers.append(person)
     return HeatMap(list(skills.values()), cells)

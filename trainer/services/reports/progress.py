@@ -26,6 +26,8 @@ class Progress:
     """Except by rung and by cause, it counts only the rungs on which every wager is settled."""
 
     overall: Scores = field(default_factory=Scores)
+    unanswered: int = 0
+    """Exam hands that were never reached. Only `overall` counts them, as wrong."""
     overpaid: Cents = 0
     underpaid: Cents = 0
     by_game: dict[str, Scores] = field(default_factory=lambda: defaultdict(Scores))
@@ -74,6 +76,8 @@ def progress(db: Db, person_id: int, scope: Scope, house: House) -> Progress:
             scores.add(correct, ms if timed else None)
         report.overpaid += overpaid
         report.underpaid += underpaid
+    report.unanswered = reports.unanswered_of(db, person_id, scope)
+    report.overall.seen += report.unanswered
     kinds = {kind: counts for kind, *counts in reports.wagers_of(db, person_id, scope)}
     report.by_kind = {kind: Scores.counted(*kinds[kind]) for kind in Kind if kind in kinds}
     return report

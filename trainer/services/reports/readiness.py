@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
+from trainer.pit.rule_changes import payouts_differ
 from trainer.rules.games import Game
 from trainer.services.training.certifications import Status, passes_to_sign, statuses
 from trainer.store import audit_log, reports, rule_versions, settings, sittings, skill_records
@@ -41,6 +42,7 @@ class ReadinessRule:
 
 class State(StrEnum):
     CERTIFIED = "certified"
+    PASSED = "passed"
     READY = "ready"
     PRACTISING = "practising"
     LAPSED = "lapsed"
@@ -48,7 +50,8 @@ class State(StrEnum):
 
     @property
     def label(self) -> str:
-        return "Ready for the exam" if self is State.READY else self.replace("_", " ").capitalize()
+        longer = {State.PASSED: "Awaiting sign-off", State.READY: "Ready for the exam"}
+        return longer.get(self) or self.replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ class Cell:
     hands: int
     """How many hands the rule looked at."""
     right: int
+    outdated: int
+    """Among the last hands, those that do not count because the payouts have changed."""
     unshown: Sequence[Skill]
     """The core skills that do not yet meet the rule."""
     status: Status | None
@@ -70,33 +75,48 @@ class Cell:
     def state(self) -> State:
         if self.status:
             return State.LAPSED if self.status.renewal else State.CERTIFIED
-        if not self.hands:
-            return State.PRACTISING if self.exam else State.NOT_STARTED
+        if self.awaits_sign_off:
+            return State.PASSED
+        if not (self.hands or self.outdated or self.exam):
+            return State.NOT_STARTED
         return State.PRACTISING if self._shortfalls() else State.READY
 
     @property
     def reason(self) -> str:
         if self.status and not self.status.renewal:
-            return "Signed off, and the payouts have not changed since."
+            unexamined = self.status.certification.sitting_id is None
+            said = ["Signed off with no passed exam."] if unexamined else []
+            return " ".join([*said, *self._exam_news()])
         said = [self.status.renewal or ""] if self.status else []
-        if self.exam and (self.awaits_sign_off or not (self.status or self.exam.passed)):
-            result = "Passed" if self.exam.passed else "Did not pass"
-            said.append(f"{result} the exam with {self.exam.right} of {self.exam.hands}.")
-        if self.hands:
+        said += self._exam_news()
+        if self.awaits_sign_off:
+            said.append("The table test comes next.")
+        elif self.hands or self.outdated:
             said += self._shortfalls() or ["Practice meets the rule."]
         else:
-            said.append("No dealt hand has been settled yet.")
+            said.append("No practice yet.")
         return " ".join(said)
+
+    def _exam_news(self) -> list[str]:
+        """The last sitting, if it is a pass still to be signed or a fail since any signing."""
+        exam, status = self.exam, self.status
+        if exam is None or (exam.passed and not self.awaits_sign_off):
+            return []
+        if status and exam.opened_at < status.certification.signed_at and not exam.passed:
+            return []
+        result = "Passed the exam" if exam.passed else "Did not pass the last exam"
+        return [f"{result}, with {exam.right} of {exam.hands}."]
 
     def _shortfalls(self) -> list[str]:
         rule, found = self.rule, []
         if self.hands < rule.hands:
             short = rule.hands - self.hands
-            found.append(f"Needs {short:,} more hand{'s' * (short > 1)}.")
+            why = " under the new payouts" if self.outdated else ""
+            found.append(f"Needs {short:,} more hand{'s' * (short > 1)}{why}.")
         if 100 * self.right < rule.percent * self.hands:
             found.append(f"{100 * self.right // self.hands}% right, under {rule.percent}%.")
         if len(self.unshown) > 2:
-            found.append(f"{len(self.unshown)} core skills are still to show.")
+            found.append(f"{len(self.unshown)} core skills to show.")
         elif self.unshown:
             found.append(f"Still to show: {'; '.join(skill.name for skill in self.unshown)}.")
         return found
@@ -112,12 +132,13 @@ def of_people(
     cells: dict[int, list[Cell]] = {id: [] for id in ids}
     for game in games:
         skills = skills_for(rule_versions.main_in_force(db, game, now).rules).values()
+        current = _paying_as_now(db, game, now)
         for id in ids:
-            hands, right = reports.last_hands(db, id, game.id, rule.hands)
+            counts = reports.last_hands(db, id, game.id, rule.hands, current)
             unshown = _unshown(skills, skill_records.load(db, id, game.id), rule)
             key = (id, game.id)
             evidence = (certified.get(key), exams.get(key), key in to_sign)
-            cells[id].append(Cell(game, rule, hands, right, unshown, *evidence))
+            cells[id].append(Cell(game, rule, *counts, unshown, *evidence))
     return cells
 
 
@@ -130,6 +151,17 @@ def change_rule(db: Db, actor: Person, rule: ReadinessRule, now: datetime) -> No
         if rule != settings.load(db, ReadinessRule):
             settings.save(db, rule)
             audit_log.record(db, actor, Area.SETTINGS, f"Ready now means {rule}", now)
+
+
+def _paying_as_now(db: Db, game: Game, now: datetime) -> list[int]:
+    """The ids of the versions whose payouts are those of some table today."""
+    in_force = rule_versions.all_in_force(db, game, now)
+    return [
+        version.id
+        for rule_set in rule_versions.rule_sets(db, game)
+        for version in rule_versions.history(db, rule_set.id)
+        if not all(payouts_differ(version.rules, today.rules) for today in in_force)
+    ]
 
 
 def _unshown(

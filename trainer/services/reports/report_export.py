@@ -26,8 +26,8 @@ _WHO = ("username", "name", "group")
 _SCORES = ("seen", "right", "median_seconds")
 ATTEMPTS_HEADER = (
     *("attempt", "answered_at", *_WHO, "mode", "drill", "game", "rules", "board", "dealer_cards"),
-    *("seats", "right", "seconds", "interrupted", "overpaid", "underpaid", "skills", "causes"),
-    "answers",
+    *("seats", "right", "seconds", "interrupted", "overpaid", "underpaid"),
+    *("skills", "skills_missed", "causes", "answers"),
 )
 READINESS_HEADER = (*_WHO, "game", "state", "hands", "right", "reason", "certified_until")
 SCORES_HEADER = (*_WHO, "mode", *_SCORES, "overpaid", "underpaid", "last_hand")
@@ -51,6 +51,7 @@ def attempt_rows(db: Db, person_id: int | None = None) -> Rows:
                     money_cell(row["overpaid"]),
                     money_cell(row["underpaid"]),
                     row["skills"],
+                    row["missed"],
                     row["causes"],
                 ),
                 "; ".join(_answer(*answer) for answer in json.loads(row["answers"])),

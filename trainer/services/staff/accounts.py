@@ -58,9 +58,10 @@ def add(
     """`lookalike` confirms a username that differs from another only in leading zeros."""
     with db.writing():
         _check(db, actor, details, None, lookalike)
-        person = people.add(db, details.username, details.name, details.roles, now, details.group)
-        group = f", in {person.group}" if person.group else ""
-        change = f"Added {_known_as(person)} as {role_names(person.roles)}{group}"
+        group = people.group_as_spelt(details.group, people.groups(db))
+        person = people.add(db, details.username, details.name, details.roles, now, group)
+        where = f", in {group}" if group else ""
+        change = f"Added {_known_as(person)} as {role_names(person.roles)}{where}"
         audit_log.record(db, actor, Area.PEOPLE, change, now)
         return _slip(db, person, now)
 
@@ -170,6 +171,7 @@ def _check(
 
 
 def _save(db: Db, actor: Person | None, before: Person, after: Person, now: datetime) -> None:
+    after = replace(after, group=people.group_as_spelt(after.group, people.groups(db)))
     if after == before:
         return
     if before.holds(Role.ADMIN) and not (after.active and after.holds(Role.ADMIN)):

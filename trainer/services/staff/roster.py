@@ -61,7 +61,9 @@ def plan(db: Db, actor: Person | None, roster: Roster) -> Plan:
     known = {username_key(person.username): person for person in people.find(db, active=None)}
     result = Plan(problems=list(roster.problems))
     first_seen: dict[str, Entry] = {}
-    for entry in roster.entries:
+    groups = dict.fromkeys([*people.groups(db), *(one.details.group for one in roster.entries)])
+    for line, details in roster.entries:
+        entry = Entry(line, details._replace(group=people.group_as_spelt(details.group, groups)))
         key = username_key(entry.details.username)
         first = first_seen.setdefault(key, entry)
         if first is not entry:

@@ -43,14 +43,16 @@ CREATE TABLE attempts (
     overpaid INTEGER NOT NULL DEFAULT 0,
     underpaid INTEGER NOT NULL DEFAULT 0,
     skills TEXT NOT NULL DEFAULT '',       -- those that the hand showed, parted by spaces
-    causes TEXT NOT NULL DEFAULT '',       -- likewise
+    missed TEXT NOT NULL DEFAULT '',       -- those of them that were missed
+    causes TEXT NOT NULL DEFAULT '',
     round TEXT NOT NULL,                   -- JSON, as `settle` reads it
     setup TEXT NOT NULL,                   -- JSON: whatever else the drill showed
     draft TEXT                             -- JSON: what was typed before a pause
 ) STRICT;
 
 CREATE INDEX attempts_by_person ON attempts (person_id, mode, answered_at);
-CREATE INDEX attempts_by_game ON attempts (person_id, mode, game, answered_at, drill, correct);
+CREATE INDEX attempts_by_game
+ON attempts (person_id, mode, game, answered_at, drill, correct, version_id);
 CREATE INDEX attempts_by_run ON attempts (run_id);
 
 CREATE TRIGGER answered_attempts_are_never_changed BEFORE UPDATE ON attempts

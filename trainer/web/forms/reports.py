@@ -8,6 +8,7 @@ from wtforms import DateField, SelectChoice, SelectField
 from wtforms.validators import Optional, ValidationError
 
 from trainer.rules.games import Game
+from trainer.services.reports.readiness import State
 from trainer.store import people
 from trainer.store.attempts import Mode
 from trainer.store.people import Person
@@ -28,6 +29,11 @@ class Filters(wtforms.Form):
     )
     game = SelectField("Game", default="")
     group = SelectField("Group", default="")
+    state = SelectField(
+        "Standing",
+        choices=[SelectChoice("", "Any"), *(SelectChoice(one, one.label) for one in State)],
+        default="",
+    )
     first = DateField("From", [Optional()])
     last = DateField("To", [Optional()])
 
@@ -39,11 +45,14 @@ class Filters(wtforms.Form):
         self.game.data = self.game.data or first_game
         groups = people.groups(db()) if by_group else []
         self.group.choices = [SelectChoice("", "Everyone"), *map(SelectChoice, groups)]
+        for choice in (self.mode, self.group, self.state):
+            choice.data = choice.data or choice.default
         self.validate()
         for field, default in (
             (self.mode, Mode.PRACTICE),
             (self.game, first_game),
             (self.group, ""),
+            (self.state, ""),
         ):
             if field.errors:
                 field.data = default

@@ -21,6 +21,7 @@ from trainer.web.forms.account import (
     NewPasswordForm,
     SignInForm,
 )
+from trainer.web.navigation import first_page
 from trainer.web.throttle import ThrottledError, throttled
 
 blueprint = Blueprint("account", __name__)
@@ -61,17 +62,17 @@ def sign_in() -> ResponseReturnValue:
         if token:
             held = unsaved.take_held()
             begin_session(token)
-            return redirect(_first_page(held), 303)
+            return redirect(_after_signing_in(held), 303)
         form.form_errors.append("The username or the password is wrong.")
     return _sign_in_page(form), form.status
 
 
-def _first_page(held: unsaved.Draft | None) -> str:
+def _after_signing_in(held: unsaved.Draft | None) -> str:
     """A form of theirs that is waiting, or the page asked for unless another person left it."""
     wanted = unsaved.on_this_site(request.args.get("next"))
     if request.args.get("left_by", me().id, type=int) != me().id:
         wanted = None
-    return unsaved.resume(me().id, held, wanted) or wanted or "/"
+    return unsaved.resume(me().id, held, wanted) or wanted or url_for(first_page())
 
 
 def _sign_in_page(form: SignInForm) -> str:
@@ -115,7 +116,7 @@ def password() -> ResponseReturnValue:
                     raise RefusedError("That is not your password.", field="current_password")
             begin_session(service.choose_password(db(), person, form.password.data or "", now()))
             flash("Your password is set. Any other session of yours has ended.")
-            return redirect(url_for("home.index"), 303)
+            return redirect(url_for(first_page()), 303)
     return render_template("account/password.html", form=form), form.status
 
 

@@ -57,6 +57,8 @@ def new() -> ResponseReturnValue:
     form = AssignmentForm(
         pick.version,
         dealers(),
+        # Another game's tab brings along what had been filled in.
+        **{"formdata": request.args} if request.method == "GET" and "hands" in request.args else {},
         group=request.args.get("group", ""),
         people=request.args.getlist("person", type=int),
         skill=request.args.getlist("skill"),

@@ -6,11 +6,10 @@ from flask.typing import ResponseReturnValue
 from trainer.services.demo import session_as
 from trainer.web.access import public
 from trainer.web.context import db, now
+from trainer.web.navigation import first_page
 from trainer.web.views.account import begin_session
 
 blueprint = Blueprint("demo", __name__)
-
-_FIRST_PAGES = {"supervisor": "reports.readiness", "pitboss": "cases.index"}
 
 
 @blueprint.post("/demo")
@@ -18,4 +17,4 @@ _FIRST_PAGES = {"supervisor": "reports.readiness", "pitboss": "cases.index"}
 def sign_in() -> ResponseReturnValue:
     username = request.form.get("username", "")
     begin_session(session_as(db(), username, now()) or abort(404))
-    return redirect(url_for(_FIRST_PAGES.get(username, "home.index")), 303)
+    return redirect(url_for(first_page()), 303)

@@ -8,7 +8,7 @@ from trainer.drills.grading import mistakes
 from trainer.drills.skills import skills_for
 from trainer.services import hands, practice
 from trainer.services.hands import Quiz
-from trainer.store import attempts, people, runs
+from trainer.store import attempts, people, rule_versions, runs
 from trainer.store.attempts import Attempt, Mode
 from trainer.web.access import any_role
 from trainer.web.context import db, me, now
@@ -30,7 +30,9 @@ def show(attempt_id: int) -> ResponseReturnValue:
     if attempt.score:
         return _feedback(quiz)
     page = "hands/paused.html" if attempt.paused_at else "hands/ask.html"
-    return render_template(page, quiz=quiz, form=form, **_session_of(attempt)), form.status
+    outdated = quiz.version != rule_versions.in_force(db(), quiz.version.rule_set_id, now())
+    shown = {"quiz": quiz, "form": form, "outdated": outdated, **_session_of(attempt)}
+    return render_template(page, **shown), form.status
 
 
 def _visible(attempt_id: int) -> Attempt:

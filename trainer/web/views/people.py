@@ -24,6 +24,7 @@ from trainer.web.forms.people import (
     RosterFileForm,
 )
 from trainer.web.paging import page_of
+from trainer.web.reach import THIS_MACHINE
 from trainer.web.templating import plural, this_page
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
@@ -166,7 +167,10 @@ def show_slips(key: str) -> ResponseReturnValue:
         return redirect(url_for(".index", status="waiting"))
     if not found:
         return redirect(url_for(".index"))
-    return render_template("people/slips.html", slips=found, minutes=slips.KEPT_MINUTES)
+    only_here = THIS_MACHINE.answers_to(request.host)
+    return render_template(
+        "people/slips.html", slips=found, minutes=slips.KEPT_MINUTES, only_here=only_here
+    )
 
 
 @blueprint.get("/roster.csv")

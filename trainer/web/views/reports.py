@@ -23,7 +23,7 @@ blueprint = Blueprint("reports", __name__, url_prefix="/reports")
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def readiness() -> str:
     filters = Filters()
-    page = page_of(filters.dealers())
+    page = page_of(_standing_as_asked(filters))
     games = filters.games
     cells = of_people(db(), page.rows, games, now())
     return render_template(
@@ -45,7 +45,7 @@ def readiness() -> str:
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def export_readiness(format: str) -> Response:
     filters = Filters()
-    dealers = filters.dealers()
+    dealers = _standing_as_asked(filters)
     cells = of_people(db(), dealers, filters.games, now())
     rows = report_export.readiness_rows(dealers, cells, house())
     return download("readiness", format, report_export.READINESS_HEADER, lambda _: rows)
@@ -116,6 +116,14 @@ def export_skills(format: str) -> Response:
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def export_attempts(format: str) -> Response:
     return download("attempts", format, report_export.ATTEMPTS_HEADER, report_export.attempt_rows)
+
+
+def _standing_as_asked(filters: Filters) -> list[Person]:
+    dealers, wanted = filters.dealers(), filters.state.data
+    if not wanted:
+        return dealers
+    cells = of_people(db(), dealers, filters.games, now())
+    return [one for one in dealers if any(cell.state == wanted for cell in cells[one.id])]
 
 
 def _everyone(filters: Filters) -> list[Person]:

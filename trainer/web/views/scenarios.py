@@ -4,7 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import settle
-from trainer.services.scenarios import quiz_on
+from trainer.services.scenarios import quiz_on, refuse_an_open_hand
 from trainer.store import rule_versions, scenarios
 from trainer.store.scenarios import Scenario
 from trainer.web.access import any_role
@@ -25,6 +25,7 @@ def new() -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_refusals():
             round, version = form.round(), form.version()
+            refuse_an_open_hand(db(), me(), round)
             with db().writing():
                 token = scenarios.keep(db(), me().id, version.id, round, now())
             if "quiz" in request.form:
@@ -63,4 +64,6 @@ def _page(token: str, *, settled: bool) -> str:
 
 
 def _find(token: str) -> Scenario:
-    return scenarios.get(db(), token) or abort(404)
+    scenario = scenarios.get(db(), token) or abort(404)
+    refuse_an_open_hand(db(), me(), scenario.round)
+    return scenario
