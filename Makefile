@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run demo test lint bench
 
 run: .venv/.run
 	$(BIN)/python app.py serve $(ARGS)
+
+demo: .venv/.run
+	$(BIN)/python app.py demo $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
