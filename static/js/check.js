@@ -16,7 +16,7 @@ form.addEventListener("input", () => {
   const result = document.getElementById("result");
   if (!result) return;
   result.querySelector("[data-stale]").hidden = false;
-  result.querySelector("[data-open]").disabled = true;
+  for (const button of result.querySelectorAll("[data-open]")) button.disabled = true;
 });
 
 function showWhatApplies() {

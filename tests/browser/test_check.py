@@ -54,3 +54,17 @@ def test_a_full_record_prints_on_one_page(site, db, open_page):
     page = open_page("pit_boss", path="/cases/1/record", username="boss")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def test_what_is_typed_on_a_case_outlasts_sending_another_form(site, open_page):
+    page = open_page("pit_boss", path=f"/cases/{opened(site)}")
+    page.get_by_text("Add a note, or escalate").click()
+    page.fill("#note", "Half a thought")
+    page.fill("#goodwill", "5")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Record the ruling").click()
+    assert page.input_value("#note") == "Half a thought"
+    # The ruling came back for want of a reason, and is kept in its turn.
+    with page.expect_navigation():
+        page.get_by_role("button", name="Add the note").click()
+    assert (page.input_value("#goodwill"), page.input_value("#note")) == ("5", "")

@@ -95,3 +95,10 @@ def test_a_pipe_is_read_without_loading_openpyxl_or_the_web_stack():
     result = subprocess.run(command, input=SAMPLE, capture_output=True, check=True, text=True)
     assert [row["difference"] for row in lines(result)] == DIFFERENCES
     assert not any(name in result.stderr for name in ("openpyxl", "flask", "sqlite"))
+
+
+def test_spellings_of_one_table_are_totalled_together(audit):
+    header = "hand,table,game,board,dealer_cards,player_cards,ante,odds,raise,paid\n"
+    row = "{0},{0},heads-up,Kh 9d Qh 9s Ah,Qd 5s,2h 3h,10,10,20,50\n"
+    result = audit(header + "".join(map(row.format, ("HU-2", "hu 2", "HU2"))))
+    assert "HU-2 3 3 $15 $0" in " ".join(result.stdout.split())

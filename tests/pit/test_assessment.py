@@ -136,3 +136,60 @@ def test_a_snapshot_holds_the_amounts_that_were_shown():
         *("Raise", "40.00", "30.00", "win", "30.00")
     ]
     assert shown["comparison"]["difference"] == "10.00"
+
+
+@pytest.mark.parametrize(
+    ("paid", "verdict", "at_issue"),
+    [
+        (5540, "The +$5,540 paid cannot be compared exactly.", ""),
+        (500, "The house owes the player at least $5,030.", "Up to $5,040 is at issue"),
+        (6540, "The player owes the house at least $1,000.", "Up to $1,010 is at issue"),
+    ],
+)
+def test_a_net_paid_is_set_against_bounds_when_a_wager_is_not_known(paid, verdict, at_issue):
+    # Raise 30, Odds 5,000 and Trips Plus 500. The Ante wins 10 only if the dealer qualifies.
+    hand = "Js Qs Ts 4d 8c ?? ?? Ks As", seat(10, "3x", trips_plus=5, paid=paid)
+    due = only_seat(*hand)
+    assert due.bounds == (5530_00, 5540_00)
+    assert due.uncompared.verdict.startswith(verdict)
+    assert due.is_mispaid == bool(at_issue)
+    assert reminders(*hand).get("tell_regulator", "").partition(".")[0] == at_issue
+
+
+def test_bounds_take_the_wagers_of_one_showdown_together():
+    # The flush wins 10 + 20 + 15, or loses 10 + 20 and is paid 5 to 1 for the bad beat.
+    assert only_seat("Kh 9d Qh 9s Ah / ? / 2h 3h").bounds == (20_00, 45_00)
+
+
+def test_without_the_board_a_net_paid_is_kept_but_has_no_bounds():
+    assert only_seat("? / Qd 5s / 2h 3h", seat(paid=45)).uncompared == (45_00, None)
+
+
+def cause(*arguments, **options):
+    return assessed(*arguments, **options).choices[0].causes.get(1)
+
+
+def test_the_opposite_of_what_is_due_gets_a_question_about_the_sign():
+    assert "The sign may be" in cause(FLUSH, seat(paid=-45))
+    assert "The sign may be" in cause(f"{TABLE} / 7c 2d", seat(paid=40))
+
+
+def test_a_net_that_several_misreadings_give_names_none_of_them():
+    vague = "Misread a hand: the net alone does not show in what way."
+    # Any losing hand below a straight gives the loss of all three bets.
+    assert cause(FLUSH, seat(paid=-40)) == vague
+    # So does overlooking an ace, or seeing the aces and still giving the hand to the kings.
+    assert cause("Ah 9d 7c 4s 2h / Ks Kc / As Ac", seat(paid=-40)) == vague
+
+
+def test_what_no_mistake_explains_has_no_likely_cause():
+    assert cause(FLUSH, seat(paid=1234)) is None
+    assert cause(FLUSH, seat(paid_wagers={"ante": 1234})) is None
+
+
+def test_the_tax_reminder_says_when_the_win_is_before_the_cap():
+    def reminder(**options):
+        return dict(only_seat(ROYAL, seat(trips_plus=5), **options).notices)["tax_form"]
+
+    assert reminder() == "Check for a tax form: Odds wins $5,000 on $10."
+    assert reminder(rules=CAPPED).endswith("before the cap, which cuts $4,500 from this seat.")

@@ -40,11 +40,12 @@ def test_one_typed_line(line):
 def test_unknown_cards_are_marked_or_left_out():
     assert cards("Kh 9d / / six of clubs X / ??", 2) == "Kh 9d ? ? ? / ? ? / 6c ? / ? ?"
     assert cards("Kh 9d x x x ? ? 2h 3h") == "Kh 9d ? ? ? / ? ? / 2h 3h"
+    assert cards("Kh 9d Qh 9s Ah Qd 5s") == cards(TABLE) == f"{TABLE} / ? ?"
 
 
 @pytest.mark.parametrize(
     "line",
-    ["Kh 9d Qh 9s Ah Qd 5s 2h", "Kh 9d Qh 9s Ah Qd 5s", TABLE, f"{TABLE} / Ax 3h", "?" * 999],
+    ["Kh 9d Qh 9s Ah Qd 5s 2h", "Kh 9d Qh 9s Ah Qd", f"{TABLE} / Ax 3h", "?" * 999],
 )
 def test_a_line_that_could_be_misread_is_refused(line):
     assert faults(entry(line)) == [("line", None)]

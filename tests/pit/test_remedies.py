@@ -4,6 +4,8 @@ import pytest
 
 from tests.notation import house
 from tests.pit.checks import FLUSH, TABLE, assessed, in_dollars, nets, seat
+from trainer.pit.checks.check import check_to_dict
+from trainer.pit.checks.check_entry import read_check
 
 TWO_SEATS = f"{FLUSH} / 7c 2d"
 
@@ -146,3 +148,20 @@ def test_a_void_seat_takes_no_share_of_a_table_wide_cap():
 def test_voiding_a_hand_that_was_already_taken_gives_the_money_back():
     choice = assessed(FLUSH, seat(paid=-40), kind="exposed_card").choice("void_round")
     assert choice.seats[0].comparison.verdict == "The house owes the player $40."
+
+
+def test_a_blank_matching_bet_follows_a_late_ante():
+    late = {"kind": "late_bet", "in_time": {"ante": 10}}
+    choices = laid_out(FLUSH, seat(25, "3x", raised_at=0), **late)
+    assert choices["in_time+as_placed"] == [(10 + 75 + 15, 30)]
+    assert choices["in_time+cut"] == [(10 + 30 + 15, 75)]
+    assert assessed(FLUSH, seat(25, "3x"), **late).choice("in_time+as_placed").label == (
+        "Settle seat 1 at what stood in time: Ante $10 and Odds $10. "
+        "Then make no cut, which leaves seat 1 on Ante $10, Raise $75 and Odds $10"
+    )
+
+
+def test_a_matching_bet_that_is_said_to_have_stood_does_not_follow():
+    check = assessed(FLUSH, seat(25), kind="late_bet", in_time={"ante": 10, "odds": 25}).check
+    assert check.irregularity.in_time == {"ante": 10_00, "odds": 25_00}
+    assert read_check(check_to_dict(check)) == check

@@ -1,6 +1,7 @@
 import csv
 import io
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -105,7 +106,11 @@ def test_most_rows_decide_what_the_board_was_and_the_doubt_is_shown():
 def test_later_rows_of_a_round_may_leave_the_deal_blank():
     blank = dict.fromkeys(["time", "table", "dealer_name", "game", "board", "dealer_cards"], "")
     rows = review({}, QUADS | blank, blank | {"hand": "2"})
-    assert dues(rows) == [45, 130, "Line 4, game: It is blank."]
+    assert dues(rows) == [
+        45,
+        130,
+        "Line 4, game: It is blank. Name the game on the first row of each hand.",
+    ]
     assert (rows[1].dealer_name, rows[1].seat.seat.number) == ("Ada", 2)
 
 
@@ -182,3 +187,33 @@ def test_overpays_and_underpays_are_totalled_apart():
     assert figures(totals.by_dealer) == [("Ada", 2, 2, 10_00, 10_00), ("Bo", 2, 1, 5_00, 5_00)]
     assert figures(totals.by_table) == [("HU-2", 3, 2, 15_00, 5_00), ("HU-3", 1, 1, 0, 10_00)]
     assert (totals.rows, totals.refused, totals.settled.mispays) == (5, 1, 3)
+
+
+def test_a_raise_may_be_a_multiple_of_the_ante():
+    rows = review({"raise": "2x"}, {"hand": "2", "raise": "3 X"}, {"hand": "3", "raise": "1×"})
+    assert dues(rows) == [45, 55, 35]
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        (dict.fromkeys(ROW, "") | {"hand": "Total", "paid": "45"}, "remove the row"),
+        (dict.fromkeys(ROW, "") | {"table": "Total", "paid": "45"}, "remove the row"),
+        ({"odds": ""}, "Fill in or correct the amount"),
+        ({"dealer_cards": "?? ??"}, "unknown cards in the quick check"),
+        ({"player_cards": ""}, "unknown cards in the quick check"),
+    ],
+)
+def test_a_refused_row_says_what_to_do(change, advice):
+    assert advice in review(change)[0].error
+
+
+def test_a_row_dated_after_now_on_the_house_s_clock_is_refused():
+    now = datetime(2026, 11, 14, 21, 10, tzinfo=ZoneInfo("Asia/Tokyo"))
+    times = ("2026-11-14 21:12", "2026-11-14", "2026-11-14 21:30", "2026-11-15")
+    assert dues(review(*({"hand": time, "time": time} for time in times), now=now)) == [
+        45,
+        45,
+        "Line 4, time: 2026-11-14 21:30 has not come yet. Check the date.",
+        "Line 5, time: 2026-11-15 00:00 has not come yet. Check the date.",
+    ]

@@ -10,7 +10,7 @@ from tests.site import PASSWORD
 from trainer.pit.cases import Outcome
 from trainer.services.disputes import case_follow_up, rulings
 from trainer.services.disputes.verification import verify
-from trainer.store import cases, people
+from trainer.store import cases, people, referrals
 
 
 @pytest.fixture
@@ -253,3 +253,105 @@ def test_a_ruling_comes_back_after_an_expired_session(site, boss):
     page = page.submit("Sign in", username="boss", password=PASSWORD)
     assert (status(page), page.value("reason")) == ("Open", "A regular")
     assert "Goodwill $25" in page.submit("Record the ruling").text
+
+
+# Seat 1 is due 80. Seat 2's flush is due 45, and its bets were taken.
+SECOND_SEAT = {
+    "seats-1-cards": "6h 8h",
+    "seats-1-ante": "10",
+    "seats-1-decision": "2",
+    "seats-1-paid": "-40",
+}
+
+
+def test_each_mispaid_seat_gets_its_own_case(boss):
+    check = boss.get("/check").submit("Settle", typed(SECOND_SEAT, paid=str(DUE - 15)))
+    page = check.submit("Open a case for seat 1").follow("Add the dealer")
+    page = page.submit("Save the details", dealer_name="Sample Relief", player="Sample Player")
+    page = page.submit("Record the ruling").submit("Record as paid")
+    for shown in (page, boss.get("/cases"), page.follow("Print the record")):
+        assert "was mispaid" in shown.text
+        assert "Nothing left to do" not in shown.text
+    assert "has no case. The house owes the player $85." in page.text
+    for _ in range(2):
+        other = page.submit("Open a case for seat 2")
+        assert other.path == "/cases/2"
+    assert "Seat 2 Dealer Sample Relief" in other.text
+    assert "Computed The house owes the player $85." in other.text
+    assert "Sample Player" not in other.text
+    assert "Nothing left to do" in boss.get("/cases/1").text
+
+
+def test_a_second_case_on_one_seat_is_pointed_out(site, boss):
+    opened(site, table="HU-2")
+    assert "already has" not in boss.get("/check").submit("Settle", typed({"table": "HU-3"})).text
+    check = boss.get("/check").submit("Settle", typed({"table": "hu 2"}, number="4"))
+    assert "Seat 4 of this hand already has case 1" in check.text
+    assert "Case 1 is about the same hand and seat" in check.submit("Open a case").text
+
+
+def test_the_record_shows_a_net_that_cannot_be_compared(boss):
+    fields = typed({"board": "Js Qs Ts 4d 8c ?? ?? Ks As"}, decision="3", paid="500")
+    check = boss.get("/check").submit("Settle", fields)
+    for page in (check, check.submit("Open a case").follow("Print the record")):
+        assert "at least $5,030. The +$500 paid cannot be compared exactly" in page.text
+        assert "at least +$5,530 and at most +$5,540" in page.text
+
+
+def test_the_record_labels_the_likely_cause(site, boss):
+    # Odds paid 50 and Trips Plus 40 to 1, as for a straight flush.
+    number = opened(site, owed=DUE - 730)
+    assert "Likely cause: 3-2-A-K-Q" in boss.get(f"/cases/{number}/record").text
+
+
+def test_the_history_still_shows_that_an_erased_text_was_changed(site, db, boss):
+    opened(site, claim="A flush", dealer_name="Sample One")
+    boss.get("/cases/1/details").submit("Save the details", claim="Quads", dealer_name="Sample Two")
+    case_follow_up.erase(db, 1, site.person("admin", "admin"), site.now, everything=True)
+    erasure, change, _ = boss.get("/cases/1").texts(".history li")
+    assert change.endswith("Dealer: (erased) Claim: (erased)")
+    assert "Claim" not in erasure
+
+
+def test_a_download_says_when_a_countersignature_no_longer_stands(site, db, boss, second):
+    def signers():
+        sheet = boss.get("/cases?download=csv").response.data.decode("utf-8-sig")
+        return next(csv.DictReader(io.StringIO(sheet)))["countersigned_by"]
+
+    rulings.rule(db, opened(site, owed=501, claim="A flush"), boss.person, site.now)
+    rulings.countersign(db, 1, second.person, site.now)
+    assert signers() == "Sample second"
+    boss.get("/cases/1/details").submit("Save the details", claim="Quads")
+    lapsed = "Sample second (before a later change: no longer stands)"
+    assert signers() == lapsed
+    rulings.countersign(db, 1, second.person, site.now)
+    assert signers() == f"{lapsed}; Sample second"
+
+
+def test_correcting_the_dealer_or_the_hand_withdraws_a_waiting_referral(site, db, boss):
+    first, other = site.person("first"), site.person("other")
+    boss.get(f"/cases/{opened(site, dealer_id=first.id)}").submit("Refer to training")
+    page = boss.get("/cases/1/details").submit("Save the details", dealer_id=str(other.id))
+    assert referrals.waiting(db, first.id) == []
+    assert "The referral to Sample first was withdrawn" in page.text
+    page = page.submit("Refer to training")
+    assert len(referrals.waiting(db, other.id)) == 1
+    check = page.follow("Correct the hand").submit("Settle again", {"seats-0-cards": "6h 8h"})
+    check.submit("Save to case")
+    assert referrals.waiting(db, other.id) == []
+
+
+def test_a_void_says_that_the_bets_go_back(boss):
+    fields = typed({"irregularity": "exposed_card"}, trips="")
+    page = boss.get("/check").submit("Settle", fields).submit("Open a case")
+    ruled = page.submit("Record the ruling", choice="void_round")
+    for shown in (page, ruled, boss.get("/cases"), boss.get("/cases/1/record")):
+        assert "is won or lost, and $40 of the player's bets goes back" in shown.text
+
+
+def test_the_list_says_why_money_is_to_come_back(site, db, boss):
+    rulings.rule(db, opened(site, owed=0), boss.person, site.now, goodwill=400_00, reason="Loyal")
+    rulings.record_money(db, 1, boss.person, Outcome.PAID, site.now)
+    rulings.rule(db, 1, boss.person, site.now, reason="The wrong player")
+    wanted = "nothing is owed, so $400 paid under an earlier ruling is to be collected back"
+    assert wanted in boss.get("/cases").text

@@ -164,3 +164,18 @@ def test_the_check_comes_back_after_an_expired_session(site, boss):
         "Sign in", username="boss", password="a sample password"
     )
     assert f"The player wins ${DUE}." in back.text
+
+
+def test_a_line_may_stop_before_the_player_s_cards(boss):
+    seven = {"board": "Kh 9d Qh 9s Ah Qd 5s"}
+    assert "Player: best five not known" in boss.get("/check").submit("Settle", typed(seven)).text
+    assert "wins $80" in boss.get("/check").submit("Settle", typed(seven, cards="2h 3h")).text
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["seats-²-ante=1", f"seats-{'9' * 5000}-ante=1", "seats-0-ante=1&seats-0-decision=²"],
+    ids=range(3),
+)
+def test_odd_digits_in_a_link_get_the_form(boss, query):
+    assert boss.get(f"/check?{query}").texts("h1") == ["Quick check"]

@@ -75,7 +75,7 @@ def test_an_untouched_form_gives_the_rules_that_it_started_from(site, admin, gam
 
 
 def test_the_preview_shows_changes_and_exact_edges_and_saves_nothing(site, admin):
-    page = preview(editor(admin).submit("Use 100/40/30/9/7/4/3"))
+    page = preview(editor(admin).submit("Use 100 · 40 · 30 · 9 · 7 · 4 · 3"))
     assert page.texts("#changes tr")[1:] == ["Trips Plus: full house 8 to 1 9 to 1"]
     assert page.texts(".edges tr")[1:] == [
         "Trips Plus 3.3363% 0.7402%",
@@ -93,7 +93,7 @@ def test_the_preview_warns_but_lets_it_be_saved(admin):
 
 
 def test_a_shorter_preset_clears_the_row_that_it_lacks(admin):
-    page = editor(admin, "Ultimate Texas Hold'em").submit("Use Table B 500/", reason="Kept")
+    page = editor(admin, "Ultimate Texas Hold'em").submit("Use Table B 500 ·", reason="Kept")
     assert (page.value("pay_tables.blind.straight"), page.value("reason")) == ("", "Kept")
 
 
@@ -109,7 +109,7 @@ def test_every_option_can_be_typed(site, admin):
         "pay_tables.pocket_bonus.pair_of_aces": "30 to 1",
         **{f"chips.{n}.{part}": "" for n in (2, 7, 8) for part in ("value", "colour")},
     }
-    save(editor(admin).submit("Use 500/50/10/8/5"), typed)
+    save(editor(admin).submit("Use 500 · 50 · 10 · 8 · 5"), typed)
     assert rule_versions.main_in_force(site.db, HEADS_UP, site.now).rules == parse_rules(SAMPLE)
 
 
@@ -376,3 +376,20 @@ def test_a_second_admin_is_told_what_their_settings_would_undo(site, admin):
     assert "the time zone from Asia/Tokyo to UTC" in stopped.text
     stopped.submit("Save settings", time_zone="Asia/Tokyo")
     assert settings.load(site.db, House) == House(name="Sample Casino", time_zone="Asia/Tokyo")
+
+
+def test_time_zones_go_by_region_and_a_saved_alias_stays(site, admin):
+    page = admin.get("/settings")
+    assert "Los Angeles" in page.texts("optgroup[label=America] option")
+    assert not page.soup.select("option[value='US/Pacific'], option[value='Asia/Calcutta']")
+    settings.save(site.db, House(time_zone="US/Pacific"))
+    admin.get("/settings").submit("Save settings", name="Sample Casino")
+    assert settings.load(site.db, House) == House(name="Sample Casino", time_zone="US/Pacific")
+
+
+def test_an_edge_is_marked_where_a_fold_loses_the_bet(admin):
+    _, trips_plus, pocket = preview(editor(admin), {"lost_on_fold": "trips_plus"}).texts(
+        "table.edges tr"
+    )
+    assert trips_plus == "Trips Plus 3.3363% 3.3363% Higher in play: a fold loses it"
+    assert "fold" not in pocket

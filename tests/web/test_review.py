@@ -188,3 +188,32 @@ def test_a_big_file_shows_progress_until_it_is_stopped_or_interrupted(site, boss
         worker.kill()
         worker.wait()
     assert "was interrupted" in boss.get(page.path).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "dealer"),
+    [("SAMPLE ada", "Sample ada (ada)"), ("ada", "Sample ada (ada)"), ("Ada L.", "Ada L.")],
+)
+def test_a_case_from_a_row_keeps_its_seat_dealer_and_hand_number(site, boss, typed, dealer):
+    site.person("ada")
+    first = flush("A17", dealer=typed, paid=30)
+    page = upload(boss, HEADER + first + first.replace("As 3s", "Ks 4s"))
+    link = boss.client.get(page.soup.select(".finding .button")[1]["href"]).location
+    assert link.endswith("#seat-2")
+    case = boss.get(link).submit("Settle again").submit("Open a case for seat 2")
+    assert f"Seat 2 Dealer {dealer} Hand number A17" in case.text
+
+
+def test_spellings_of_one_table_are_totalled_together(boss):
+    rows = [flush(n, table=table, paid=40) for n, table in enumerate(("HU-2", "hu 2", "HU2"))]
+    page = upload(boss, HEADER + "".join(rows))
+    assert page.texts("#by-table tr")[1:] == ["HU-2 3 3 $15 $0"]
+    assert len(page.follow("HU-2").texts(".finding")) == 3
+
+
+def test_a_row_from_the_future_is_not_settled_under_rules_to_come(site, boss):
+    flush_at(site, "3:2", site.now - timedelta(days=9))
+    flush_at(site, 2, site.now + timedelta(hours=1))
+    page = upload(boss, HEADER + flush(1, "2031-03-16 12:00") + flush(2, "2031-03-14"))
+    assert "Rows settled 1 Mispays 0" in page.text
+    assert "2031-03-16 12:00 has not come yet" in page.text

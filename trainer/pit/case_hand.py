@@ -18,6 +18,8 @@ class Option(NamedTuple):
     """The seat's part of the snapshot."""
     computed: Cents | None
     """What is then owed to the player, after whatever the dealer did. None if that is not known."""
+    stakes_back: Cents
+    """What goes back unplayed, apart from that. Nothing once the dealer has cleared the bets."""
 
 
 def options(case: Case) -> list[Option]:
@@ -25,7 +27,13 @@ def options(case: Case) -> list[Option]:
         return []
     entered = entered_seat(case.evidence, case.seat)
     return [
-        Option(choice["id"], choice["label"], due, _computed(due, entered))
+        Option(
+            choice["id"],
+            choice["label"],
+            due,
+            _computed(due, entered),
+            stakes_back=0 if _has_paid(entered) else cents(due["returned"]),
+        )
         for choice in case.evidence.assessment["choices"]
         for due in choice["seats"]
         if due["seat"] == case.seat
@@ -38,6 +46,20 @@ def option_taken(case: Case) -> Option | None:
     if len(found) > 1:
         found = [option for option in found if case.ruling and option.id == case.ruling.choice]
     return found[0] if found else None
+
+
+def stakes_back(case: Case) -> Cents:
+    taken = option_taken(case)
+    return taken.stakes_back if taken else 0
+
+
+def other_mispaid_seats(case: Case) -> list[dict[str, Any]]:
+    """Their parts of the snapshot, on the choice that was ruled or else the first."""
+    if case.evidence is None:
+        return []
+    choices, taken = case.evidence.assessment["choices"], option_taken(case)
+    choice = next((one for one in choices if taken and one["id"] == taken.id), choices[0])
+    return [due for due in choice["seats"] if due["mispaid"] and due["seat"] != case.seat]
 
 
 def entered_seat(evidence: Evidence, number: int | None) -> dict[str, Any]:
@@ -61,7 +83,7 @@ def on_another_hand(old: Case, new: Case) -> Case:
 def seat_at_issue(assessment: Assessment) -> int:
     """Of several seats, the one that a case is most likely about."""
     dues = assessment.choices[0].seats
-    mispaid = [due.seat.number for due in dues if due.comparison and due.comparison.is_mispay]
+    mispaid = [due.seat.number for due in dues if due.is_mispaid]
     irregular = [seat for fault in assessment.irregularities for seat in fault.seats]
     return [*mispaid, *irregular, dues[0].seat.number][0]
 

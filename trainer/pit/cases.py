@@ -106,6 +106,8 @@ class Case:
     money: tuple[Movement, ...] = ()
     notified: tuple[Notification, ...] = ()
     referred: Staff | None = None
+    referral_id: int | None = None
+    """Kept so that the referral can be withdrawn until it is dealt."""
 
     @property
     def status(self) -> Status:
@@ -131,6 +133,13 @@ class Case:
     def outstanding(self) -> Cents:
         """What the ruling leaves to pay or collect."""
         return self.ruling.total - sum(move.amount for move in self.money) if self.ruling else 0
+
+    @property
+    def to_reverse(self) -> Cents:
+        """How much of that undoes money moved under an earlier ruling."""
+        if self.outstanding * self.moved >= 0:
+            return 0
+        return min(abs(self.outstanding), abs(self.moved))
 
     def ruled(self, ruling: Ruling, goodwill_elsewhere: Cents = 0) -> "Case":
         """A ruling replaces the one before it whole, so goodwill cannot be given in parts."""
@@ -211,11 +220,16 @@ def _why_a_reason(ruling: Ruling, earlier: Ruling | None) -> str | None:
     return "this replaces an earlier ruling" if earlier else None
 
 
-def owing(amount: Cents) -> str:
+def owing(amount: Cents, stakes_back: Cents = 0) -> str:
     """
     >>> owing(15_00), owing(-7_50), owing(0)
     ('the house owes the player $15', 'the player owes the house $7.50', 'nothing is owed')
+    >>> owing(0, stakes_back=40_00)
+    "nothing is won or lost, and $40 of the player's bets goes back"
     """
+    if stakes_back:
+        result = owing(amount) if amount else "nothing is won or lost"
+        return f"{result}, and {dollars(stakes_back)} of the player's bets goes back"
     if amount > 0:
         return f"the house owes the player {dollars(amount)}"
     return f"the player owes the house {dollars(-amount)}" if amount else "nothing is owed"

@@ -79,6 +79,37 @@ class Comparison(NamedTuple):
         return [*errors, self.difference - sum(errors)]
 
 
+class Bounds(NamedTuple):
+    """What a seat is due at least and at most, whatever its unknown cards are."""
+
+    least: Cents
+    most: Cents
+
+
+class Uncompared(NamedTuple):
+    """A net paid, where the net due is not known."""
+
+    paid: Cents
+    bounds: Bounds | None
+
+    @property
+    def certain_difference(self) -> Cents:
+        """How far outside the bounds it is. Above zero when the player got too much."""
+        if self.bounds is None:
+            return 0
+        return self.paid - min(max(self.paid, self.bounds.least), self.bounds.most)
+
+    @property
+    def verdict(self) -> str:
+        if not (difference := self.certain_difference):
+            return f"The {dollars(self.paid, signed=True)} paid cannot be compared exactly."
+        debt = "player owes the house" if difference > 0 else "house owes the player"
+        return (
+            f"The {debt} at least {dollars(abs(difference))}. "
+            f"The {dollars(self.paid, signed=True)} paid cannot be compared exactly."
+        )
+
+
 def check_paid(paid: Paid, placed: Collection[str], rules: HouseRules) -> None:
     """Refuse a net that contradicts its own wagers."""
     total = Paid(None, paid.wagers).total(placed)

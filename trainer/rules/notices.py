@@ -40,11 +40,10 @@ def notices_for(
                 )
         big_win = 0 < thresholds.tax_form <= result.net
         if big_win and result.net >= stake * thresholds.tax_form_multiple:
-            yield Notice(
-                NoticeKind.TAX_FORM,
-                f"Check for a tax form: {wager.name} wins {dollars(result.net)} "
-                f"on {dollars(stake)}.",
-            )
+            win = f"{wager.name} wins {dollars(result.net)} on {dollars(stake)}"
+            if over_cap and rules.max_payout and wager.key in rules.max_payout.wagers:
+                win += f" before the cap, which cuts {dollars(over_cap)} from this seat"
+            yield Notice(NoticeKind.TAX_FORM, f"Check for a tax form: {win}.")
     if 0 < thresholds.call_floor <= wins:
         yield Notice(
             NoticeKind.CALL_FLOOR,

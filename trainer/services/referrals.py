@@ -18,8 +18,8 @@ _DOUBT = 0.6
 
 def refer(
     db: Db, dealer: Person, round: Round, seat_number: int, version: Version, now: datetime
-) -> None:
-    """The hand is dealt to them next, and its skill comes up more often."""
+) -> int:
+    """The hand is dealt to them next, and its skill comes up more often. Gives the new id."""
     seats = sorted(round.seats, key=lambda seat: seat.number != seat_number)
     cap = version.rules.max_payout
     # Other seats matter only when they share a cap.
@@ -27,8 +27,8 @@ def refer(
     settlement = settle(round, version.rules)
     skill = next(iter(skills_shown(settlement, settlement.seats[0])), None)
     with db.writing():
-        referrals.add(db, dealer.id, version.id, round, skill, now)
         if skill:
             record = skill_records.load(db, dealer.id, round.game.id).get(skill, SkillRecord())
             doubted = replace(record, doubt=max(record.doubt, _DOUBT))
             skill_records.update(db, dealer.id, round.game.id, {skill: doubted})
+        return referrals.add(db, dealer.id, version.id, round, skill, now)

@@ -54,7 +54,9 @@ class _Rulebook:
         return rules
 
     def version(self, game: Game, table: str, time: datetime | None, fold: int = 0) -> Version:
-        return self._at_table(game, table, self.moment(time, fold) if time else self.now)
+        # A row with only today's date runs to midnight, but no later version is in force yet.
+        at = min(self.moment(time, fold), self.now) if time else self.now
+        return self._at_table(game, table, at)
 
     def moment(self, time: datetime, fold: int = 0) -> datetime:
         if not 1900 < time.year < 3000:
@@ -80,7 +82,13 @@ class _Run:
 
         with sheet.open("rb") as file:
             rulebook = self.rulebook
-            review = Review(file, rulebook.rules, progress=note, needs_time=rulebook.ever_changed)
+            review = Review(
+                file,
+                rulebook.rules,
+                progress=note,
+                needs_time=rulebook.ever_changed,
+                now=rulebook.now.astimezone(rulebook.zone),
+            )
             self.summary.ignored_columns = list(review.ignored_columns)
             for row in review:
                 self._add(row)
@@ -105,7 +113,15 @@ class _Run:
     def _refused(self, row: RefusedRow) -> Finding:
         round_line = self._keep(row.line, row.check) if row.check else None
         at = to_ms(self.rulebook.moment(row.time)) if row.time else None
-        return Finding(row.line, row.hand, round_line, row.error, at=at, table=row.table)
+        return Finding(
+            row.line,
+            row.hand,
+            round_line,
+            row.error,
+            at=at,
+            table=row.table,
+            dealer=row.dealer_name,
+        )
 
     def _settled(self, row: SettledRow) -> Finding:
         if row.settlement is not self._settlement:

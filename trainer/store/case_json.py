@@ -55,6 +55,7 @@ def read_case(data: Mapping[str, Any]) -> Case:
             for told in data["notified"]
         ),
         referred=_staff(data["referred"]),
+        referral_id=data.get("referral_id"),
     )
 
 

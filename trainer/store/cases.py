@@ -9,10 +9,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from trainer.pit.cases import Case, Digest, Signature, Status
+from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 from trainer.store.case_json import plain, read_case, read_signature
 from trainer.store.connection import Db, to_json
-from trainer.store.rule_versions import table_key
 
 NO_HASH = "0" * 64
 """What the first entry has for the hash of the one before it."""

@@ -17,9 +17,9 @@ class Referral(NamedTuple):
 
 def add(
     db: Db, person_id: int, version_id: int, round: Round, skill: str | None, now: datetime
-) -> None:
+) -> int:
     row = {"person_id": person_id, "version_id": version_id, "round": dump_round(round)}
-    db.add("referrals", row | {"skill": skill, "created_at": to_ms(now)})
+    return db.add("referrals", row | {"skill": skill, "created_at": to_ms(now)})
 
 
 def waiting(db: Db, person_id: int) -> list[Referral]:
@@ -29,6 +29,12 @@ def waiting(db: Db, person_id: int) -> list[Referral]:
         [person_id],
     )
     return [Referral(id, version, load_round(round), skill) for id, version, round, skill in rows]
+
+
+def withdraw(db: Db, referral_id: int) -> bool:
+    """False if it has already been dealt."""
+    sql = "DELETE FROM referrals WHERE id = ? AND attempt_id IS NULL"
+    return bool(db.execute(sql, [referral_id]).rowcount)
 
 
 def mark_dealt(db: Db, referral_id: int, attempt_id: int) -> None:

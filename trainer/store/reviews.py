@@ -9,7 +9,7 @@ import re
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trainer.pit.reviews.review_totals import Tally
+from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 from trainer.store.connection import Db, from_ms, from_ms_or_none, plain_errors, to_json
 
@@ -81,6 +82,10 @@ class Grouping(StrEnum):
     TABLE = "table"
 
 
+_KEYS: dict[Grouping, Callable[[str], str]] = {
+    Grouping.DEALER: str.casefold,
+    Grouping.TABLE: table_key,
+}
 _WHERE = {
     Shown.MISPAYS: "(overpaid OR underpaid)",
     Shown.REFUSED: "error != ''",
@@ -130,7 +135,7 @@ class Results:
         findings: Iterable[Finding] = (),
         rounds: Iterable[tuple[int, str]] = (),
     ) -> None:
-        rows = ((*one, one.table.casefold(), one.dealer.casefold()) for one in findings)
+        rows = ((*one, table_key(one.table), one.dealer.casefold()) for one in findings)
         marks = ", ".join("?" * (len(Finding._fields) + 2))
         with self.db.writing():
             self.db.conn.executemany(f"INSERT INTO findings VALUES ({marks})", rows)
@@ -158,7 +163,7 @@ class Results:
         where = _WHERE[shown] + (f" AND error = '' AND {only[0]}_key = :name" if only else "")
         rows = self.db.execute(
             f"SELECT * FROM findings WHERE {where} ORDER BY line LIMIT :limit OFFSET :offset",
-            {"limit": limit, "offset": offset, "name": only and only[1].casefold()},
+            {"limit": limit, "offset": offset, "name": only and _KEYS[only[0]](only[1])},
         )
         return map(_finding, rows)
 

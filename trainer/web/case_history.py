@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from trainer.pit.case_hand import cents, entered_seat, option_taken
+from trainer.pit.case_hand import cents, entered_seat, option_taken, stakes_back
 from trainer.pit.cases import Case, owing
 from trainer.pit.checks.remedies import REGULAR
 from trainer.rules.games import GAMES
@@ -25,6 +25,13 @@ _TITLES = {
     Act.ESCALATED: "Escalated",
     Act.REFERRED: "Referred the hand to training",
     Act.ERASED: "Erased text",
+}
+_TEXT_LABELS = {
+    "hand_number": "Hand number",
+    "claim": "Claim",
+    "player": "Player",
+    "witnesses": "Witnesses",
+    "surveillance": "Surveillance",
 }
 
 
@@ -51,24 +58,30 @@ def particulars(case: Case, texts: Texts) -> dict[str, str]:
         "Table": case.table,
         "Seat": str(case.seat or ""),
         "Dealer": f"{dealer.name} ({dealer.username})" if dealer else typed.get("dealer_name", ""),
-        "Claim": typed.get("claim", ""),
-        "Player": typed.get("player", ""),
-        "Witnesses": typed.get("witnesses", ""),
-        "Surveillance": typed.get("surveillance", ""),
+        **{label: typed.get(name, "") for name, label in _TEXT_LABELS.items()},
     }
+
+
+def _digests(case: Case) -> dict[str, str | None]:
+    """By label. Erased texts all read alike, and only these still tell them apart."""
+    labels = _TEXT_LABELS if case.dealer else {**_TEXT_LABELS, "dealer_name": "Dealer"}
+    return {label: case.texts.get(name) for name, label in labels.items()}
 
 
 def _lines(entry: Entry, before: Case | None, texts: Texts) -> Iterator[str]:
     case = entry.case
     old = particulars(before, texts) if before else {}
+    old_digests, digests = _digests(before) if before else {}, _digests(case)
     for label, value in particulars(case, texts).items():
-        if value != old.get(label, ""):
+        if value != old.get(label, "") or digests.get(label) != old_digests.get(label):
             yield f"{label}: {value or '(cleared)'}"
     if case.evidence != (before.evidence if before else None):
         yield _hand(case)
     yield from _own_lines(entry, texts)
     if before and before.ruling and not case.ruling:
         yield "The ruling was set aside, since it rested on what has now changed."
+    if before and before.referred and before.referral_id and not case.referral_id:
+        yield f"The referral to {before.referred.name} was withdrawn before the hand was dealt."
     if case.awaits_second_to and (
         entry.act is Act.RULED or not (before and before.awaits_second_to)
     ):
@@ -81,7 +94,7 @@ def _own_lines(entry: Entry, texts: Texts) -> Iterator[str]:
     if entry.act is Act.RULED and (ruling := case.ruling):
         taken = option_taken(case)
         yield f"{taken.label}." if taken and taken.id != REGULAR else ""
-        yield f"{sentence_case(owing(ruling.owed))}."
+        yield f"{sentence_case(owing(ruling.owed, stakes_back(case)))}."
         yield f"Goodwill: {dollars(ruling.goodwill)}." if ruling.goodwill else ""
         yield texts.read(ruling.reason)
     elif entry.act is Act.MONEY:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from trainer.drills.mistakes import misreadings, slips
 from trainer.drills.mistakes.beliefs import Belief, Scene
 from trainer.drills.mistakes.causes import AMBIGUOUS, CAUSES, UNEXPLAINED
 from trainer.drills.skills import skills_for
-from trainer.rules import SeatSettlement, Settlement
+from trainer.rules import Category, SeatSettlement, Settlement, Showdown
 from trainer.rules.errors import listed
 from trainer.rules.money import Cents, dollars
 
@@ -85,10 +85,26 @@ def diagnose_net(settlement: Settlement, seat: SeatSettlement, net: Cents) -> Di
     if len({belief.cause for belief in likeliest}) > 1:
         return Diagnosis((_ambiguous(scene, likeliest),))
     first = likeliest[0]
-    if all(belief.nets.keys() == first.nets.keys() for belief in likeliest):
-        return Diagnosis((_finding(scene, [first]),))
-    sentence = f"{CAUSES[first.cause]}: the net alone does not show on which bet."
+    sentences = {belief.sentence for belief in fitting if belief.cause == first.cause}
+    misread = first.cause == "misread-hand"
+    if len(sentences) == 1 and not (misread and _several_hands_give(scene, net)):
+        return Diagnosis((_finding(scene, likeliest),))
+    same_bets = all(belief.nets.keys() == first.nets.keys() for belief in likeliest)
+    unknown = "in what way" if same_bets or misread else "on which bet"
+    sentence = f"{CAUSES[first.cause]}: the net alone does not show {unknown}."
     return Diagnosis((Finding(first.cause, sentence, None, _wagers(scene, likeliest)),))
+
+
+def _several_hands_give(scene: Scene, net: Cents) -> bool:
+    """Whether the net needs the player's hand misread, yet does not show as what."""
+    folded = scene.reading.showdown is Showdown.FOLD
+    showdowns = [one for one in Showdown if (one is Showdown.FOLD) == folded]
+    readings = (
+        scene.reading._replace(category=category, showdown=showdown)
+        for category, showdown in product(Category, showdowns)
+    )
+    hands = {one.category for one in readings if scene.net_after(scene.read_as(one)) == net}
+    return len(hands) > 1 and scene.reading.category not in hands
 
 
 def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents]) -> list[Finding]:
@@ -118,7 +134,7 @@ def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents
         left -= set(findings[-1].wagers)
     if left:
         keys = tuple(key for key in scene.due if key in left)
-        sentence = f"No common mistake explains the answer for {_named(scene, keys)}."
+        sentence = f"No common mistake gives that amount on {_named(scene, keys)}."
         findings.append(Finding(UNEXPLAINED, sentence, None, keys))
     return findings
 

@@ -11,17 +11,21 @@ def announce(due: SeatDue, dealer: Hand | None) -> str:
     clauses = [_void(due) if due.is_void else f"{_showdown(due, dealer)}, {_money(due)}"]
     if due.returned and not due.is_void:
         clauses.append(f"{dollars(due.returned)} of your bets goes back to you unplayed")
-    if (comparison := due.comparison) and comparison.difference:
-        amount = dollars(abs(comparison.difference))
-        debt = (
-            f"you owe the house {amount}" if comparison.difference > 0 else f"we owe you {amount}"
-        )
+    if due.uncompared and (certain := due.uncompared.certain_difference):
+        debt = f"{_debtor(certain)} at least {dollars(abs(certain))}"
+        clauses.append(f"after what was settled at the table, {debt}")
+    elif (comparison := due.comparison) and comparison.difference:
+        debt = f"{_debtor(comparison.difference)} {dollars(abs(comparison.difference))}"
         if comparison.net is None:
             debt += f" on {listed(line.name for line in comparison.wagers)}"
         clauses.append(f"after what was settled at the table, {debt}")
     elif comparison and comparison.net:
         clauses.append("that is what was settled at the table")
     return sentence_case("; ".join(clauses)) + "."
+
+
+def _debtor(difference: Cents) -> str:
+    return "you owe the house" if difference > 0 else "we owe you"
 
 
 def _void(due: SeatDue) -> str:

@@ -164,6 +164,7 @@ class _Entry:
             stake = self.read(value, self.stake_reader(key, ante), f"in_time_{key}")
             if stake is not None and stake != seat.bets.get(key, 0):
                 stood[key] = stake
+        stood |= self.matching_in_time(entered, stood, seat)
         if not stood and not self.errors:
             self.refuse("Give the amount that stood in time, or 0 if none did.", "in_time")
         raised = stood.get(game.raise_bet.key)
@@ -174,6 +175,16 @@ class _Entry:
                 f"in_time_{game.raise_bet.key}",
             )
         return stood
+
+    def matching_in_time(
+        self, entered: Mapping[str, object], stood: Mapping[str, Cents], seat: CheckSeat
+    ) -> dict[str, Cents]:
+        """Left blank, a bet that matched a late Ante follows it. Given, it is kept as given."""
+        ante, matching = self.game.ante.key, self.game.matching_bet.key
+        if ante not in stood or matching in stood or seat.bets.get(matching) != seat.bets.get(ante):
+            return {}
+        blank = _is_blank(entered.get(matching))
+        return {matching: stood[ante] if blank else seat.bets.get(matching, 0)}
 
     def decided(self, seat: CheckSeat, check: Check) -> CheckSeat:
         """A player raises or folds, unless an irregularity stopped the hand first."""
@@ -252,9 +263,14 @@ def _is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
+def raise_multiple(text: str) -> int | None:
+    """The 2 of a raise that is written as 2x."""
+    return int(found[1]) if (found := _MULTIPLE.fullmatch(text.strip())) else None
+
+
 def _raise(value: object, ante: Cents) -> Cents:
-    if multiple := _MULTIPLE.fullmatch(str(value).strip()):
-        value = format_amount(ante * int(multiple[1]))
+    if multiple := raise_multiple(str(value)):
+        value = format_amount(ante * multiple)
     return parse_stake(value)
 
 

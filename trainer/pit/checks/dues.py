@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Cards, Check, CheckSeat, known
 from trainer.pit.checks.unknown_cards import Possibilities
-from trainer.pit.paid import Comparison, Paid, compare_paid
+from trainer.pit.paid import Bounds, Comparison, Paid, Uncompared, compare_paid
 from trainer.rules import Category, Hand, HouseRules, Outcome, Showdown, WagerResult, best_hand
 from trainer.rules.errors import listed
 from trainer.rules.games import Wager, WagerKind
@@ -68,10 +68,20 @@ class SeatDue:
     notices: tuple[Notice, ...]
     comparison: Comparison | None
     """Due against paid, as far as both are known."""
+    bounds: Bounds | None
+    """Where the net is not known, if they are quick to find."""
+    uncompared: Uncompared | None
 
     @property
     def is_void(self) -> bool:
         return not self.seat.bets
+
+    @property
+    def is_mispaid(self) -> bool:
+        """For certain, whatever is not known."""
+        if self.uncompared and self.uncompared.certain_difference:
+            return True
+        return bool(self.comparison and self.comparison.is_mispay)
 
     @property
     def unsettled(self) -> tuple[WagerDue, ...]:
@@ -120,9 +130,41 @@ class Dues:
         elif cut.amount:
             notices.insert(0, Notice(NoticeKind.OVER_CAP, cut.reason))
         nets = {key: due.net for key, due in wagers.items()}
-        comparison = compare_paid(seat.paid or Paid(), entered.bets, nets, over_cap, self.rules)
+        paid = seat.paid or Paid()
+        comparison = compare_paid(paid, entered.bets, nets, over_cap, self.rules)
+        bounds = None if over_cap is None else self._bounds(seat, wagers, over_cap)
+        total = None if comparison and comparison.net else paid.total(entered.bets)
         showdown, reason = self._showdown(seat, hand)
-        return SeatDue(seat, hand, showdown, reason, wagers, over_cap, tuple(notices), comparison)
+        return SeatDue(
+            seat,
+            hand,
+            showdown,
+            reason,
+            wagers,
+            over_cap,
+            tuple(notices),
+            comparison,
+            bounds,
+            uncompared=None if total is None else Uncompared(total, bounds),
+        )
+
+    def _bounds(
+        self, seat: CheckSeat, wagers: Mapping[str, WagerDue], over_cap: Cents
+    ) -> Bounds | None:
+        unsettled = [due.wager for due in wagers.values() if due.net is None]
+        # Without the whole board the search is long, and a raise not yet made has no size.
+        if not unsettled or None in self.check.board or self._undecided(seat):
+            return None
+        least = most = sum(due.net or 0 for due in wagers.values()) - over_cap
+        # One showdown decides all but the side bets, so those wagers move together.
+        main = [wager for wager in unsettled if not wager.is_side_bet]
+        for group in filter(None, [main, *([wager] for wager in unsettled if wager.is_side_bet)]):
+            nets = [
+                sum(self._result(seat, wager, reading).net for wager in group)
+                for reading in self.possible.readings(seat, group[0])
+            ]
+            least, most = least + min(nets), most + max(nets)
+        return Bounds(least, most)
 
     def _best_five(self, hole: Cards) -> Hand | None:
         cards = known(hole + self.check.board)

@@ -37,7 +37,8 @@ def remedies(check: Check) -> list[Remedy]:
     for ruling in rulings:
         if ruling and ruling[-1].id != VOID_ROUND and not _has_shorter_way(ruling, rulings):
             ids, labels, seats = zip(*ruling, strict=True)
-            found.append(Remedy("+".join(ids), ". ".join(labels), seats[-1]))
+            later = (label[0].lower() + label[1:] for label in labels[1:])
+            found.append(Remedy("+".join(ids), ". Then ".join([labels[0], *later]), seats[-1]))
     if any(ruling[-1].id == VOID_ROUND for ruling in rulings):
         found.append(_void_round(check.seats))
     return found
@@ -115,10 +116,19 @@ def _for_fold(check: Check, seat: CheckSeat, declared: Declared) -> Iterator[Rem
 def _for_bet_sizes(check: Check) -> Iterator[Remedy]:
     numbers = {seat for fault in bet_faults(check.game, check.seats) for seat in fault.seats}
     if numbers:
-        yield Remedy("as_placed", "Settle the bets as placed", check.seats)
-        yield from _cuts(check, [seat for seat in check.seats if seat.number in numbers])
+        faulty = [seat for seat in check.seats if seat.number in numbers]
+        yield Remedy("as_placed", _uncut_label(check, faulty), check.seats)
+        yield from _cuts(check, faulty)
         yield _void_seats(check.seats, numbers)
         yield _void_round(check.seats)
+
+
+def _uncut_label(check: Check, faulty: Sequence[CheckSeat]) -> str:
+    if check.irregularity is None:
+        return "Settle the bets as placed"
+    # An earlier ruling may have changed the bets, so "as placed" would not say which are meant.
+    stakes = (f"seat {seat.number} on {_stakes_in_words(check.game, seat.bets)}" for seat in faulty)
+    return f"Make no cut, which leaves {'; '.join(stakes)}"
 
 
 def _cuts(check: Check, faulty: Sequence[CheckSeat]) -> Iterator[Remedy]:

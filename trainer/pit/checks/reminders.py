@@ -53,7 +53,11 @@ def _at_issue(rulings: Sequence[SeatDue]) -> Cents:
     nets = [due.settled_net for due in rulings]
     amounts = [max(nets) - min(nets)]
     for due in rulings:
-        compared = due.comparison
-        amounts.append(abs(compared.difference if compared else due.settled_net))
-        amounts.append(sum(wager.stake for wager in due.unsettled))
+        if due.comparison:
+            amounts.append(abs(due.comparison.difference))
+        if due.uncompared or not due.comparison:
+            paid = due.uncompared.paid if due.uncompared else 0
+            amounts += [abs(net - paid) for net in due.bounds or [due.settled_net]]
+        if not (due.bounds and due.uncompared):
+            amounts.append(sum(wager.stake for wager in due.unsettled))
     return max(amounts)

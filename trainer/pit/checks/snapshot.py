@@ -5,7 +5,7 @@ from typing import Any
 from trainer.pit.checks.assessment import Assessment, Choice
 from trainer.pit.checks.check import check_to_dict, format_entered_cards, optional_amount
 from trainer.pit.checks.dues import SeatDue, WagerDue
-from trainer.pit.paid import Comparison, Line
+from trainer.pit.paid import Comparison, Line, Paid, Uncompared
 from trainer.rules import Hand, format_amount
 from trainer.rules.showdown import hand_name
 
@@ -39,7 +39,7 @@ def assessment_to_dict(assessment: Assessment) -> dict[str, Any]:
 
 
 def _seat(due: SeatDue, choice: Choice) -> dict[str, Any]:
-    number = due.seat.number
+    number, paid = due.seat.number, due.seat.paid or Paid()
     return {
         "seat": number,
         "cards": format_entered_cards(due.seat.cards),
@@ -48,12 +48,15 @@ def _seat(due: SeatDue, choice: Choice) -> dict[str, Any]:
         "showdown": due.showdown.value if due.showdown else None,
         "reason": due.reason,
         # A list, because a stored record may have its keys sorted.
-        "wagers": [_wager(wager) for wager in due.wagers.values()],
+        "wagers": [_wager(wager, paid) for wager in due.wagers.values()],
         "over_cap": optional_amount(due.over_cap),
         "net": optional_amount(due.net),
         "settled_net": format_amount(due.settled_net),
         "returned": format_amount(due.returned),
         "comparison": _comparison(due.comparison) if due.comparison else None,
+        "bounds": list(map(format_amount, due.bounds)) if due.bounds else None,
+        "uncompared": _uncompared(due.uncompared) if due.uncompared else None,
+        "mispaid": due.is_mispaid,
         "cause": choice.causes.get(number),
         "sentence": choice.sentences[number],
         "notices": [{"kind": kind.value, "text": text} for kind, text in due.notices],
@@ -67,7 +70,7 @@ def _hand(hand: Hand | None) -> dict[str, Any] | None:
     return {"category": hand.category.key, "name": hand_name(hand), "best": best}
 
 
-def _wager(due: WagerDue) -> dict[str, Any]:
+def _wager(due: WagerDue, paid: Paid) -> dict[str, Any]:
     return {
         "key": due.wager.key,
         "name": due.wager.name,
@@ -76,8 +79,13 @@ def _wager(due: WagerDue) -> dict[str, Any]:
         "returned": format_amount(due.returned),
         "status": due.status,
         "net": optional_amount(due.net),
+        "paid": optional_amount(paid.wagers.get(due.wager.key)),
         "reason": due.reason,
     }
+
+
+def _uncompared(uncompared: Uncompared) -> dict[str, Any]:
+    return {"paid": format_amount(uncompared.paid), "verdict": uncompared.verdict}
 
 
 def _comparison(comparison: Comparison) -> dict[str, Any]:

@@ -38,6 +38,8 @@ def parse_entered_cards(text: str, size: int = 0) -> Cards:
 def parse_line(text: str) -> TypedLine:
     """The board, the dealer and the seats, apart by slashes or simply in a row.
 
+    It may stop after the dealer's cards, as when the player's were mucked.
+
     >>> parse_line("Kh9dQh9sAh Qd? 9h9c")
     TypedLine(board=(Kh, 9d, Qh, 9s, Ah), dealer=(Qd, None), seats=((9h, 9c),))
     """
@@ -52,15 +54,15 @@ def parse_line(text: str) -> TypedLine:
     else:
         cards = parse_entered_cards(text.replace("|", " "))
         board, rest = cards[:BOARD_SIZE], cards[BOARD_SIZE:]
-        if len(rest) % HAND_SIZE or len(rest) < 2 * HAND_SIZE:
+        if len(rest) % HAND_SIZE or not rest:
             raise CardError(
                 f"One seat takes 9 cards and each further seat 2 more, but the line has "
                 f"{len(cards)}. Write ? for a card that is not known, or put slashes between "
                 f"{_ORDER}."
             )
         hands = [rest[at : at + HAND_SIZE] for at in range(0, len(rest), HAND_SIZE)]
-    if not 1 <= len(hands) - 1 <= MAX_SEATS:
-        raise CardError(f"The line needs 1 to {MAX_SEATS} seats. Type {_ORDER}.")
+    if len(hands) - 1 > MAX_SEATS:
+        raise CardError(f"The line takes at most {MAX_SEATS} seats. Type {_ORDER}.")
     return TypedLine(board, hands[0], tuple(hands[1:]))
 
 

@@ -1,6 +1,7 @@
 """Hand reviews: a sheet of hands as surveillance saw them, checked against what was due."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import IO
 
 from trainer.pit.reviews.review_rounds import (
@@ -24,6 +25,7 @@ class Review:
 
     A file that cannot be read at all raises `SheetError`: at once, or where it breaks off.
     Without `needs_time`, a time that cannot be read is a warning on its row, not a refusal.
+    With `now`, in the house's zone, a row dated after it is refused.
     """
 
     def __init__(
@@ -33,9 +35,10 @@ class Review:
         *,
         progress: Progress | None = None,
         needs_time: bool = True,
+        now: datetime | None = None,
     ) -> None:
         self._sheet = read_sheet(file, COLUMNS, progress=progress)
-        self._reviewer = RoundReviewer(rules_at, needs_time=needs_time)
+        self._reviewer = RoundReviewer(rules_at, needs_time=needs_time, now=now)
         if not any(key.startswith("paid") for key in self._sheet.places):
             raise SheetError("The header has no paid column.")
 

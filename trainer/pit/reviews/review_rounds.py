@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple, TypeAlias
 
 from trainer.pit.causes import likely_cause
 from trainer.pit.checks.check import Check, check_of
 from trainer.pit.paid import Comparison, Line, Paid, check_paid, compare_paid
-from trainer.pit.reviews.review_rows import Deal, read_deal, read_seat_row
+from trainer.pit.reviews.review_rows import EVERY_CARD, Deal, read_deal, read_seat_row
 from trainer.rules import (
     HouseRules,
     RefusedError,
@@ -30,6 +30,9 @@ RulesAt: TypeAlias = Callable[[Game, str, datetime | None], HouseRules]
 
 A time is naive unless the sheet gives its zone. Raising `RefusedError` refuses the row.
 """
+
+# Surveillance's clock and the server's may differ a little.
+_CLOCK_SLACK = timedelta(minutes=5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +86,7 @@ class RefusedRow(NamedTuple):
     """If it was refused only for bets of a size not allowed, which the quick check can rule on."""
     table: str = ""
     time: datetime | None = None
+    dealer_name: str = ""
 
 
 Reviewed: TypeAlias = SettledRow | RefusedRow
@@ -110,7 +114,8 @@ class _Entry(NamedTuple):
 
 
 class RoundReviewer:
-    def __init__(self, rules_at: RulesAt, *, needs_time: bool) -> None:
+    def __init__(self, rules_at: RulesAt, *, needs_time: bool, now: datetime | None) -> None:
+        self.now = now
         self.rules_at = rules_at
         self.needs_time = needs_time
 
@@ -139,13 +144,29 @@ class RoundReviewer:
 
     def _entry(self, row: Row, deal: Deal, place: int) -> _Entry:
         if deal.game is None:
-            raise row.refusal("It is blank.", "game")
+            if not (deal.board or row.text("player_cards")):
+                raise row.refusal(
+                    "It has no game and no cards. If it is a total or a note, remove the row."
+                )
+            raise row.refusal("It is blank. Name the game on the first row of each hand.", "game")
         number, cards, folded, bets, paid = read_seat_row(row)
+        dealt = {"board": deal.board, "dealer_cards": deal.dealer, "player_cards": cards}
+        for key, given in dealt.items():
+            if not given:
+                raise row.refusal(f"It is blank. {EVERY_CARD}", key)
         seat = Seat(number or place, cards, bets, folded)
         round = Round(deal.game, deal.board, deal.dealer, (seat,))
         moment, rules = self._rules(row, deal.game, deal)
+        if moment and self._is_to_come(moment):
+            raise row.refusal(f"{moment:%Y-%m-%d %H:%M} has not come yet. Check the date.", "time")
         check_paid(paid, bets, rules)
         return _Entry(row.line, deal, moment, round, rules, paid)
+
+    def _is_to_come(self, moment: datetime) -> bool:
+        if self.now is None:
+            return False
+        moment = moment.replace(tzinfo=moment.tzinfo or self.now.tzinfo)
+        return moment.astimezone(UTC) > self.now.astimezone(UTC) + _CLOCK_SLACK
 
     def _rules(self, row: Row, game: Game, deal: Deal) -> tuple[datetime | None, HouseRules]:
         moment = deal.time
@@ -169,7 +190,14 @@ def _refused(line: int, hand: str, error: RefusedError) -> RefusedRow:
 
 def _for_a_ruling(row: RefusedRow, entry: _Entry) -> RefusedRow:
     check = check_of(entry.round, {entry.round.seats[0].number: entry.paid})
-    return row._replace(check=check, table=entry.deal.table, time=entry.time)
+    advice = "Fill in or correct the amount; if the bets did lie so, rule in the quick check."
+    return row._replace(
+        error=f"{row.error} {advice}",
+        check=check,
+        table=entry.deal.table,
+        time=entry.time,
+        dealer_name=entry.deal.dealer_name,
+    )
 
 
 def _reconcile(entries: list[_Entry]) -> tuple[list[_Entry], dict[int, RefusedError]]:

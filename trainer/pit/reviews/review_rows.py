@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from typing import NamedTuple, TypeVar
 
+from trainer.pit.checks.check_entry import raise_multiple
 from trainer.pit.paid import Paid
 from trainer.rules import Card, RefusedError, parse_cards
-from trainer.rules.games import GAMES, Game, find_game
+from trainer.rules.games import GAMES, Game, WagerKind, find_game
 from trainer.rules.money import Cents
 from trainer.rules.rounds import parse_seat_number
 from trainer.sheets import Column, Holds, Row, SheetError
@@ -15,6 +16,9 @@ from trainer.sheets import Column, Holds, Row, SheetError
 _T = TypeVar("_T")
 _WAGERS = {key: wager for game in GAMES.values() for key, wager in game.wagers.items()}
 _FOLDED = frozenset({"fold", "folded"})
+_UNKNOWN_CARD = re.compile(r"[?？]|\bx+\b|unknown", re.IGNORECASE)
+
+EVERY_CARD = "A sheet needs every card. Settle a hand with unknown cards in the quick check."
 
 
 def _columns() -> Iterator[Column]:
@@ -74,7 +78,10 @@ def review_header(games: Iterable[Game]) -> list[str]:
 
 def read_hand_id(row: Row) -> str:
     if not (hand := row.text("hand")):
-        raise row.refusal("It is blank. Every row needs its hand's number.", "hand")
+        raise row.refusal(
+            "It is blank. Give the hand's number, or remove the row if it is a total or a note.",
+            "hand",
+        )
     # A program that has been through the file may have written 101 as 101.0.
     return re.sub(r"^(\d+)[.,]0$", r"\1", hand)
 
@@ -82,8 +89,8 @@ def read_hand_id(row: Row) -> str:
 def read_deal(row: Row) -> Deal:
     return Deal(
         _parsed(row, "game", row.keyword("game"), find_game),
-        _parsed(row, "board", row.text("board"), parse_cards) or (),
-        _parsed(row, "dealer_cards", row.text("dealer_cards"), parse_cards) or (),
+        _cards(row, "board"),
+        _cards(row, "dealer_cards"),
         row.text("table"),
         row.text("dealer_name"),
         _time(row),
@@ -92,9 +99,9 @@ def read_deal(row: Row) -> Deal:
 
 def read_seat_row(row: Row) -> SeatRow:
     number = _parsed(row, "seat", row.text("seat"), parse_seat_number)
-    cards = _parsed(row, "player_cards", row.text("player_cards"), parse_cards) or ()
+    cards = _cards(row, "player_cards")
     folded = bool(row.yes_or_no("folded", yes=_FOLDED))
-    bets = {key: stake for key in _WAGERS if (stake := row.amount(key))}
+    bets = {key: stake for key in _WAGERS if (stake := _stake(row, key))}
     nets = {}
     for key, wager in _WAGERS.items():
         net = row.amount(f"paid_{key}", signed=True)
@@ -107,6 +114,19 @@ def read_seat_row(row: Row) -> SeatRow:
         cause = "It is blank. Give the seat's net (0 for a push), or what each wager was paid."
         raise row.refusal(cause, "paid")
     return SeatRow(number, cards, folded, bets, paid)
+
+
+def _cards(row: Row, key: str) -> tuple[Card, ...]:
+    text = row.text(key)
+    if _UNKNOWN_CARD.search(text):
+        raise row.refusal(EVERY_CARD, key)
+    return _parsed(row, key, text, parse_cards) or ()
+
+
+def _stake(row: Row, key: str) -> Cents | None:
+    if _WAGERS[key].kind is WagerKind.RAISE and (multiple := raise_multiple(row.text(key))):
+        return multiple * (row.amount("ante") or 0)
+    return row.amount(key)
 
 
 def _parsed(row: Row, key: str, text: str, parse: Callable[[str], _T]) -> _T | None:

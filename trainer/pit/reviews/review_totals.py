@@ -1,9 +1,10 @@
 """A review's totals. Overpays and underpays are never netted: one does not excuse the other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from trainer.pit.reviews.review_rounds import RefusedRow, Reviewed, SettledRow
+from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 
 
@@ -27,13 +28,14 @@ class Tally:
 
 
 class Tallies:
-    """A tally for each name, whatever its case. The most money mispaid comes first."""
+    """A tally for each name, as `key` tells them apart. The most money mispaid comes first."""
 
-    def __init__(self) -> None:
+    def __init__(self, key: Callable[[str], str] = str.casefold) -> None:
+        self._key = key
         self._by_name: dict[str, Tally] = {}
 
     def add(self, name: str, row: SettledRow) -> None:
-        self._by_name.setdefault(name.casefold(), Tally(name)).add(row)
+        self._by_name.setdefault(self._key(name), Tally(name)).add(row)
 
     def __iter__(self) -> Iterator[Tally]:
         tallies = self._by_name.values()
@@ -44,7 +46,7 @@ class Tallies:
 class Totals:
     settled: Tally = field(default_factory=Tally)
     by_dealer: Tallies = field(default_factory=Tallies)
-    by_table: Tallies = field(default_factory=Tallies)
+    by_table: Tallies = field(default_factory=lambda: Tallies(table_key))
     refused: int = 0
     sample_tables: set[str] = field(default_factory=set)
     """The names of the unconfirmed tables in the rules that any row was settled under."""

@@ -26,10 +26,11 @@ from trainer.store import case_texts, cases, people, rule_versions, settings
 from trainer.store.case_texts import Texts
 from trainer.store.cases import Act, Entry
 from trainer.store.connection import Db
-from trainer.store.people import Person
+from trainer.store.people import Person, Role
 from trainer.store.settings import House
 
-TEXTS = ("dealer_name", "claim", "player", "witnesses", "surveillance")
+TEXTS = ("hand_number", "dealer_name", "claim", "player", "witnesses", "surveillance")
+_OF_THE_WHOLE_HAND = ("hand_number", "dealer_name", "surveillance")
 
 # A tablet's clock and the server's may differ a little.
 _CLOCK_SLACK = timedelta(minutes=5)
@@ -41,6 +42,8 @@ class Details:
     """Left out, it is now for a new case, and unchanged for an old one."""
     table: str = ""
     seat: int | None = None
+    hand_number: str = ""
+    """As surveillance numbers it."""
     dealer_id: int | None = None
     dealer_name: str = ""
     """For a dealer who has no account."""
@@ -58,6 +61,19 @@ def details_of(case: Case, texts: Texts) -> Details:
         dealer_id=case.dealer.id if case.dealer else None,
         **{name: texts.read(case.texts.get(name)) for name in TEXTS},
     )
+
+
+def with_dealer(db: Db, details: Details, name: str) -> Details:
+    """The account, if just one dealer has this name or username. Otherwise the name as typed."""
+    key = people.username_key(name)
+    matches = [
+        dealer
+        for dealer in people.find(db, role=Role.DEALER, active=None)
+        if key in (people.username_key(dealer.name), people.username_key(dealer.username))
+    ]
+    if len(matches) == 1:
+        return replace(details, dealer_id=matches[0].id)
+    return replace(details, dealer_name=name)
 
 
 def refuse_the_future(moment: datetime, now: datetime, field: str) -> None:
@@ -84,6 +100,25 @@ def open_case(
         case = _amended(db, number, blank, _changes(Details(), details), now)
         case = _with_hand(db, case, check) if check else case
         return cases.append(db, number, Act.OPENED, opened, case, once=sent.once)
+
+
+def open_for_seat(
+    db: Db, number: int, person: Person, seat: int | None, now: datetime, *, sent: Sent = NO_FORM
+) -> Entry:
+    """A case for another seat of this case's hand. Nothing about the first player goes with it."""
+    with db.writing():
+        case = history(db, number)[-1].case
+        check = read_check(case.evidence.check) if case.evidence else None
+        if not (check and seat in [one.number for one in check.seats]):
+            raise RefusedError("The hand as entered has no such seat.")
+        texts = case_texts.of_case(db, number)
+        shared = {
+            name: digest
+            for name, digest in case.texts.items()
+            if name in _OF_THE_WHOLE_HAND and digest in texts
+        }
+        details = details_of(replace(case, seat=seat, texts=shared), texts)
+        return open_case(db, person, details, now, check=check, sent=sent)
 
 
 def correct_details(

@@ -1,13 +1,14 @@
 """Adding one entry to a case, safely against a double tap and a colleague acting at once."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from trainer.pit.cases import Case, Signature, Staff
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
-from trainer.store import case_texts, cases
+from trainer.store import case_texts, cases, referrals
 from trainer.store.cases import Act, Entry
 from trainer.store.connection import Db
 from trainer.store.people import Person
@@ -77,9 +78,17 @@ def add_entry(
         if rests_on(latest.case) != rests_on(seen.case):
             others = {entry.made.by.name: None for entry in entries if entry.id > seen.id}
             raise OvertakenError(latest, f"{listed(others)} changed the case")
-        case = change(latest.case)
+        case = _without_stale_referral(db, latest.case, change(latest.case))
         if case == latest.case and not note:
             return latest
         digest = case_texts.add(db, number, note)
         made = Signature(staff(person), now)
         return cases.append(db, number, act, made, case, note=digest, once=sent.once)
+
+
+def _without_stale_referral(db: Db, old: Case, new: Case) -> Case:
+    """A referral is of one hand to one dealer, so correcting either takes it back, if in time."""
+    stale = old.is_referred and not new.is_referred
+    if stale and old.referral_id and referrals.withdraw(db, old.referral_id):
+        return replace(new, referred=None, referral_id=None)
+    return new

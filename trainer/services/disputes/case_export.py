@@ -19,7 +19,7 @@ HEADER = (
     *("game", "rules", "board", "dealer_cards", "player_cards", "bets", "folded", "due"),
     *("settled_as", "computed", "ruled", "goodwill", "reason", "ruled_by", "ruled_at"),
     *("countersigned_by", "paid", "collected", "written_off", "outstanding", "notified"),
-    *("entry", "hash"),
+    *("hand_number", "stakes_back", "entry", "hash"),
 )
 EVERY_CASE = Search()
 
@@ -76,19 +76,25 @@ def _hand(case: Case) -> dict[str, Value]:
         "due": Decimal(taken.due["net"]) if taken and taken.due["net"] else None,
         "settled_as": taken.label if taken and case.ruling else None,
         "computed": money_cell(taken.computed) if taken else None,
+        "stakes_back": money_cell(taken.stakes_back) if taken else None,
     }
 
 
 def _ruling(case: Case, texts: Texts) -> dict[str, Value]:
     if (ruling := case.ruling) is None:
         return {}
+    signers = [signed.by.name for signed in ruling.countersigned]
+    lapsed = slice(None if case.awaits_second_to else -1)
+    signers[lapsed] = [
+        f"{name} (before a later change: no longer stands)" for name in signers[lapsed]
+    ]
     return {
         "ruled": money_cell(ruling.owed),
         "goodwill": money_cell(ruling.goodwill),
         "reason": texts.read(ruling.reason),
         "ruled_by": ruling.made.by.name,
         "ruled_at": ruling.made.at,
-        "countersigned_by": "; ".join(signed.by.name for signed in ruling.countersigned),
+        "countersigned_by": "; ".join(signers),
         "outstanding": money_cell(case.outstanding),
     }
 

@@ -75,7 +75,8 @@ def refer_to_training(
         round = round_to_practise(case)
         if case.evidence and case.seat and not case.is_referred:
             version = rule_versions.get(db, case.evidence.version_id)
-            referrals.refer(db, dealer, round, case.seat, version, now)
+            referral_id = referrals.refer(db, dealer, round, case.seat, version, now)
+            case = replace(case, referral_id=referral_id)
         return replace(case, referred=case.dealer)
 
     return add_entry(

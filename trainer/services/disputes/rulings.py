@@ -77,7 +77,7 @@ def countersign(
         now,
         sent,
         change,
-        rests_on=lambda case: replace(case, notified=(), referred=None),
+        rests_on=lambda case: replace(case, notified=(), referred=None, referral_id=None),
     )
 
 

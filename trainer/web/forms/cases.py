@@ -110,6 +110,12 @@ class OpenForm(CaseForm):
 
     ACT = "open"
     checked_at = HiddenField()
+    seat = wtforms.StringField()
+
+
+class OtherSeatForm(CaseForm):
+    ACT = "other_seat"
+    seat = wtforms.StringField()
 
 
 class DetailsForm(CaseForm):
@@ -132,6 +138,7 @@ class DetailsForm(CaseForm):
     )
     witnesses = TextField("Witnesses", limit=300)
     surveillance = LineField("Surveillance reference")
+    hand_number = LineField("Hand number")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

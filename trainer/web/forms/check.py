@@ -5,18 +5,24 @@ from datetime import UTC, datetime
 from itertools import starmap
 from typing import Any
 
-from wtforms import BooleanField, FieldList, FormField, HiddenField, SelectChoice, SelectField
+from wtforms import BooleanField, HiddenField, SelectChoice, SelectField
 
 from trainer.pit.checks.check import DECLARABLE, Check, optional_amount
 from trainer.pit.checks.check_entry import CheckError, read_check
 from trainer.rules import RefusedError, format_amount
 from trainer.rules.games import GAMES, Game, WagerKind
 from trainer.rules.money import parse_stake
-from trainer.rules.rounds import MAX_SEATS
 from trainer.web.context import house
 from trainer.web.forms import add_error
-from trainer.web.forms.entry import FOLD, SEAT_CHOICES, HandEntryForm, SeatEntry, entry_data
-from trainer.web.forms.fields import MAX_TABLE_ID, AmountField, LineField
+from trainer.web.forms.entry import (
+    FOLD,
+    SEAT_CHOICES,
+    HandEntryForm,
+    SeatEntry,
+    SeatList,
+    entry_data,
+)
+from trainer.web.forms.fields import MAX_LINE, MAX_TABLE_ID, AmountField, LineField
 from trainer.web.forms.moments import MomentField
 
 _TAKEN = ("took", "take", "taken", "lost", "lose")
@@ -72,6 +78,11 @@ def _net(typed: str, stake: int) -> str:
     return "0" if typed.lower() in _PUSHED else typed
 
 
+def _one_line(text: str | None) -> str:
+    """Cut short and not refused, since a hidden field cannot be corrected."""
+    return " ".join((text or "").split())[:MAX_LINE]
+
+
 class CheckForm(HandEntryForm):
     """It is also read from a link. Nothing is saved from it without a token of its own."""
 
@@ -80,7 +91,7 @@ class CheckForm(HandEntryForm):
     class Meta:
         csrf = False
 
-    seats = FieldList(FormField(CheckSeatEntry), min_entries=MAX_SEATS, max_entries=MAX_SEATS)
+    seats = SeatList(CheckSeatEntry)
     table = LineField("Table", limit=MAX_TABLE_ID)
     dealt_at = MomentField("Time dealt", description="Left blank, it is now.")
     repeated_hour = BooleanField("The second time that hour came, after the clocks went back")
@@ -106,6 +117,9 @@ class CheckForm(HandEntryForm):
     )
     case = HiddenField()
     seen = HiddenField()
+    # What a hand review's row says, for a case to keep.
+    hand_number = HiddenField(filters=[_one_line])
+    dealer_name = HiddenField(filters=[_one_line])
 
     def games(self) -> list[Game]:
         # A hand may be from before its game was switched off.

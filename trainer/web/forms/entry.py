@@ -16,6 +16,7 @@ from trainer.rules.rounds import MAX_SEATS, Seat
 from trainer.web.context import house
 from trainer.web.forms import Form, add_error
 from trainer.web.forms.fields import AmountField, LineField
+from trainer.web.forms.numbers import optional_id
 
 FOLD = "fold"
 SEAT_CHOICES = [SelectChoice(str(number)) for number in range(1, MAX_SEATS + 1)]
@@ -44,13 +45,11 @@ class SeatEntry(wtforms.Form):
 
     def bets(self, game: Game) -> dict[str, Cents]:
         """The stakes by the game's own keys. Left blank, the matching bet equals the Ante."""
-        ante, decision = self.ante.data or 0, self.decision.data or ""
+        ante, multiple = self.ante.data or 0, optional_id(self.decision.data) or 0
         stakes = {kind: self[kind].data for kind in _STAKED}
         if stakes[WagerKind.MATCHING] is None:
             stakes[WagerKind.MATCHING] = ante
-        stakes[WagerKind.RAISE] = self.other_raise.data or (
-            ante * int(decision) if decision.isdigit() else 0
-        )
+        stakes[WagerKind.RAISE] = self.other_raise.data or ante * multiple
         return {key: stake for key, wager in game.wagers.items() if (stake := stakes[wager.kind])}
 
     def check_against(self, game: Game) -> None:
@@ -61,13 +60,24 @@ class SeatEntry(wtforms.Form):
             add_error(self.decision, "Choose one of these or give an amount, not both.")
 
 
+class SeatList(FieldList):  # type: ignore[type-arg]  # generic only in its stubs
+    def __init__(self, seat: type[SeatEntry], **kwargs: Any) -> None:
+        super().__init__(FormField(seat), min_entries=MAX_SEATS, max_entries=MAX_SEATS, **kwargs)
+
+    def _extract_indices(self, prefix: str, formdata: Any) -> Iterator[int]:
+        # WTForms reads the places from the fields' names, and fails on the likes of seats-²-ante.
+        for place in range(MAX_SEATS):
+            if any(name.startswith(f"{prefix}-{place}-") for name in formdata):
+                yield place
+
+
 class HandEntryForm(Form):
     ALLOWS_UNKNOWN_CARDS = False
 
     game = RadioField("Game")
     board = LineField("Board", limit=MAX_TYPED_LENGTH)
     dealer = LineField("Dealer's cards")
-    seats = FieldList(FormField(SeatEntry), min_entries=MAX_SEATS, max_entries=MAX_SEATS)
+    seats = SeatList(SeatEntry)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -2,7 +2,7 @@
 
 from datetime import time
 from functools import cache
-from zoneinfo import available_timezones
+from importlib.resources import files
 
 from wtforms import HiddenField, SelectChoice, SelectField, TimeField
 from wtforms.validators import InputRequired
@@ -17,9 +17,14 @@ from trainer.web.forms.numbers import CountField
 
 @cache
 def _zones() -> list[SelectChoice]:
-    # These two are files of the machine's, not places.
-    names = sorted(available_timezones() - {"localtime", "Factory"})
-    return [SelectChoice(name, name.replace("_", " ")) for name in names]
+    """By region. This table names each country's zones once, without their old aliases."""
+    table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8")
+    names = sorted(line.split("\t")[2] for line in table.splitlines() if not line.startswith("#"))
+    choices = [SelectChoice("UTC")]
+    for name in names:
+        region, _, place = name.replace("_", " ").partition("/")
+        choices.append(SelectChoice(name, place, optgroup=region))
+    return choices
 
 
 class SettingsForm(Form):
@@ -27,7 +32,6 @@ class SettingsForm(Form):
     name = LineField("House name", description="Shown on printouts.")
     time_zone = SelectField(
         "Time zone",
-        choices=_zones,
         description="Times are shown and typed in it. Changing it moves no record and no "
         "scheduled change: they are only shown on the new clock.",
     )
@@ -60,7 +64,11 @@ class SettingsForm(Form):
             "games": [game.id for game in house.games],
             "gaming_day_start": time.fromisoformat(house.gaming_day_start),
         }
-        return cls(data=vars(house) | derived)
+        form = cls(data=vars(house) | derived)
+        listed = any(zone.value == house.time_zone for zone in _zones())
+        saved = [] if listed else [SelectChoice(house.time_zone)]
+        form.time_zone.choices = [*saved, *_zones()]
+        return form
 
     def wanted(self) -> House:
         return House(

@@ -6,11 +6,17 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.pit.case_hand import option_taken, options, paid_is_entered
+from trainer.pit.case_hand import option_taken, options, paid_is_entered, stakes_back
 from trainer.pit.cases import owing
 from trainer.pit.checks.check_entry import read_check
 from trainer.rules import read_rules
-from trainer.services.disputes import case_details, case_export, case_follow_up, verification
+from trainer.services.disputes import (
+    case_details,
+    case_export,
+    case_follow_up,
+    same_hand,
+    verification,
+)
 from trainer.services.disputes.case_details import details_of
 from trainer.services.disputes.case_entries import as_of
 from trainer.store import case_texts, cases
@@ -24,6 +30,7 @@ from trainer.web.downloads import download
 from trainer.web.forms.cases import (
     DetailsForm,
     EraseForm,
+    OtherSeatForm,
     SearchForm,
     dealer_choices,
 )
@@ -34,6 +41,7 @@ from trainer.web.unsaved import submitted
 
 blueprint = Blueprint("cases", __name__, url_prefix="/cases")
 blueprint.add_app_template_filter(owing)
+blueprint.add_app_template_global(stakes_back)
 blueprint.add_app_template_global(case_history.particulars)
 
 _READERS = (Role.PIT_BOSS, Role.ADMIN)
@@ -53,7 +61,8 @@ def index() -> ResponseReturnValue:
         )
     page = paged(lambda limit, offset: cases.find(db(), search, limit, offset))
     texts = {entry.number: case_texts.of_case(db(), entry.number) for entry in page.rows}
-    shown = {"page": page, "texts": texts, "counts": cases.counts(db())}
+    left = {entry.number: same_hand.seats_without_a_case(db(), entry) for entry in page.rows}
+    shown = {"page": page, "texts": texts, "without_a_case": left, "counts": cases.counts(db())}
     return render_template("cases/index.html", form=form, search=search, **shown)
 
 
@@ -82,6 +91,13 @@ def show(number: int) -> ResponseReturnValue:
             with form.showing_refusals():
                 flash(case_actions.perform(number, form))
                 return _onward(number)
+    forms[OtherSeatForm.ACT] = other = OtherSeatForm()
+    if other.validate_on_submit():
+        with other.showing_refusals():
+            seat = optional_id(other.seat.data)
+            entry = case_details.open_for_seat(db(), number, me(), seat, now(), sent=other.sent)
+            flash(f"Case {entry.number} is open, for seat {seat}.")
+            return _onward(entry.number)
     shown = _shown(entries, entries[-1])
     page = render_template(
         "cases/show.html",
@@ -169,6 +185,7 @@ def _shown(entries: list[Entry], entry: Entry) -> dict[str, Any]:
         "texts": case_texts.of_case(db(), entry.number),
         "options": options(entry.case),
         "taken": option_taken(entry.case),
+        "related": same_hand.related(db(), entry),
         "problems": verification.problems_of_case(db(), entry.number),
     }
 

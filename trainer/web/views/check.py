@@ -10,7 +10,8 @@ from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check
 from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.pit.checks.typed_cards import parse_entered_cards
-from trainer.services.disputes import case_details
+from trainer.pit.tables import table_key
+from trainer.services.disputes import case_details, same_hand
 from trainer.services.disputes.case_details import Details
 from trainer.store import rule_versions
 from trainer.store.connection import from_ms, to_ms
@@ -46,9 +47,11 @@ def index() -> ResponseReturnValue:
                 return redirect(url_of_fields(form.typed()), 303)
             if opening.validate_on_submit():
                 with opening.showing_refusals():
-                    return _to_case(case, check, form.table.data, dealt_at, opening)
+                    return _to_case(case, check, form, dealt_at, opening)
             others = _other_tables(check, form.table.data, dealt_at)
-            shown |= {"found": found, "version": version, "other_sets": others}
+            day = house().gaming_day(dealt_at)
+            taken = same_hand.cases_by_seat(db(), found["check"], form.table.data, day)
+            shown |= {"found": found, "version": version, "other_sets": others, "cases": taken}
     page = render_template("check/index.html", form=form, tables=_named_tables(), **shown)
     return page, max(form.status, opening.status)
 
@@ -59,15 +62,18 @@ def _checked_at(opening: OpenForm) -> datetime:
 
 
 def _to_case(
-    number: int | None, check: Check, table: str, dealt_at: datetime, form: OpenForm
+    number: int | None, check: Check, hand: CheckForm, dealt_at: datetime, form: OpenForm
 ) -> ResponseReturnValue:
+    table = hand.table.data
     if number:
         case_details.enter_hand(
             db(), number, me(), check, now(), table=table, dealt_at=dealt_at, sent=form.sent
         )
         flash("The hand is saved.")
     else:
-        details = Details(table=table, dealt_at=dealt_at)
+        seat, hand_number = optional_id(form.seat.data), hand.hand_number.data or ""
+        details = Details(table=table, dealt_at=dealt_at, seat=seat, hand_number=hand_number)
+        details = case_details.with_dealer(db(), details, hand.dealer_name.data or "")
         entry = case_details.open_case(db(), me(), details, now(), check=check, sent=form.sent)
         number = entry.number
         if not me().holds(Role.PIT_BOSS):
@@ -85,6 +91,6 @@ def _other_tables(check: Check, table: str, at: datetime) -> list[str]:
     """Tables with rules of their own, when the main rules were used only for want of a match."""
     main, *others = rule_versions.all_in_force(db(), check.game, at)
     named = [name for version in (main, *others) for name in version.tables]
-    if rule_versions.table_key(table) in map(rule_versions.table_key, named):
+    if table_key(table) in map(table_key, named):
         return []
     return [name for version in others for name in version.tables]

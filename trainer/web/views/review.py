@@ -103,7 +103,9 @@ def open_line(review_id: str, line: int) -> ResponseReturnValue:
     with _own(review_id).folder.results() as results:
         finding, kept = results.with_round(line) or abort(404)
     check = read_check(json.loads(kept))
-    return redirect(check_url(check, table=finding.table, dealt_at=finding.dealt_at))
+    row = {"hand_number": finding.hand[:MAX_LINE], "dealer_name": finding.dealer[:MAX_LINE]}
+    link = check_url(check, table=finding.table, dealt_at=finding.dealt_at, more=row)
+    return redirect(f"{link}#seat-{finding.seat}" if len(check.seats) > 1 else link)
 
 
 @blueprint.post("/<review_id>/remove")
