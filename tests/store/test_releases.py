@@ -1,0 +1,83 @@
+"""A database of each release opens whole. Later releases must pass with these files as they are."""
+
+import gzip
+from collections import Counter
+from contextlib import closing
+from typing import NamedTuple
+
+import pytest
+from click.testing import CliRunner
+
+from tests.notation import DATA
+from tests.site import Site
+from trainer.cli import main
+from trainer.store.backups import opened
+from trainer.store.connection import from_ms
+from trainer.store.directory import Store
+
+
+class Release(NamedTuple):
+    """What the release itself printed about its sample house."""
+
+    password: str
+    head: str
+
+
+RELEASES = {
+    "0.1.0": Release(
+        "20abe50e48", "c35eadaba77ab3e4cd58c2d5cebcf96c5ca23a3bba2736caf9db599eac63d196"
+    ),
+}
+PAGES = {
+    "/hands/{}": "SELECT id FROM attempts",
+    "/progress/{}": "SELECT DISTINCT person_id FROM attempts",
+    "/people/{}": "SELECT id FROM people",
+    "/assignments/{}": "SELECT id FROM assignments",
+    "/exams/{}": "SELECT id FROM sittings",
+    "/certifications/{}": "SELECT id FROM certifications",
+    "/house-rules/versions/{}": "SELECT id FROM rule_versions",
+    "/cases/{}": "SELECT rowid FROM cases",
+    "/cases/{}/record": "SELECT rowid FROM cases",
+}
+
+
+@pytest.fixture(params=sorted(path.name for path in (DATA / "releases").iterdir()))
+def release(request, tmp_path):
+    packed = DATA / "releases" / request.param
+    for name in ("trainer.db", "as-released.db"):
+        (tmp_path / name).write_bytes(gzip.decompress(packed.read_bytes()))
+    return RELEASES[request.param.removesuffix(".db.gz")]
+
+
+def rows(db, table, columns):
+    return Counter(map(tuple, db.execute(f"SELECT {', '.join(columns)} FROM {table}")))
+
+
+def test_every_row_is_kept(release, tmp_path):
+    Store(tmp_path).close()
+    with opened(tmp_path / "as-released.db") as old, opened(tmp_path / "trainer.db") as new:
+        assert old["attempts"].count
+        for table in old.tables:
+            columns = [f'"{name}"' for name in table.columns_dict]
+            assert rows(old, table.name, columns) <= rows(new, table.name, columns), table.name
+
+
+def test_the_chain_of_cases_ends_where_it_did(release, tmp_path):
+    Store(tmp_path).close()
+    result = CliRunner().invoke(main, ["verify", "--data", str(tmp_path)])
+    assert result.exit_code == 0, result.output
+    assert f"Head: {release.head}" in result.output
+
+
+def test_its_admin_signs_in_and_opens_every_record(release, tmp_path):
+    with opened(tmp_path / "as-released.db") as old:
+        ids = {page: old.all(sql) for page, sql in PAGES.items()}
+        last_answer = from_ms(old.one("SELECT max(answered_at) FROM attempts")[0])
+    assert all(ids.values())
+    with closing(Store(tmp_path)) as store, store.connection() as db:
+        site = Site(store, db)
+        site.now = last_answer
+        admin = site.stranger()
+        admin.sign_in("admin", release.password)
+        for url in (page.format(id) for page in PAGES for (id,) in ids[page]):
+            assert admin.client.get(url).status_code == 200, url
