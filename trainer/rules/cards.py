@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from trainer.rules.errors import CardError, quoted
@@ -28,11 +29,11 @@ class Rank(IntEnum):
         """What is printed in the card's corner."""
         return str(self.value) if self <= Rank.TEN else self.name[0]
 
-    @property
+    @cached_property
     def word(self) -> str:
         return self.name.lower()
 
-    @property
+    @cached_property
     def plural(self) -> str:
         return "sixes" if self is Rank.SIX else f"{self.word}s"
 

@@ -16,6 +16,8 @@ MAX_ODDS = 100_000
 _MAX_DOLLARS = 10**12
 
 _LOOK_ALIKES = str.maketrans("０１２３４５６７８９．，＄−–\u00a0\u202f\u2009", "0123456789.,$--   ")
+# What `format_amount` writes, and so nearly all that is ever read: worth a short cut.
+_AS_FORMATTED = re.compile(r"[0-9]{1,12}\.[0-9]{2}")
 _SIGNED = re.compile(r"(?P<before>[-+]?) ?\$? ?(?P<after>[-+]?)(?P<digits>[0-9., ]+?) ?\$?")
 _NUMBER = {
     mark: re.compile(
@@ -39,6 +41,8 @@ def parse_amount(
     """
     if type(value) is int and 0 <= value <= _MAX_DOLLARS:
         return value * 100
+    if type(value) is str and decimal_mark != "," and _AS_FORMATTED.fullmatch(value):
+        return int(value.replace(".", ""))
     dollars = _dollars(value, decimal_mark)
     if not dollars.is_finite():
         raise _not_an_amount(value)
