@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from trainer.drills.bets import antes
+from trainer.pit.tables import table_key
 from trainer.rules import HouseRules, RefusedError
 from trainer.rules.errors import quoted
 from trainer.rules.games import Game
@@ -14,7 +15,7 @@ from trainer.store import audit_log, rule_versions, settings
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
 from trainer.store.people import Person
-from trainer.store.rule_versions import RuleSet, Version, table_key
+from trainer.store.rule_versions import RuleSet, Version
 from trainer.store.settings import House
 
 MAX_YEARS_AHEAD = 2

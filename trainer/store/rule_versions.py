@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from trainer.pit.tables import table_key
 from trainer.rules import HouseRules, read_rules
 from trainer.rules.games import GAMES, Game
 from trainer.rules.house import default_rules
@@ -163,11 +164,6 @@ def change_times(db: Db) -> list[datetime]:
 
 def last_saved(db: Db) -> Version:
     return get(db, db.all("SELECT max(id) FROM rule_versions")[0][0])
-
-
-def table_key(table: str) -> str:
-    """HU-2, hu 2 and HU2 are one table."""
-    return "".join(filter(str.isalnum, table.casefold()))
 
 
 def add_rule_set(db: Db, game: Game) -> int:

@@ -5,8 +5,8 @@ import re
 from wtforms import HiddenField, RadioField, SelectChoice
 from wtforms.validators import DataRequired, Optional, ValidationError
 
+from trainer.pit.tables import table_key
 from trainer.rules.errors import quoted
-from trainer.store.rule_versions import table_key
 from trainer.web.context import house
 from trainer.web.forms import Form
 from trainer.web.forms.fields import MAX_TABLE_ID, LineField, TextField
