@@ -228,6 +228,11 @@ def test_faults_can_be_accepted_and_are_logged(data, copy):
         assert "has been altered" in audit_log.find(db, 1)[0].change
 
 
+def test_restore_says_when_there_was_nothing_to_replace(data, copy, tmp_path):
+    assert "no database there before" in run("restore", copy, tmp_path / "typo").stderr
+    assert "no database there before" not in run("restore", copy, data).stderr
+
+
 def test_restore_refuses_while_another_program_has_the_database_open(data, copy):
     with database(data):
         result = run("restore", copy, data)

@@ -36,7 +36,7 @@ def tamper(db, script):
 def test_it_prints_the_head_and_the_count(db, hashes, verify):
     result = verify()
     assert result.exit_code == 0
-    assert result.stdout.endswith(f"Entries: 3\nHead: {hashes[2]}\n")
+    assert result.stdout.endswith(f"Case entries: 3\nHead: {hashes[2]}\n")
     ((body,),) = db.all("SELECT body FROM case_entries WHERE id = 3")
     assert hashlib.sha256(body.encode()).hexdigest() == hashes[2]
     assert hashes[1] in body

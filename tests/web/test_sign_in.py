@@ -1,8 +1,12 @@
+import json
+from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 import pytest
+from click.testing import CliRunner
 
 from tests.site import PASSWORD
+from trainer.cli import main
 from trainer.services.staff import passwords
 from trainer.store import people, settings
 from trainer.store.people import Role
@@ -64,6 +68,15 @@ def test_throttling_is_by_account_and_alike_for_a_name_that_nobody_has(site):
     assert tries("nobody") == real
     assert site.stranger().sign_in("ADA", PASSWORD).status == 429
     assert is_signed_in(site.signed_in(username="bo"))
+
+
+def test_a_reset_on_the_command_line_ends_the_wait(site):
+    site.now = datetime.now(UTC)
+    site.person("ada")
+    assert [site.stranger().sign_in("ada", "wrong").status for _ in range(6)][-1] == 429
+    reset = ["people", "reset-password", "ada", "--json", "--data", site.store.directory]
+    code = json.loads(CliRunner().invoke(main, reset).stdout)["code"]
+    assert site.stranger().sign_in("ada", code).path == "/account/password"
 
 
 def test_the_right_password_clears_the_count(site):

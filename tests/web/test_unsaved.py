@@ -91,7 +91,7 @@ def test_a_damaged_database_still_gives_a_plain_page(site, supervisor, path, sta
     site.db.conn = sqlite3.connect(":memory:")  # for the fixture to close
     page = supervisor.get(path)
     assert page.status == status
-    assert ("Restore a backup" in page.text) == (status == 503)
+    assert ("Restore a sound backup" in page.text) == (status == 503)
 
 
 def test_an_expired_token(form):

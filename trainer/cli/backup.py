@@ -53,7 +53,9 @@ def restore(file: Path, last_case: int | None, accept_faults: bool, data: Path) 
     lines = [
         f"Restored {file} to {data}.",
         *done.faults,
-        done.kept and f"The database that it replaced is kept as {done.kept}",
+        f"The database that it replaced is kept as {done.kept}"
+        if done.kept
+        else "There was no database there before. If that is a surprise, check --data.",
         f"The next case is number {done.next_case}{why}.",
         "Everyone is signed out. Accounts and passwords are as they were in the backup.",
     ]

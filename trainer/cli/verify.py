@@ -43,6 +43,6 @@ def verify(expect: str | None, data: Path) -> None:
         click.echo("The database is sound and the chain is unbroken.")
     if result.expected_at:
         click.echo(f"{result.expected_at} has the expected hash.")
-    click.echo(f"Entries: {result.count}\nHead: {result.head}")
+    click.echo(f"Case entries: {result.count}\nHead: {result.head}")
     if not result.ok:
         raise click.ClickException("The check failed.")

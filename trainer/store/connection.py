@@ -18,7 +18,7 @@ BUSY_SECONDS = 5.0
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _LOCKED = "The database is locked by another program. Try again in a moment."
-_DAMAGED = "The database file is damaged, or is not a database. Restore a backup."
+_DAMAGED = "The database file is damaged, or is not a database. Restore a sound backup."
 _FAILURES = {
     sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_LOCKED: _LOCKED,

@@ -108,7 +108,7 @@ def connect(path: Path, turn_to_write: threading.Lock) -> Db:
         with plain_errors():
             return Db(path, turn_to_write)
     except UNREADABLE:
-        raise StoreError("The database file is damaged. Restore a backup.") from None
+        raise StoreError("The database file is damaged. Restore a sound backup.") from None
 
 
 def existing_database(directory: Path) -> Path:

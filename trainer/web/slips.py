@@ -10,7 +10,6 @@ from typing import NamedTuple
 from flask import current_app, request
 
 from trainer.services.staff.accounts import Slip
-from trainer.web import throttle
 from trainer.web.context import me, now
 
 KEPT_MINUTES = 30
@@ -36,8 +35,6 @@ def issue_once(issue: Callable[[], list[Slip]]) -> str:
         batches = _batches()
         if key not in batches:
             batches[key] = _Batch(me().id, now(), issue())
-            for slip in batches[key].slips:
-                throttle.forgive(slip.person.username)
     return key
 
 

@@ -9,7 +9,8 @@ from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
 from trainer.rules import RefusedError
-from trainer.store.people import username_key
+from trainer.store import people
+from trainer.web.context import db
 
 TRIES = 5
 MINUTES = 5
@@ -27,18 +28,21 @@ def throttled(username: str, attempt: Callable[[], _Result]) -> _Result:
 
     A name that nobody has is counted just the same, so the refusal does not show who exists.
     """
-    if not _limiter().hit(_LIMIT, username_key(username)):
+    key = _key(username)
+    if not _limiter().hit(_LIMIT, key):
         raise ThrottledError(
             f"Too many wrong tries for this username. Wait {MINUTES} minutes, "
             "or ask a supervisor for a new one-time code."
         )
     if result := attempt():
-        forgive(username)
+        _limiter().clear(_LIMIT, key)
     return result
 
 
-def forgive(username: str) -> None:
-    _limiter().clear(_LIMIT, username_key(username))
+def _key(username: str) -> str:
+    """It names the secret being guessed, so a reset ends the wait even from another process."""
+    person = people.named(db(), username)
+    return repr((people.username_key(username), person and people.credentials(db(), person.id)))
 
 
 def _limiter() -> MovingWindowRateLimiter:
