@@ -38,7 +38,7 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
     case, at = opened(
         30,
         "four of a kind was paid as a full house.",
-        "Kh 9d Qh 9s Ah Qd 5s 9h 9c",
+        "Kh 9d Kc 9s Ah Qd 5s 9h 9c",
         bets={"ante": 50, "raise": 150, "trips_plus": 25},
         paid=550,
     )
