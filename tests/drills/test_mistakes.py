@@ -86,6 +86,7 @@ MISTAKES = [
     ("other-table", "trips-royal-flush", ROYAL, TRIPS, {"trips_plus": 250}),
     ("other-table", "strong-loser", BEATEN_STRAIGHT, {"rules": house("ultimate")}, {"blind": 40}),
     ("wrong-row", "win-four-of-a-kind", QUADS, {}, {"odds": 500}),
+    ("wrong-row", "win-four-of-a-kind", QUADS, TRIPS, {"odds": 30, "trips_plus": 40}),
     ("added-stake", "win-four-of-a-kind", QUADS, {}, {"ante": 20, "raise": 20, "odds": 110}),
     ("three-to-two", "three-to-two", FLUSH, {"ante": 35}, {"odds": 47.5}),
     ("side-bet-on-loss", "trips-on-loss", BEATEN_TRIPS, TRIPS, {"trips_plus": -5}),
@@ -160,6 +161,8 @@ def test_a_cut_that_follows_from_a_wrong_pay_is_not_a_second_mistake():
         (WRAP, TRIPS, 10 + 10 + 500 + 200, "wrapped-straight"),
         (BEATEN_FLUSH, {}, -30, "swept-bad-beat"),
         (OUTKICKED, {}, 20, "misread-kicker"),
+        # A full house's 3 to 1 and 8 to 1, though these cards hold none.
+        (QUADS, TRIPS, 10 + 10 + 30 + 40, "wrong-row"),
         (ROYAL, {"rules": CAPPED}, 10 + 10 + 5_000, "missed-cap"),
         # $10 too much is the Ante paid, or the Odds.
         (UNQUALIFIED_WIN, {}, 20, "ambiguous"),

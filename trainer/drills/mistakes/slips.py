@@ -11,6 +11,7 @@ from trainer.rules.games import BAD_BEAT, GAMES, Game, WagerKind
 from trainer.rules.house import default_rules
 from trainer.rules.money import dollars, format_odds
 from trainer.rules.paytables import PayTable
+from trainer.rules.showdown import category_name
 
 # A slip in halving a bet is out by a chip or so.
 _SLIPS = (50, 1_00, 2_50, 5_00)
@@ -27,6 +28,7 @@ def beliefs(scene: Scene) -> Iterator[Belief]:
             yield from _on_a_winner(scene, result)
         if result.table and result.row:
             yield from _in_the_table(scene, result, result.table, result.row)
+    yield from _one_row_throughout(scene)
     yield from _added_stakes(scene)
     yield from _forgotten_side_bets(scene)
     yield from _swept_seat(scene)
@@ -131,6 +133,31 @@ def _in_the_table(scene: Scene, result: WagerResult, table: str, row: str) -> It
             yield paid_at(column[row], "wrong-column", source, far_fetched=not same_bet)
     if pays[row] == Fraction(3, 2):
         yield from _three_to_two(result)
+
+
+def _one_row_throughout(scene: Scene) -> Iterator[Belief]:
+    """The row above or below the hand's, read right across the pay-table card."""
+    rules, category = scene.rules, scene.reading.category
+    paid = [
+        (result, rules.pay_tables[result.table])
+        for result in scene.seat.wagers.values()
+        if result.table and result.row == category.key
+    ]
+    for other in Category:
+        if abs(other - category) != 1:
+            continue
+        nets = {
+            result.wager.key: rules.pay(result.stake, pays[other.key])
+            for result, pays in paid
+            if other.key in pays
+        }
+        if len(scene.changes(nets)) > 1:
+            sentence = (
+                f"The pays are from the row for {category_name(other)}, "
+                f"but the player has {category_name(category)}."
+            )
+            # Where the cards could be taken for that hand, a misreading is likelier.
+            yield Belief("wrong-row", sentence, nets, _lesson_for(paid[0][0]), far_fetched=True)
 
 
 def _three_to_two(result: WagerResult) -> Iterator[Belief]:
