@@ -10,7 +10,7 @@ from tests.site import PASSWORD
 from trainer.pit.cases import Outcome
 from trainer.services.disputes import case_follow_up, rulings
 from trainer.services.disputes.verification import verify
-from trainer.store import cases, people, referrals
+from trainer.store import cases, people, referrals, skill_records
 
 
 @pytest.fixture
@@ -333,6 +333,7 @@ def test_correcting_the_dealer_or_the_hand_withdraws_a_waiting_referral(site, db
     boss.get(f"/cases/{opened(site, dealer_id=first.id)}").submit("Refer to training")
     page = boss.get("/cases/1/details").submit("Save the details", dealer_id=str(other.id))
     assert referrals.waiting(db, first.id) == []
+    assert skill_records.load(db, first.id, "heads-up") == {}
     assert "The referral to Sample first was withdrawn" in page.text
     page = page.submit("Refer to training")
     assert len(referrals.waiting(db, other.id)) == 1

@@ -10,6 +10,7 @@ from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt, Plan, deal
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
+from trainer.services.referrals import take_up
 from trainer.store import attempts, referrals, rule_versions, runs, settings, skill_records
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db
@@ -140,7 +141,7 @@ def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: R
             if referral.round.game.id == plan.game:
                 hand = Dealt(referral.round, Setup(referred=True), referral.skill)
                 attempt_id = add(hand, referral.version_id)
-                referrals.mark_dealt(db, referral.id, attempt_id)
+                take_up(db, run.person_id, referral, attempt_id)
                 return attempt_id
     records = skill_records.load(db, run.person_id, plan.game)
     targets = [hand.target for hand in earlier]

@@ -10,6 +10,7 @@ from trainer.rules.house import CapScope
 from trainer.store import referrals, skill_records
 from trainer.store.connection import Db
 from trainer.store.people import Person
+from trainer.store.referrals import Referral
 from trainer.store.rule_versions import Version
 
 # Enough for the coach to treat the skill as a weak spot until it is shown to be sound.
@@ -19,7 +20,7 @@ _DOUBT = 0.6
 def refer(
     db: Db, dealer: Person, round: Round, seat_number: int, version: Version, now: datetime
 ) -> int:
-    """The hand is dealt to them next, and its skill comes up more often. Gives the new id."""
+    """The hand is dealt to them next. Gives the new id."""
     seats = sorted(round.seats, key=lambda seat: seat.number != seat_number)
     cap = version.rules.max_payout
     # Other seats matter only when they share a cap.
@@ -27,8 +28,14 @@ def refer(
     settlement = settle(round, version.rules)
     skill = next(iter(skills_shown(settlement, settlement.seats[0])), None)
     with db.writing():
-        if skill:
-            record = skill_records.load(db, dealer.id, round.game.id).get(skill, SkillRecord())
-            doubted = replace(record, doubt=max(record.doubt, _DOUBT))
-            skill_records.update(db, dealer.id, round.game.id, {skill: doubted})
         return referrals.add(db, dealer.id, version.id, round, skill, now)
+
+
+def take_up(db: Db, person_id: int, referral: Referral, attempt_id: int) -> None:
+    """Its skill comes up more often from now on. Until now it could be withdrawn without trace."""
+    referrals.mark_dealt(db, referral.id, attempt_id)
+    game, skill = referral.round.game.id, referral.skill
+    if skill:
+        record = skill_records.load(db, person_id, game).get(skill, SkillRecord())
+        doubted = replace(record, doubt=max(record.doubt, _DOUBT))
+        skill_records.update(db, person_id, game, {skill: doubted})
