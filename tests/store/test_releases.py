@@ -1,6 +1,7 @@
 """A database of each release opens whole. Later releases must pass with these files as they are."""
 
 import gzip
+import json
 from collections import Counter
 from contextlib import closing
 from typing import NamedTuple
@@ -25,11 +26,12 @@ class Release(NamedTuple):
 
 RELEASES = {
     "0.1.0": Release(
-        "20abe50e48", "c35eadaba77ab3e4cd58c2d5cebcf96c5ca23a3bba2736caf9db599eac63d196"
+        "a sample password", "77715ecf42881fe4da74bfe6ca0b6eaadb9a0b3a786062c8ac93fd4c757dbdd3"
     ),
 }
 PAGES = {
-    "/hands/{}": "SELECT id FROM attempts",
+    "/hands/{}": "SELECT id FROM attempts WHERE answered_at IS NOT NULL",
+    "/scenarios/{}/settled": "SELECT token FROM scenarios",
     "/progress/{}": "SELECT DISTINCT person_id FROM attempts",
     "/people/{}": "SELECT id FROM people",
     "/assignments/{}": "SELECT id FROM assignments",
@@ -56,7 +58,7 @@ def rows(db, table, columns):
 def test_every_row_is_kept(release, tmp_path):
     Store(tmp_path).close()
     with opened(tmp_path / "as-released.db") as old, opened(tmp_path / "trainer.db") as new:
-        assert old["attempts"].count
+        assert [table.name for table in old.tables if not table.count] == ["sessions"]
         for table in old.tables:
             columns = [f'"{name}"' for name in table.columns_dict]
             assert rows(old, table.name, columns) <= rows(new, table.name, columns), table.name
@@ -81,3 +83,15 @@ def test_its_admin_signs_in_and_opens_every_record(release, tmp_path):
         admin.sign_in("admin", release.password)
         for url in (page.format(id) for page in PAGES for (id,) in ids[page]):
             assert admin.client.get(url).status_code == 200, url
+
+
+def test_its_dealer_picks_up_the_paused_hand(release, tmp_path):
+    with opened(tmp_path / "as-released.db") as old:
+        id, paused, draft = old.one("SELECT id, paused_at, draft FROM attempts WHERE paused_at")
+    field, typed = json.loads(draft)[-1]
+    with closing(Store(tmp_path)) as store, store.connection() as db:
+        site = Site(store, db)
+        site.now = from_ms(paused)
+        dealer = site.stranger()
+        dealer.sign_in("dealer", release.password)
+        assert dealer.get(f"/hands/{id}").submit("Resume").value(field) == typed

@@ -1,0 +1,113 @@
+"""Writes this release's sample database: a small demo house with every kind of record in it.
+
+Run `python -m tests.sample_release`, and add the head that it prints to `test_releases.py`.
+"""
+
+import gzip
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from tests.disputes import DUE, flush
+from tests.notation import DATA, round_of
+from tests.site import PASSWORD
+from trainer.drills.exams import Terms
+from trainer.drills.ladder import Drill
+from trainer.drills.plans import Plan
+from trainer.rules.games import GAMES
+from trainer.rules.house import Limit
+from trainer.services import hands, house_rules, practice
+from trainer.services.demo import fill
+from trainer.services.demo.learners import PROFILES, Learner
+from trainer.services.disputes import case_details, case_follow_up, rulings
+from trainer.services.disputes.case_details import Details
+from trainer.services.disputes.verification import verify
+from trainer.services.reports import readiness
+from trainer.services.scenarios import quiz_on
+from trainer.services.training import certifications, exam_terms
+from trainer.store import attempts, drafts, people, rule_versions, scenarios
+from trainer.store.directory import Store, copy_database
+
+GAME = GAMES["heads-up"]
+
+
+def practise(db, dealer, now, random):
+    """Every rung, an entered hand, and a hand left paused with half an answer."""
+    learner = Learner(dealer, PROFILES[0], random)
+    for drill in Drill:
+        table = {"seats": 3, "clock": True, "count_stacks": True} if drill.has_a_table else {}
+        plan = Plan(game=GAME.id, drill=drill, limit=Limit(10_00, 50_00), hands=2, **table)
+        learner.work_through(db, practice.start(db, dealer, plan, now, random), now)
+
+    rules = rule_versions.main_in_force(db, GAME, now)
+    token = scenarios.keep(
+        db, dealer.id, rules.id, round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h"), now
+    )
+    quiz = hands.quiz_for(db, attempts.get(db, quiz_on(db, dealer, scenarios.get(db, token), now)))
+    hands.answer(db, quiz, learner.answers(quiz), now + learner.time_taken())
+
+    six_seats = Plan(game=GAME.id, drill=Drill.TABLE, seats=6, clock=True)
+    left_open = attempts.get(db, practice.start(db, dealer, six_seats, now, random))
+    seat = left_open.round.seats[0].number
+    attempts.pause(db, left_open.id, [("step", "0"), (f"{seat}-ante", "push")], now)
+    drafts.keep(db, dealer.id, "/scenarios", [("board", "Kh 9d")], now)
+
+
+def supervise(db, supervisor, dealer, now):
+    readiness.change_rule(db, supervisor, readiness.ReadinessRule(percent=90), now)
+    exam_terms.change(db, supervisor, GAME, Terms(pass_mark=29), now)
+    exam_terms.set_extra_time(db, supervisor, dealer, 25, now)
+    certifications.withdraw(db, supervisor, 1, "Sample: signed for the wrong game.", now)
+
+
+def call_off_a_change_of_rules(db, admin, now):
+    draft = house_rules.Draft(
+        rule_set=rule_versions.rule_sets(db, GAME)[0],
+        rules=rule_versions.main_in_force(db, GAME, now).rules,
+        tables=("HU-1", "HU-2", "HU-3"),
+        reason="Sample: a third table.",
+        effective_at=now + timedelta(days=7),
+        seen=rule_versions.last_saved(db).id,
+    )
+    house_rules.withdraw(db, admin, house_rules.save(db, admin, draft, now).id, now)
+
+
+def dispute(db, boss, second, admin, now):
+    """Whatever can happen to a case and does not in the demo."""
+    number = case_details.open_case(db, boss, Details(player="Sample Player"), now).number
+    case_details.correct_details(db, number, boss, Details(claim="Sample: paid short."), now)
+    case_details.enter_hand(db, number, boss, flush(DUE - 15), now, table="HU-1", dealt_at=now)
+    rulings.rule(db, number, boss, now, goodwill=600_00, reason="Sample: a long wait.")
+    rulings.countersign(db, number, second, now)
+    case_follow_up.add_note(db, number, boss, "Sample: the player has left.", now)
+    case_follow_up.erase(db, number, admin, now, everything=False)
+    exposed = flush(irregularity={"kind": "exposed_card"})
+    number = case_details.open_case(db, boss, Details(), now, check=exposed).number
+    rulings.rule(db, number, boss, now, choice="void_round")
+
+
+def main():
+    now, random = datetime.now(UTC), Random(1)
+    with TemporaryDirectory() as folder:
+        with closing(Store(Path(folder))) as store, store.connection() as db:
+            fill(db, dealers=6, attempts=60, password=PASSWORD, now=now, random=random)
+            dealer, supervisor, boss, second, admin = (
+                people.named(db, name)
+                for name in ("dealer", "supervisor", "pitboss", "pitboss2", "admin")
+            )
+            practise(db, dealer, now, random)
+            supervise(db, supervisor, dealer, now)
+            call_off_a_change_of_rules(db, admin, now)
+            dispute(db, boss, second, admin, now)
+            copy_database(db, copy := Path(folder) / "copy.db", check=True)
+            print("Head:", verify(db).head)
+        # "x", since a release's sample is never written again.
+        with (DATA / "releases" / f"{version('dealer-trainer')}.db.gz").open("xb") as file:
+            file.write(gzip.compress(copy.read_bytes(), mtime=0))
+
+
+if __name__ == "__main__":
+    main()
