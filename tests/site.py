@@ -1,6 +1,7 @@
 """The app under test: a clock to move, people to make, and visitors who use its real forms."""
 
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from random import Random
 
 from bs4 import BeautifulSoup
@@ -86,8 +87,10 @@ class Visitor:
 
     def post(self, url, fields=(), came_from=None):
         """Post these fields with a good token, whether or not any page offers such a form."""
-        token = self.get("/sign-in").soup.select_one("[name=csrf_token]")["value"]
-        return self.send(url, {"csrf_token": token, **dict(fields)}, came_from)
+        return self.send(url, {"csrf_token": self.token(), **dict(fields)}, came_from)
+
+    def token(self):
+        return self.get("/sign-in").soup.select_one("[name=csrf_token]")["value"]
 
     def send(self, url, data, came_from=None):
         headers = {"Referer": f"http://localhost{came_from}"} if came_from else {}
@@ -103,9 +106,11 @@ class Page:
         self.status = response.status_code
         self.path = response.request.path
         self.url = response.request.full_path.rstrip("?")
-        self.soup = BeautifulSoup(
-            response.text if "html" in response.mimetype else "", "html.parser"
-        )
+        self._html = response.text if "html" in response.mimetype else ""
+
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(self._html, "html.parser")
 
     @property
     def text(self):

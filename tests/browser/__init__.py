@@ -4,7 +4,9 @@ import os
 import shutil
 
 _NAMED = os.environ.get("CHROMIUM")
-_CANDIDATES = [_NAMED] if _NAMED else ["chromium", "chromium-browser", "google-chrome"]
+# The headless shell comes first because it starts pages faster.
+_USUAL = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+_CANDIDATES = [_NAMED] if _NAMED else _USUAL
 CHROMIUM = next(filter(None, map(shutil.which, _CANDIDATES)), None)
 REQUIRED = bool(os.environ.get("CI"))
 NO_BROWSER = "The browser tests were left out: install Chromium, or name it in CHROMIUM."

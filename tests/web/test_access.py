@@ -33,22 +33,22 @@ PERSONAL = ("person_id", "attempt_id", "run_id", "sitting_id", "number", "certif
 
 
 def send(visitor, method, url):
-    page = visitor.get("/sign-in")
-    token = {"csrf_token": page.soup.select_one("[name=csrf_token]")["value"]}
-    with visitor.client.open(
-        url, method=method, data=token if method == "POST" else None
-    ) as response:
+    data = {"csrf_token": visitor.token()} if method == "POST" else None
+    with visitor.client.open(url, method=method, data=data) as response:
         return response.status_code, response.location or "", response.get_data(as_text=False)
 
 
 @pytest.mark.parametrize("role", sorted(PUBLIC))
 def test_every_route_admits_only_the_roles_that_it_should(site, role):
-    values = furnish(site)
+    values, visitor = furnish(site), None
     for endpoint, method, url in routes(site, values):
         allowed = RULES.get(endpoint) or RULES.get(endpoint.partition(".")[0])
         assert allowed, f"{endpoint} has no rule in this table"
         assert endpoint == "static" or hasattr(site.app.view_functions[endpoint], "access_rule")
-        visitor = site.stranger() if role == "signed out" else site.signed_in(role, f"only-{role}")
+        if role == "signed out":
+            visitor = site.stranger()
+        elif not (visitor and visitor.client.get("/account/password").status_code == 200):
+            visitor = site.signed_in(role, f"only-{role}")
         status, location, body = send(visitor, method, url)
         if role == "signed out":
             turned_away = location.startswith("/sign-in") and endpoint != "account.sign_out"
