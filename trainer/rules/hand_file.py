@@ -15,6 +15,8 @@ MAX_NESTING = 20
 
 # Besides blanks: a comment, or the code fence that comes along from a chat or a README.
 _BETWEEN_HANDS = re.compile(r"[\s,\ufeff\x1a]+|//.*|```\w*")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
+_LAST_COMMA = re.compile(r",\s*(?=[]}])")
 _TOO_DEEP = f"The JSON is nested more than {MAX_NESTING} levels deep."
 
 
@@ -72,6 +74,11 @@ def _nested_beyond(value: object, levels: int) -> bool:
     return levels == 0 or any(_nested_beyond(item, levels - 1) for item in value)
 
 
+def _levels_open(text: str) -> int:
+    bare = _STRING.sub("", text)
+    return sum(map(bare.count, "{[")) - sum(map(bare.count, "}]"))
+
+
 class _Window:
     """The part of the file that holds the next hand."""
 
@@ -121,15 +128,21 @@ class _Window:
             return RoundError(_TOO_DEEP)
         if not isinstance(error, json.JSONDecodeError):
             return RoundError("A number in the hand is far too long.")
+        # How deep the decoder goes before it gives up depends on the version of Python.
+        if _levels_open(self.text[self.position : error.pos]) > MAX_NESTING:
+            return RoundError(_TOO_DEEP)
         rest = self.text[self.position :]
         if len(rest) >= MAX_HAND_LENGTH and "\n" not in rest[:MAX_HAND_LENGTH]:
             size = f" (a hand holds at most {MAX_HAND_LENGTH:,} characters)"
         else:
             size = ""
-        near = self.text[error.pos : error.pos + 20].partition("\n")[0]
+        # Python 3.13 points at a trailing comma, and earlier versions at the bracket after it.
+        comma = _LAST_COMMA.match(self.text, error.pos)
+        at = comma.end() if comma else error.pos
+        near = self.text[at : at + 20].partition("\n")[0]
         place = f"at {quoted(near)}" if near else "at the end of the line"
         cause = error.msg.removesuffix(" at")
-        if near[:1] in ("}", "]") and self.text[self.position : error.pos].rstrip().endswith(","):
+        if near[:1] in ("}", "]") and self.text[self.position : at].rstrip().endswith(","):
             cause = "A comma follows the last item,"
         return RoundError(f"This is not valid JSON: {cause} {place}{size}.")
 
