@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple, TextIO
 
 from trainer.rules.errors import RoundError, quoted
@@ -66,17 +67,11 @@ _DECODER = json.JSONDecoder(
 _LENIENT = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
-def _nested_beyond(value: object, levels: int) -> bool:
-    if isinstance(value, dict):
-        value = list(value.values())
-    if not isinstance(value, list):
+def _is_too_deep(text: str) -> bool:
+    if text.count("{") + text.count("[") <= MAX_NESTING:
         return False
-    return levels == 0 or any(_nested_beyond(item, levels - 1) for item in value)
-
-
-def _levels_open(text: str) -> int:
-    bare = _STRING.sub("", text)
-    return sum(map(bare.count, "{[")) - sum(map(bare.count, "}]"))
+    steps = ((mark in "{[") - (mark in "}]") for mark in _STRING.sub("", text))
+    return any(depth > MAX_NESTING for depth in accumulate(steps))
 
 
 class _Window:
@@ -113,11 +108,11 @@ class _Window:
             refusal = self._refusal(error)
             self._skip_value()
             raise refusal from None
-        brackets = self.text.count("{", start, end) + self.text.count("[", start, end)
+        written = self.text[start:end]
         self.advance(end)
-        if end - start > MAX_HAND_LENGTH:
+        if len(written) > MAX_HAND_LENGTH:
             raise RoundError(f"A hand holds at most {MAX_HAND_LENGTH:,} characters.")
-        if brackets > MAX_NESTING and _nested_beyond(value, MAX_NESTING):
+        if _is_too_deep(written):
             raise RoundError(_TOO_DEEP)
         return value
 
@@ -129,7 +124,7 @@ class _Window:
         if not isinstance(error, json.JSONDecodeError):
             return RoundError("A number in the hand is far too long.")
         # How deep the decoder goes before it gives up depends on the version of Python.
-        if _levels_open(self.text[self.position : error.pos]) > MAX_NESTING:
+        if _is_too_deep(self.text[self.position : error.pos]):
             return RoundError(_TOO_DEEP)
         rest = self.text[self.position :]
         if len(rest) >= MAX_HAND_LENGTH and "\n" not in rest[:MAX_HAND_LENGTH]:
