@@ -53,6 +53,7 @@ def test_reads_a_document_an_array_or_lines(text, count):
         (LINE.replace('"ante": 10', '"ante": 10.000000000000000001'), "part of a cent"),
         (LINE.replace('"ante": 10', '"ante": ' + "9" * 5000), "too long"),
         ('{"a":' * 30 + "1" + "}" * 30, "nested"),
+        ('{"a":,}', "Expecting value"),
         ('{"a":' * 30, "nested"),
         ('{"a":' * 9000, "nested"),
         ('{"a": "' + "[" * 30 + '" 1}', "not valid JSON"),

@@ -132,7 +132,7 @@ class _Window:
         else:
             size = ""
         # Python 3.13 points at a trailing comma, and earlier versions at the bracket after it.
-        comma = _LAST_COMMA.match(self.text, error.pos)
+        comma = "trailing comma" in error.msg and _LAST_COMMA.match(self.text, error.pos)
         at = comma.end() if comma else error.pos
         near = self.text[at : at + 20].partition("\n")[0]
         place = f"at {quoted(near)}" if near else "at the end of the line"
