@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests import browser
-from tests.site import Site
+from tests.support.site import Site
 from trainer.services.staff import passwords
 from trainer.store.directory import Store
 

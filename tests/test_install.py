@@ -8,9 +8,9 @@ import time
 
 import pytest
 
-from tests.notation import ROOT
-from tests.server import serving
-from tests.site import PASSWORD
+from tests.support.notation import ROOT
+from tests.support.server import serving
+from tests.support.site import PASSWORD
 
 
 def run(*command):

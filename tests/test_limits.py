@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from tests.notation import DATA, ROOT
+from tests.support.notation import DATA, ROOT
 
 resource = pytest.importorskip("resource")
 

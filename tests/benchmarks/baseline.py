@@ -7,7 +7,7 @@ short list that was dealt, settled and tagged beforehand, and no mistake is diag
 from itertools import cycle
 from random import Random
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.cli import main
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Plan, deal

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.dealer import Dealer
 from tests.benchmarks.history import house_with, username
 from tests.benchmarks.measure import Figure
-from tests.server import serving
+from tests.support.server import serving
 
 HANDS, TURNS = 50, 5
 # Dealers with a history, whose records the scheduler has to read, and no hand referred to them.

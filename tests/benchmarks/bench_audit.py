@@ -8,7 +8,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.measure import Figure, run_command
-from tests.notation import house
+from tests.support.notation import house
 from trainer.drills.shuffle import shuffle
 from trainer.pit.reviews.review import review_header
 from trainer.rules import settle

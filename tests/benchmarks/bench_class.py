@@ -13,7 +13,7 @@ import psutil
 from tests.benchmarks.dealer import Dealer
 from tests.benchmarks.history import house_with, username
 from tests.benchmarks.measure import Figure
-from tests.server import serving
+from tests.support.server import serving
 from trainer.store.directory import Store
 
 CLASS, EVERY, HANDS = 300, 15, 4

@@ -15,7 +15,7 @@ from random import Random
 from statistics import mean
 
 from tests.benchmarks.measure import Figure
-from tests.notation import house
+from tests.support.notation import house
 from trainer.drills.dealing import deal_skill, deal_with_look_alikes
 from trainer.drills.scheduling import after_hand, choose_skill, standing
 from trainer.drills.skills import skills_for, skills_shown

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from tests.benchmarks.measure import Figure
-from tests.notation import DATA, house
+from tests.support.notation import DATA, house
 from trainer.drills.dealing import deal_skill
 from trainer.drills.shuffle import shuffle
 from trainer.drills.skills import skills_for

@@ -7,8 +7,8 @@ from statistics import median
 
 from tests.benchmarks.history import house_with, username
 from tests.benchmarks.measure import Figure, run_command
-from tests.oracle import answer
-from tests.site import Visitor
+from tests.support.oracle import answer
+from tests.support.site import Visitor
 from trainer.store.connection import to_ms
 from trainer.store.directory import Store
 from trainer.web import create_app

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.measure import Figure
-from tests.kills import kill_under_load
+from tests.support.kills import kill_under_load
 
 
 def run():

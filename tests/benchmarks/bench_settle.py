@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from pokerkit import StandardHighHand
 
 from tests.benchmarks.measure import Figure, run_command
-from tests.notation import house
+from tests.support.notation import house
 from trainer.drills.shuffle import shuffle
 from trainer.rules import round_to_dict
 from trainer.rules.games import GAMES

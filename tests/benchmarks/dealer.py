@@ -6,8 +6,8 @@ from http.client import HTTPConnection
 from random import Random
 from urllib.parse import urlencode
 
-from tests.oracle import Seat, amount_in, code_of, fields_for
-from tests.site import PASSWORD
+from tests.support.oracle import Seat, amount_in, code_of, fields_for
+from tests.support.site import PASSWORD
 
 MISSES = 0.1
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from tempfile import mkdtemp
 
-from tests.site import PASSWORD
+from tests.support.site import PASSWORD
 from trainer.services.demo import fill
 from trainer.store.directory import Store
 

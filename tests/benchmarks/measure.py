@@ -6,7 +6,7 @@ import sys
 import time
 from dataclasses import dataclass
 
-from tests.notation import ROOT
+from tests.support.notation import ROOT
 
 
 @dataclass

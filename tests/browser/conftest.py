@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from waitress.server import create_server
 
 from tests.browser import CHROMIUM, FLAGS, NO_BROWSER, REQUIRED, SCREENS
-from tests.site import PASSWORD
+from tests.support.site import PASSWORD
 
 
 @pytest.fixture(scope="session")

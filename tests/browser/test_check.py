@@ -1,6 +1,6 @@
 import re
 
-from tests.disputes import LINE, opened
+from tests.support.cases import LINE, opened
 from trainer.pit.cases import Outcome
 from trainer.services.disputes import case_follow_up, rulings
 

@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.tour import OWNER, furnish, routes
+from tests.support.tour import OWNER, furnish, routes
 from trainer.drills.ladder import Drill
 
 WCAG = {

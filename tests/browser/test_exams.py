@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.training import nets_due, open_hand, open_sitting
+from tests.support.training import nets_due, open_hand, open_sitting
 from trainer.rules import format_amount
 from trainer.store import sittings
 

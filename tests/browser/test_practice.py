@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.oracle import right_answers
+from tests.support.oracle import right_answers
 from tests.web.test_ladder import reading, ruling
 
 CHIPS = [Decimal(value) for value in ("5000", "1000", "500", "100", "25", "5", "1", "0.5")]

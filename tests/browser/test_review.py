@@ -1,4 +1,4 @@
-from tests.notation import DATA
+from tests.support.notation import DATA
 from trainer.web.views import review
 
 

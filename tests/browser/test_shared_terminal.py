@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.site import PASSWORD
+from tests.support.site import PASSWORD
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from tests.notation import DATA, ROOT
-from tests.sheets.workbooks import saved, workbook
+from tests.support.notation import DATA, ROOT
+from tests.support.workbooks import saved, workbook
 from trainer.cli import main
 
 SAMPLE = (DATA / "hand-review.csv").read_text()

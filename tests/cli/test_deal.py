@@ -6,7 +6,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from tests.notation import DATA, ROOT
+from tests.support.notation import DATA, ROOT
 from trainer.cli import main
 
 RULES = ("--rules", str(DATA / "house-rules.toml"))

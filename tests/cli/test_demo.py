@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 
-from tests.site import PASSWORD
+from tests.support.site import PASSWORD
 from trainer.cli import main
 from trainer.services.demo import fill
 from trainer.store.connection import from_ms

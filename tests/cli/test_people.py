@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from click.testing import CliRunner
 
-from tests.notation import DATA
+from tests.support.notation import DATA
 from trainer.cli import main
 from trainer.store import people
 

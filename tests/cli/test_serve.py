@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import pytest
 from click.testing import CliRunner
 
-from tests.notation import ROOT
+from tests.support.notation import ROOT
 from trainer.cli import main
 
 SERVE = ["app.py", "serve", "--port", "0"]

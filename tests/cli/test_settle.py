@@ -5,7 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from tests.notation import DATA, ROOT, hand_data
+from tests.support.notation import DATA, ROOT, hand_data
 from trainer.cli import main
 
 # Ante 10, Raise 10 and a flush at 3 to 2 on Odds of 10.

@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 from click.testing import CliRunner
 
-from tests.disputes import opened
+from tests.support.cases import opened
 from trainer.cli import main
 from trainer.services.disputes import rulings
 from trainer.store.directory import copy_database

@@ -13,7 +13,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from tests.notation import ROOT
+from tests.support.notation import ROOT
 from trainer.cli import main
 from trainer.rules import RefusedError, parse_amount, parse_cards
 

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 from click.testing import CliRunner
 
-from tests.notation import DATA, ROOT
+from tests.support.notation import DATA, ROOT
 from trainer.cli import main, serve
 
 PAGE = (ROOT / "docs" / "running.md").read_text(encoding="utf-8")

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.drills.chips import cut
 from trainer.drills.shuffle import shuffle
 from trainer.rules import RefusedError, check_bets, settle

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from phevaluator import evaluate_cards
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.drills.chips import can_make
 from trainer.drills.dealing import deal_skill, deal_with_look_alikes
 from trainer.drills.skills import find_skill, skills_for, skills_shown

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tests.notation import house, round_of
+from tests.support.notation import house, round_of
 from trainer.drills.exams import Critical, Terms, blueprint, critical_miss, set_paper
 from trainer.drills.grading import mark
 from trainer.drills.ladder import Drill, Setup

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tests.notation import house, round_of
+from tests.support.notation import house, round_of
 from trainer.drills.chips import can_make
 from trainer.drills.dealing import deal_with_look_alikes
 from trainer.drills.mistakes import CAUSES, diagnose, diagnose_net, realistic_mispay

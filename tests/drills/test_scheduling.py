@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.drills.scheduling import SkillRecord, after_hand, choose_skill, is_slow, standing
 from trainer.drills.skills import skills_for
 

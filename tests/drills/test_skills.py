@@ -1,6 +1,6 @@
 import pytest
 
-from tests.notation import house, round_of
+from tests.support.notation import house, round_of
 from trainer.drills.skills import TOPICS, find_skill, skill_name, skills_for, skills_shown
 from trainer.rules import RefusedError, settle
 from trainer.rules.games import GAMES

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.notation import house, round_of
-from tests.pit.checks import FLUSH, TABLE, assessed, nets, only_seat, seat
+from tests.support.checks import FLUSH, TABLE, assessed, nets, only_seat, seat
+from tests.support.notation import house, round_of
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import check_of
 from trainer.pit.checks.check_entry import CheckError

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.notation import house
-from tests.pit.checks import FLUSH, TABLE, entry, seat
+from tests.support.checks import FLUSH, TABLE, entry, seat
+from tests.support.notation import house
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import DECLARABLE, check_to_dict
 from trainer.pit.checks.check_entry import CheckError, read_check

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.pit.edges import format_edge, house_edges
 from trainer.rules.games import GAMES
 

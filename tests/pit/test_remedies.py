@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.notation import house
-from tests.pit.checks import FLUSH, TABLE, assessed, in_dollars, nets, seat
+from tests.support.checks import FLUSH, TABLE, assessed, in_dollars, nets, seat
+from tests.support.notation import house
 from trainer.pit.checks.check import check_to_dict
 from trainer.pit.checks.check_entry import read_check
 

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from tests.notation import DATA, house
+from tests.support.notation import DATA, house
 from trainer.pit.checks.assessment import assess
 from trainer.pit.reviews.review import RefusedRow, Review, review_header
 from trainer.pit.reviews.review_totals import Totals

@@ -2,7 +2,7 @@ from dataclasses import fields
 
 import pytest
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.pit.rule_changes import changes, payouts_differ
 from trainer.pit.rule_warnings import rule_warnings
 from trainer.rules import HouseRules

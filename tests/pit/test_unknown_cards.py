@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from tests.notation import house
-from tests.pit.checks import assessed, nets, only_seat, seat
+from tests.support.checks import assessed, nets, only_seat, seat
+from tests.support.notation import house
 from trainer.pit.checks.check import Check, CheckSeat, known
 from trainer.pit.checks.dues import Dues
 from trainer.rules import Round, Seat, settle

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from tests import oracle
-from tests.notation import house
+from tests.support import oracle
+from tests.support.notation import house
 from trainer.drills.dealing import deal_with_look_alikes
 from trainer.drills.skills import skills_for
 from trainer.rules import settle

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.notation import cases
+from tests.support.notation import cases
 from trainer.rules import RefusedError, read_round, read_rules, settle, settlement_to_dict
 
 

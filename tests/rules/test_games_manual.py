@@ -1,6 +1,6 @@
 import re
 
-from tests.notation import ROOT
+from tests.support.notation import ROOT
 from trainer.pit.edges import format_edge, house_edges
 from trainer.rules import parse_rules, read_rules
 from trainer.rules.games import GAMES

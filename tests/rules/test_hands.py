@@ -7,7 +7,7 @@ from math import comb, prod
 import pytest
 from phevaluator.evaluator import evaluate_cards
 
-from tests.oracle import CATEGORIES, row_of
+from tests.support.oracle import CATEGORIES, row_of
 from trainer.rules import Category, best_hand, parse_cards
 from trainer.rules.cards import Card, Rank, Suit
 

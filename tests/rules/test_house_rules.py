@@ -1,6 +1,6 @@
 import pytest
 
-from tests.notation import DATA, house, round_of
+from tests.support.notation import DATA, house, round_of
 from trainer.rules import RefusedError, parse_rules, settle
 from trainer.rules.games import GAMES
 from trainer.rules.house_file import format_rules

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.rules.games import GAMES
 from trainer.rules.play import Action, Move, cards_to_turn, rule_on_action, rule_on_opening
 

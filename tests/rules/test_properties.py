@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.rules import Round, Seat, read_round, round_to_dict, settle, settlement_to_dict
 from trainer.rules.cards import DECK, Card, Rank, Suit
 from trainer.rules.games import GAMES

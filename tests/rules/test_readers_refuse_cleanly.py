@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.notation import DATA, hand_data, round_of
+from tests.support.notation import DATA, hand_data, round_of
 from trainer.rules import (
     RefusedError,
     format_amount,

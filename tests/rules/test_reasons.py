@@ -1,6 +1,6 @@
 import pytest
 
-from tests.notation import house, round_of
+from tests.support.notation import house, round_of
 from trainer.rules import settle
 
 

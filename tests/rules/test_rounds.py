@@ -1,6 +1,6 @@
 import pytest
 
-from tests.notation import hand_data, round_of
+from tests.support.notation import hand_data, round_of
 from trainer.rules import RefusedError, read_round, settle
 
 CARDS = ("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d")

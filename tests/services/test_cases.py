@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from tests.disputes import flush, opened
+from tests.support.cases import flush, opened
 from trainer.pit.case_hand import options
 from trainer.pit.cases import Outcome, Status
 from trainer.rules import RefusedError

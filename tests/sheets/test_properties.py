@@ -7,7 +7,7 @@ from datetime import date, time
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.sheets.workbooks import parts_of, saved, with_part, workbook
+from tests.support.workbooks import parts_of, saved, with_part, workbook
 from trainer.sheets import Column, Holds, Row, SheetError, read_sheet
 
 COLUMNS = [Column("a", Holds.AMOUNT, required=True), Column("b", Holds.DATE)]

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 from openpyxl.utils.datetime import MAC_EPOCH
 
-from tests.sheets.workbooks import saved, with_part, workbook
+from tests.support.workbooks import saved, with_part, workbook
 from trainer.sheets import Column, Holds, SheetError, read_sheet, xlsx_parts
 
 COLUMNS = [Column("name", required=True), Column("value", Holds.AMOUNT)]

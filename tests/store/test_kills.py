@@ -1,4 +1,4 @@
-from tests.kills import kill_under_load
+from tests.support.kills import kill_under_load
 
 
 def test_what_a_page_confirmed_survives_a_kill(tmp_path):

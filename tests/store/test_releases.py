@@ -9,8 +9,8 @@ from typing import NamedTuple
 import pytest
 from click.testing import CliRunner
 
-from tests.notation import DATA
-from tests.site import Site
+from tests.support.notation import DATA
+from tests.support.site import Site
 from trainer.cli import main
 from trainer.store.backups import opened
 from trainer.store.connection import from_ms

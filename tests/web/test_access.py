@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.tour import OWNER, furnish, routes
+from tests.support.tour import OWNER, furnish, routes
 
 PUBLIC = {"signed out", "dealer", "supervisor", "pit_boss", "admin"}
 SIGNED_IN = PUBLIC - {"signed out"}

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.oracle import answer, read_table, right_answers
-from tests.practice import choose, enter, scored
-from tests.site import Site, fields_of
+from tests.support.oracle import answer, read_table, right_answers
+from tests.support.practice import choose, enter, scored
+from tests.support.site import Site, fields_of
 from trainer.rules.games import GAMES
 from trainer.services import hands
 from trainer.store import attempts

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.training import answer, open_hand
+from tests.support.training import answer, open_hand
 from trainer.store import assignments
 
 

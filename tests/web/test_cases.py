@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from openpyxl import load_workbook
 
-from tests.disputes import DUE, opened, typed
-from tests.site import PASSWORD
+from tests.support.cases import DUE, opened, typed
+from tests.support.site import PASSWORD
 from trainer.pit.cases import Outcome
 from trainer.services.disputes import case_follow_up, rulings
 from trainer.services.disputes.verification import verify

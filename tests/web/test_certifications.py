@@ -3,8 +3,8 @@ import sqlite3
 
 import pytest
 
-from tests.notation import house
-from tests.training import sit
+from tests.support.notation import house
+from tests.support.training import sit
 from trainer.rules.games import GAMES
 from trainer.services.training.certifications import statuses
 from trainer.store import audit_log, certifications, rule_versions

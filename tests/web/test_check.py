@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.disputes import DUE, LINE, typed
-from tests.notation import house, round_of
+from tests.support.cases import DUE, LINE, typed
+from tests.support.notation import house, round_of
 from trainer.pit.checks.check import check_of
 from trainer.pit.paid import Paid
 from trainer.store import cases, rule_versions, settings

@@ -3,7 +3,7 @@ import sqlite3
 
 import pytest
 
-from tests.training import answer, open_hand, open_sitting, sit
+from tests.support.training import answer, open_hand, open_sitting, sit
 from trainer.drills.exams import Terms
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES

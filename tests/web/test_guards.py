@@ -4,7 +4,7 @@ from io import BytesIO
 
 import pytest
 
-from tests.site import Visitor
+from tests.support.site import Visitor
 from trainer.store import people
 from trainer.web import create_app
 from trainer.web.reach import Reach

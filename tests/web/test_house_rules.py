@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from werkzeug.datastructures import FileStorage
 
-from tests.notation import DATA
-from tests.site import fields_of
+from tests.support.notation import DATA
+from tests.support.site import fields_of
 from trainer.rules import parse_rules
 from trainer.rules.games import GAMES
 from trainer.rules.house import default_rules

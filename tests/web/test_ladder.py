@@ -6,10 +6,10 @@ from itertools import combinations
 import pytest
 from phevaluator.evaluator import evaluate_cards
 
-from tests.notation import house, round_of
-from tests.oracle import CATEGORIES, amount_in, answer, read_table, right_answers, row_of
-from tests.practice import choose, scored
-from tests.site import fields_of
+from tests.support.notation import house, round_of
+from tests.support.oracle import CATEGORIES, amount_in, answer, read_table, right_answers, row_of
+from tests.support.practice import choose, scored
+from tests.support.site import fields_of
 from trainer.drills.grading import mark
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.questions import steps_for

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.practice import choose
+from tests.support.practice import choose
 
 
 def weight(visitor, url, seen):

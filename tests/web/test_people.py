@@ -1,6 +1,6 @@
 import pytest
 
-from tests.site import PASSWORD
+from tests.support.site import PASSWORD
 from trainer.rules import RefusedError
 from trainer.services.staff import accounts
 from trainer.store import audit_log, people

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 from openpyxl import load_workbook
 
-from tests.oracle import answer, right_answers
-from tests.practice import choose, enter
-from tests.training import sit
+from tests.support.oracle import answer, right_answers
+from tests.support.practice import choose, enter
+from tests.support.training import sit
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_for
 from trainer.rules.games import GAMES

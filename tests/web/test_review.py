@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from werkzeug.datastructures import FileStorage
 
-from tests.notation import DATA
-from tests.site import fields_of
+from tests.support.notation import DATA
+from tests.support.site import fields_of
 from trainer.rules import read_rules
 from trainer.services import reviews
 from trainer.store import rule_versions, settings

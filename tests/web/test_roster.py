@@ -3,7 +3,7 @@ from io import BytesIO
 
 import pytest
 
-from tests.notation import DATA
+from tests.support.notation import DATA
 from trainer.services.staff.roster import import_roster
 from trainer.services.staff.roster_file import MAX_PEOPLE, read_roster
 from trainer.sheets import write_xlsx

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.oracle import answer
-from tests.practice import enter, scored
+from tests.support.oracle import answer
+from tests.support.practice import enter, scored
 
 FLUSH = ("K♥ 9♦ Q♥ 9♠ A♥", "queen of diamonds, 5S", "2h3h")
 

@@ -1,8 +1,8 @@
 """Practice sessions: their length, their choices, and what the coach does with a miss."""
 
-from tests.notation import round_of
-from tests.oracle import answer, read_table
-from tests.practice import choose, scored
+from tests.support.notation import round_of
+from tests.support.oracle import answer, read_table
+from tests.support.practice import choose, scored
 from trainer.drills.skills import skills_for
 from trainer.rules.games import GAMES
 from trainer.services.referrals import refer

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 from click.testing import CliRunner
 
-from tests.site import PASSWORD
+from tests.support.site import PASSWORD
 from trainer.cli import main
 from trainer.services.staff import passwords
 from trainer.store import people, settings

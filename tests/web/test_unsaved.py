@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.site import PASSWORD, Site
+from tests.support.site import PASSWORD, Site
 from trainer.store import connection, people
 
 TYPED = {"name": "Sample Dealer Ünë", "username": "00417", "group": "January class"}

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.rules import read_round, settle
 from trainer.rules.cards import DECK
 from trainer.rules.games import GAMES

@@ -5,9 +5,9 @@ from random import Random
 
 from werkzeug.datastructures import FileStorage
 
-from tests.notation import DATA
-from tests.practice import enter
-from tests.site import PASSWORD, fields_of
+from tests.support.notation import DATA
+from tests.support.practice import enter
+from tests.support.site import PASSWORD, fields_of
 from trainer.services import reviews
 from trainer.services.demo import fill
 from trainer.store.reviews import folders

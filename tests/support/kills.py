@@ -7,10 +7,10 @@ from http.client import HTTPException
 from random import Random
 from typing import NamedTuple
 
-from tests.disputes import typed
-from tests.oracle import answer
-from tests.server import serving
-from tests.site import Site
+from tests.support.cases import typed
+from tests.support.oracle import answer
+from tests.support.server import serving
+from tests.support.site import Site
 from trainer.services.disputes.verification import verify
 from trainer.store import cases
 from trainer.store.directory import Store

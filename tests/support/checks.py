@@ -1,6 +1,6 @@
 """Quick checks in the table's own notation."""
 
-from tests.notation import house
+from tests.support.notation import house
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check_entry import read_check
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from werkzeug.middleware.http_proxy import ProxyMiddleware
 from werkzeug.test import Client
 
-from tests.notation import ROOT
-from tests.site import Visitor
+from tests.support.notation import ROOT
+from tests.support.site import Visitor
 
 
 class Server(NamedTuple):

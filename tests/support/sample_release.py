@@ -1,6 +1,6 @@
 """Writes this release's sample database: a small demo house with every kind of record in it.
 
-Run `python -m tests.sample_release`, and add the head that it prints to `test_releases.py`.
+Run `python -m tests.support.sample_release`, and add the head that it prints to `test_releases.py`.
 """
 
 import gzip
@@ -11,9 +11,9 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from tests.disputes import DUE, flush
-from tests.notation import DATA, round_of
-from tests.site import PASSWORD
+from tests.support.cases import DUE, flush
+from tests.support.notation import DATA, round_of
+from tests.support.site import PASSWORD
 from trainer.drills.exams import Terms
 from trainer.drills.ladder import Drill
 from trainer.drills.plans import Plan

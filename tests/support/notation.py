@@ -6,7 +6,7 @@ from pathlib import Path
 from trainer.rules import read_round, read_rules
 from trainer.rules.games import GAMES
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 
 
