@@ -17,7 +17,7 @@ def create_app() -> "Flask":
 
     from trainer import web
     from trainer.store.directory import Store
-    from trainer.web.first_start import setup_notice
+    from trainer.web.account.first_start import setup_notice
 
     try:
         # Under the reloader, the parent process holds the lock for its child.

@@ -17,7 +17,7 @@ from trainer.drills.skills import skills_shown
 from trainer.rules import settle
 from trainer.services import hands, practice
 from trainer.store import attempts, skill_records
-from trainer.web.views import hands as view
+from trainer.web.attempts import views as view
 
 
 def strip_the_game_out():

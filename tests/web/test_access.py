@@ -71,7 +71,7 @@ def test_no_dealer_reaches_another_s_records_by_their_ids(site):
     assert {send(other, method, url)[0] for _, method, url in tried} == {403, 404}
     # The addresses are real: their owner can open them.
     opened = {name for name, method, url in tried if send(owner, method, url)[0] == 200}
-    assert {"hands.show", "progress.of", "exams.result", "practice.summary"} <= opened
+    assert {"attempts.show", "progress.of", "exams.result", "practice.summary"} <= opened
 
 
 def test_no_form_is_taken_without_its_token_and_no_page_has_inline_script(site):

@@ -7,7 +7,7 @@ import pytest
 from tests.support.site import Visitor
 from trainer.store import people
 from trainer.web import create_app
-from trainer.web.reach import Reach
+from trainer.web.shell.reach import Reach
 
 PROXIED = Reach(public_url="https://trainer.example")
 

@@ -11,7 +11,7 @@ from trainer.services.staff import passwords
 from trainer.store import people, settings
 from trainer.store.people import Role
 from trainer.store.settings import House
-from trainer.web.first_start import setup_notice
+from trainer.web.account.first_start import setup_notice
 
 NEW = {"password": "some other words", "password_again": "some other words"}
 

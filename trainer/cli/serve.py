@@ -17,9 +17,9 @@ from waitress.server import create_server
 from trainer.cli.options import data_option
 from trainer.store.directory import Store
 from trainer.web import create_app
-from trainer.web.access import MAX_UPLOAD_BYTES
-from trainer.web.first_start import setup_notice
-from trainer.web.reach import Reach, is_loopback
+from trainer.web.account.first_start import setup_notice
+from trainer.web.shell.access import MAX_UPLOAD_BYTES
+from trainer.web.shell.reach import Reach, is_loopback
 
 HOST, PORT = "127.0.0.1", 8000
 

@@ -5,14 +5,41 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 from random import Random, SystemRandom
 
 from flask import Flask
 
 from trainer.store.directory import Store
-from trainer.web import access, context, errors, headers, templating, unsaved, views
-from trainer.web.reach import THIS_MACHINE, Reach
+from trainer.web.shell import access, context, errors, headers, templating, unsaved
+from trainer.web.shell.reach import THIS_MACHINE, Reach
+
+# The modules that hold pages. Each has a `blueprint`.
+_BLUEPRINTS = (
+    "account.demo",
+    "account.idle",
+    "account.views",
+    "assignments.views",
+    "attempts.views",
+    "audit_log.views",
+    "backups.views",
+    "cases.views",
+    "certifications.views",
+    "checks.views",
+    "exams.taking",
+    "exams.views",
+    "home.views",
+    "house_rules.views",
+    "people.views",
+    "practice.views",
+    "reports.progress",
+    "reports.views",
+    "reviews.views",
+    "rulebook.views",
+    "scenarios.views",
+    "settings.views",
+    "shell.health",
+    "worksheets.views",
+)
 
 
 def create_app(
@@ -43,8 +70,8 @@ def create_app(
     reach.install(app)
     for part in (access, errors, headers, templating, unsaved):
         part.install(app)
-    for module in iter_modules(views.__path__):
-        app.register_blueprint(import_module(f"{views.__name__}.{module.name}").blueprint)
+    for name in _BLUEPRINTS:
+        app.register_blueprint(import_module(f"{__name__}.{name}").blueprint)
     return app
 
 

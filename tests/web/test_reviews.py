@@ -1,0 +1,219 @@
+import csv
+import io
+from datetime import UTC, datetime, timedelta
+from urllib.parse import parse_qs, urlsplit
+
+import openpyxl
+import pytest
+from werkzeug.datastructures import FileStorage
+
+from tests.support.notation import DATA
+from tests.support.site import fields_of
+from trainer.rules import read_rules
+from trainer.services import reviews
+from trainer.store import rule_versions, settings
+from trainer.store.reviews import folders
+from trainer.store.settings import House
+from trainer.web.reviews import views as review_view
+
+SAMPLE = (DATA / "hand-review.csv").read_text()
+HEADER = "hand,time,table,dealer_name,game,board,dealer_cards,player_cards,ante,odds,raise,paid\n"
+ODDS = {"royal_flush": 500, "straight_flush": 50, "four_of_a_kind": 10, "full_house": 3}
+
+
+@pytest.fixture(autouse=True)
+def wait_for_the_result(monkeypatch):
+    monkeypatch.setattr(review_view, "_WAIT_SECONDS", 120)
+
+
+@pytest.fixture
+def boss(site):
+    return site.signed_in("pit_boss")
+
+
+def upload(visitor, content, name="night.csv", form=None):
+    fields = fields_of((form or visitor.get("/review")).soup.main.form)
+    data = content.encode() if isinstance(content, str) else content
+    fields["file"] = FileStorage(io.BytesIO(data), name)
+    return visitor.send("/review", fields)
+
+
+def flush(hand, time="", table="HU-1", dealer="Sample Dealer One", paid=35):
+    """A winning flush with $10 on each of Ante, Odds and Raise: $35 when Odds pays 3 to 2."""
+    cards = "2s 6s Ts 8c 4d,8d Kc,As 3s"
+    return f"{hand},{time},{table},{dealer},heads-up,{cards},10,10,10,{paid}\n"
+
+
+def downloaded(page, label="Download every row"):
+    with page.follow(label).response as response:
+        return list(csv.DictReader(io.StringIO(response.data.decode("utf-8-sig"))))
+
+
+def flush_at(site, odds, when, set_id=None, tables=()):
+    rules = read_rules({"game": "heads-up", "pay_tables": {"odds": {**ODDS, "flush": odds}}})
+    set_id = set_id or rule_versions.main_in_force(site.db, rules.game, when).rule_set_id
+    author = site.person("admin", "admin").id
+    rule_versions.add(
+        site.db,
+        set_id,
+        rules,
+        **{"tables": tables, "author_id": author, "reason": "", "now": when, "effective_at": when},
+    )
+    return rules.game
+
+
+def test_the_guide_s_mispay_is_found_with_its_cause_and_opens_in_the_quick_check(boss):
+    page = upload(boss, SAMPLE)
+    first = page.texts(".finding")[0]
+    # Ante 10, Raise 20, Odds 15 and Trips Plus 35, less the Pocket Bonus's 5.
+    assert "Hand 101 , seat 2 Overpaid $650 Due +$75 , paid +$725" in first
+    assert "wrap" in first.partition("Likely cause:")[2]
+    link = boss.client.get(page.soup.select_one(".finding .button")["href"]).location
+    query = parse_qs(urlsplit(link).query)
+    assert (query["table"], query["seats-1-paid"]) == (["HU-2"], ["725"])
+    assert "the house $650" in boss.get(link).text
+
+
+def test_overpays_and_underpays_are_totalled_apart(boss):
+    rows = [flush(1, paid=45), flush(2, table="HU-2", paid=25), flush(3, dealer="=Two", paid=30)]
+    page = upload(boss, HEADER + "".join(rows))
+    assert page.texts(".figures dd") == ["3", "3", "$10", "$15"]
+    assert page.texts("#by-dealer tr")[1:] == ["Sample Dealer One 2 2 $10 $10", "=Two 1 1 $0 $5"]
+    assert page.texts("#by-table tr")[1:] == ["HU-1 2 2 $10 $5", "HU-2 1 1 $0 $10"]
+    assert page.follow("HU-2").texts(".finding h3") == ["Hand 2 , seat 1 Underpaid $10"]
+    assert [row["difference"] for row in downloaded(page)] == ["10.00", "-10.00", "-5.00"]
+    totals = {row["name"]: row["underpaid"] for row in downloaded(page, "Download totals")}
+    assert (totals[""], totals["'=Two"]) == ("15.00", "5.00")
+
+
+def test_each_row_has_the_rules_of_its_table_and_time_on_the_house_s_clock(site, boss):
+    settings.save(site.db, House(time_zone="America/Los_Angeles"))
+    change = datetime(2030, 11, 3, 9, 0, tzinfo=UTC)  # 01:00 for the second time that night
+    game = flush_at(site, 2, change - timedelta(days=30))
+    flush_at(site, 3, change)
+    flush_at(site, 4, change, rule_versions.add_rule_set(site.db, game), ["HL-1"])
+    dues = {
+        ("2001-01-01 12:00", "HU-1"): "40.00",
+        ("2030-11-03 00:59", "HL-1"): "40.00",
+        ("2030-11-03 02:00", "HU-1"): "50.00",
+        ("2030-11-03 02:00", "hl 1"): "60.00",
+        ("2030-11-03 01:30", "HU-1"): "",
+        ("2030-11-03 01:30-0700", "HU-1"): "40.00",
+        ("2030-11-03", "HU-1"): "",
+        ("0001-01-01 00:00", "HU-1"): "",
+        ("", "HU-1"): "50.00",
+    }
+    page = upload(boss, HEADER + "".join(flush(n, *row) for n, row in enumerate(dues)))
+    rows = downloaded(page)
+    assert [row["due"] for row in rows] == list(dues.values())
+    assert "Add the offset from UTC" in rows[4]["error"]
+    assert "It has no time" in page.follow("In doubt (1)").text
+
+
+def test_bad_rows_are_named_and_long_results_are_paged(boss):
+    rows = [flush(n, dealer=f"Dealer {n}", paid=36) for n in range(620)]
+    rows[1] = rows[1].replace("Kc", "Kx")
+    page = upload(boss, HEADER + "".join(rows))
+    (refused,) = page.follow("1 row could not be settled").texts(".finding")
+    assert 'Line 3, dealer_cards: "Kx" is not a card' in refused
+    assert page.follow("Next").texts(".finding h3")[0].startswith("Hand 51 ")
+    assert len(page.follow("Every dealer").follow("Next").texts("tr")) == 1 + 50
+    assert len(downloaded(page)) == 620
+
+
+def test_a_raise_that_is_not_allowed_goes_to_the_quick_check_for_a_ruling(boss):
+    page = upload(boss, HEADER + flush(1).replace("10,10,10", "10,10,40"))
+    assert "Raise bet (raise) is $40" in page.texts(".finding")[0]
+    check = page.follow("Quick check line 2")
+    assert check.value("seats-0-decision") == "4"
+    assert "as placed" in check.text.lower()
+
+
+def test_the_excel_template_can_be_filled_in_and_uploaded(boss):
+    book = openpyxl.load_workbook(io.BytesIO(boss.get("/review/template.xlsx").response.data))
+    (row,) = csv.DictReader([HEADER, flush(1, paid=30)])
+    headings = [cell.value for cell in book.active[1]]
+    book.active.append([row.get(heading) for heading in headings])
+    book.save(file := io.BytesIO())
+    assert "Underpaid $5" in upload(boss, file.getvalue(), "night.xlsx").text
+    template = boss.get("/review/template.csv").response.data
+    assert template.decode("utf-8-sig").strip().split(",") == headings
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "empty"), (b"%PDF-1.7", "a PDF"), (HEADER, "no rows")]
+)
+def test_a_file_that_cannot_be_read_is_refused_at_the_form(site, boss, content, cause):
+    page = upload(boss, content)
+    assert page.status == 422
+    assert cause in page.soup.find(id="file-error").text
+    assert not folders(site.store.directory)
+
+
+def test_a_review_is_its_uploader_s_alone_and_a_double_click_makes_one(site, boss):
+    form = boss.get("/review")
+    page = upload(boss, SAMPLE, form=form)
+    assert upload(boss, SAMPLE, form=form).path == page.path
+    other = site.signed_in("supervisor admin")
+    for tail in ("", "/totals", "/rows.csv", "/lines/2"):
+        assert other.get(page.path + tail).status == 404
+    other.post(f"{page.path}/remove")
+    assert site.signed_in("dealer").get("/review").status == 403
+    assert len(folders(site.store.directory)) == 1
+    assert "None yet" in page.submit("Remove this review").text
+    assert not folders(site.store.directory)
+
+
+def test_old_reviews_are_cleared_out(site, boss):
+    old = upload(boss, SAMPLE)
+    site.wait(days=31)
+    boss = site.signed_in("pit_boss")
+    assert boss.get(old.path).status == 404
+    new = upload(boss, SAMPLE)
+    assert [folder.id for folder in folders(site.store.directory)] == [new.path.split("/")[-1]]
+
+
+def test_a_big_file_shows_progress_until_it_is_stopped_or_interrupted(site, boss, monkeypatch):
+    monkeypatch.setattr(review_view, "_WAIT_SECONDS", 0)
+    monkeypatch.setattr(reviews, "MOST_AT_ONCE", 1)
+    big = HEADER + "".join(map(flush, range(100_000)))
+    page = upload(boss, big)
+    assert page.soup.progress
+    assert page.follow("Check again").path == page.path
+    assert "being settled just now" in upload(boss, SAMPLE).text
+    page.submit("Stop and remove")
+    assert not folders(site.store.directory)
+    page = upload(boss, big)
+    for worker in reviews._running().values():
+        worker.kill()
+        worker.wait()
+    assert "was interrupted" in boss.get(page.path).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "dealer"),
+    [("SAMPLE ada", "Sample ada (ada)"), ("ada", "Sample ada (ada)"), ("Ada L.", "Ada L.")],
+)
+def test_a_case_from_a_row_keeps_its_seat_dealer_and_hand_number(site, boss, typed, dealer):
+    site.person("ada")
+    first = flush("A17", dealer=typed, paid=30)
+    page = upload(boss, HEADER + first + first.replace("As 3s", "Ks 4s"))
+    link = boss.client.get(page.soup.select(".finding .button")[1]["href"]).location
+    assert link.endswith("#seat-2")
+    case = boss.get(link).submit("Settle again").submit("Open a case for seat 2")
+    assert f"Seat 2 Dealer {dealer} Hand number A17" in case.text
+
+
+def test_spellings_of_one_table_are_totalled_together(boss):
+    rows = [flush(n, table=table, paid=40) for n, table in enumerate(("HU-2", "hu 2", "HU2"))]
+    page = upload(boss, HEADER + "".join(rows))
+    assert page.texts("#by-table tr")[1:] == ["HU-2 3 3 $15 $0"]
+    assert len(page.follow("HU-2").texts(".finding")) == 3
+
+
+def test_a_row_from_the_future_is_not_settled_under_rules_to_come(site, boss):
+    flush_at(site, "3:2", site.now - timedelta(days=9))
+    flush_at(site, 2, site.now + timedelta(hours=1))
+    page = upload(boss, HEADER + flush(1, "2031-03-16 12:00") + flush(2, "2031-03-14"))
+    assert "Rows settled 1 Mispays 0" in page.text
+    assert "2031-03-16 12:00 has not come yet" in page.text

@@ -1,0 +1,1 @@
+"""Signing in and out, idle sessions, and a person's own account."""

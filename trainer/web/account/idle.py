@@ -1,0 +1,55 @@
+"""What static/js/idle.js asks of the server, for a page that is left open."""
+
+import json
+
+from flask import Blueprint, abort, flash, request, session, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import generate_csrf
+
+from trainer.services.staff import sign_in
+from trainer.store.drafts import Fields
+from trainer.web.shell import unsaved
+from trainer.web.shell.access import public
+from trainer.web.shell.context import db, house, now
+
+blueprint = Blueprint("idle", __name__, url_prefix="/session")
+
+
+@blueprint.get("")
+@public
+def time_left() -> ResponseReturnValue:
+    """Asking is not activity, unless the page says that someone has been using it."""
+    token = session.get("token", "")
+    left = sign_in.time_left(db(), token, house(), now(), active="active" in request.args)
+    return {
+        "person": session.get("person_id"),
+        "seconds": left.total_seconds(),
+        "token": generate_csrf(),
+    }
+
+
+@blueprint.post("/leave")
+@public
+def leave() -> ResponseReturnValue:
+    """The page has wiped itself. Keep what was typed on it, and say where to go."""
+    owner = request.form.get("person", type=int)
+    if owner is None or owner != session.get("person_id"):
+        # Its owner has signed out, or someone else has signed in, in another tab.
+        return {"next": "/"}
+    page = unsaved.on_this_site(request.form.get("page")) or "/"
+    fields = _fields(request.form.get("fields", "[]"))
+    unsaved.set_aside(page, fields)
+    sign_in.sign_out(db(), session.pop("token", ""))
+    kept = " What you typed comes back when you sign in." if fields else ""
+    session.pop("_flashes", None)  # Each open tab comes here.
+    flash(f"The session has ended, so the page was cleared.{kept}", "notice")
+    return {"next": url_for("account.sign_in", next=page, left_by=owner)}
+
+
+def _fields(text: str) -> Fields:
+    try:
+        fields = [(name, value) for name, value in json.loads(text)]
+        "".join(name + value for name, value in fields).encode()
+    except (ValueError, TypeError, RecursionError):
+        abort(400, "The fields are not a list of names and texts.")
+    return fields

@@ -1,0 +1,59 @@
+"""Setting an assignment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wtforms import BooleanField, SelectChoice, SelectField
+
+from trainer.drills.ladder import MAX_DRILL_SEATS, Drill
+from trainer.drills.plans import Plan
+from trainer.drills.skills import TOPICS, skills_for
+from trainer.store.people import Person
+from trainer.store.rule_versions import Version
+from trainer.web.widgets.fields import CheckboxesField, LineField
+from trainer.web.widgets.form import Form
+from trainer.web.widgets.numbers import CountField, DayField
+
+
+class DueForm(Form):
+    due_on = DayField("Due by the end of")
+
+
+class AssignmentForm(DueForm):
+    group = SelectField("A whole group", default="")
+    people = CheckboxesField("People", coerce=int)
+    skill = CheckboxesField("Skills")
+    drill = SelectField(
+        "Rung",
+        choices=[SelectChoice(drill.value, f"{drill.rung}. {drill.label}") for drill in Drill],
+        default=Drill.SETTLE.value,
+    )
+    hands = CountField("Hands", 1, 500, default=20)
+    seats = CountField("Seats (rungs 5 and 6)", 2, MAX_DRILL_SEATS, default=3)
+    hide_pay_table = BooleanField("Hide the pay tables")
+    note = LineField("A note to them (optional)", limit=200)
+
+    def __init__(self, version: Version, dealers: Sequence[Person], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.version, self.dealers = version, dealers
+        skills = skills_for(version.rules).values()
+        by_topic = {name: [s for s in skills if s.topic == topic] for topic, name in TOPICS.items()}
+        self.topics = {name: found for name, found in by_topic.items() if found}
+        self.skill.choices = [SelectChoice(skill.id, skill.name) for skill in skills]
+        self.people.choices = [SelectChoice(str(person.id), person.name) for person in dealers]
+        groups = sorted({person.group for person in dealers} - {""})
+        self.group.choices = [SelectChoice("", "No group"), *map(SelectChoice, groups)]
+
+    def plan(self) -> Plan:
+        drill = Drill(self.drill.data)
+        return Plan(
+            game=self.version.rules.game.id,
+            rule_set_id=self.version.rule_set_id,
+            drill=drill,
+            skills=tuple(dict.fromkeys(self.skill.data or ())),
+            seats=self.seats.data if drill.has_a_table else 1,
+            hide_pay_table=self.hide_pay_table.data,
+        )
+
+    def chosen(self) -> list[Person]:
+        return [person for person in self.dealers if person.id in (self.people.data or ())]

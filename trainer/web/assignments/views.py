@@ -1,0 +1,152 @@
+"""Assignments: setting them, following them, and working on one."""
+
+from collections import Counter
+from datetime import timedelta
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.rules import RefusedError
+from trainer.services.training import assignments as service
+from trainer.services.training.assignments import Task
+from trainer.services.training.training_exports import ASSIGNMENT_HEADER, assignment_rows
+from trainer.store import assignments
+from trainer.store.assignments import Assignment
+from trainer.store.people import Role
+from trainer.web.assignments.forms import AssignmentForm, DueForm
+from trainer.web.shell.access import allow, any_role
+from trainer.web.shell.context import db, me, now, site
+from trainer.web.widgets import downloads
+from trainer.web.widgets.paging import page_of, paged
+from trainer.web.widgets.picking import GamePick, dealers, today
+
+blueprint = Blueprint("assignments", __name__, url_prefix="/assignments")
+blueprint.add_app_template_global(lambda person: service.tasks_of(db(), person, now()), "tasks_of")
+
+_USUALLY_DUE_IN = timedelta(days=7)
+_DONE_STAYS_ON_SHOW = timedelta(days=1)
+
+
+@blueprint.app_template_global()
+def my_tasks() -> list[Task]:
+    """For the home page: what is to do, the soonest due first, and then what was just done."""
+    since = now() - _DONE_STAYS_ON_SHOW
+    tasks = [
+        task
+        for task in service.tasks_of(db(), me(), now())
+        if task.to_do or (task.progress.done_at or since) > since
+    ]
+    return sorted(tasks, key=lambda task: (not task.to_do, task.assignment.due_on))
+
+
+@blueprint.get("")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def index() -> str:
+    page = paged(lambda limit, offset: assignments.latest(db(), limit, offset), size=20)
+    counts = {
+        one.id: Counter(task.state for task in service.tasks_in(db(), one, now()))
+        for one in page.rows
+    }
+    return render_template("assignments/index.html", page=page, counts=counts)
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def new() -> ResponseReturnValue:
+    pick = GamePick()
+    form = AssignmentForm(
+        pick.version,
+        dealers(),
+        # Another game's tab brings along what had been filled in.
+        **{"formdata": request.args} if request.method == "GET" and "hands" in request.args else {},
+        group=request.args.get("group", ""),
+        people=request.args.getlist("person", type=int),
+        skill=request.args.getlist("skill"),
+        due_on=today() + _USUALLY_DUE_IN,
+    )
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            made = service.assign(
+                db(),
+                me(),
+                form.plan(),
+                hands=form.hands.data,
+                due_on=form.due_on.data,
+                dealers=form.chosen(),
+                group=form.group.data,
+                note=form.note.data,
+                now=now(),
+            )
+            flash("Assigned. It is on their home pages now.")
+            return _to(made)
+    return render_template("assignments/new.html", form=form, pick=pick), form.status
+
+
+@blueprint.route("/<int:assignment_id>", methods=["GET", "POST"])
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def show(assignment_id: int) -> ResponseReturnValue:
+    assignment = _found(assignment_id)
+    form = DueForm(obj=assignment)
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            service.move_due_date(db(), assignment, form.due_on.data, now())
+            flash("The due date is changed.")
+            return _to(assignment.id)
+    return render_template(
+        "assignments/show.html",
+        assignment=assignment,
+        page=page_of(service.tasks_in(db(), assignment, now())),
+        newcomers=service.newcomers(db(), assignment),
+        form=form,
+    ), form.status
+
+
+@blueprint.post("/<int:assignment_id>/newcomers")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def add_newcomers(assignment_id: int) -> ResponseReturnValue:
+    with db().writing():
+        joined = service.newcomers(db(), _found(assignment_id))
+        assignments.add_people(db(), assignment_id, [person.id for person in joined])
+    flash("It is now set for everyone in the group.")
+    return _to(assignment_id)
+
+
+@blueprint.post("/<int:assignment_id>/withdraw")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def withdraw(assignment_id: int) -> ResponseReturnValue:
+    with db().writing():
+        assignments.withdraw(db(), _found(assignment_id).id, now())
+    flash("Withdrawn. The hands that were answered still count as practice.")
+    return _to(assignment_id)
+
+
+@blueprint.post("/<int:assignment_id>/work")
+@any_role
+def work(assignment_id: int) -> ResponseReturnValue:
+    assignment = _found(assignment_id)
+    if not assignments.progress(db(), assignment, me().id):
+        abort(404)
+    try:
+        hand = service.work_on(db(), me(), assignment, now(), site().random)
+    except RefusedError as error:
+        flash(str(error), "notice")
+        return redirect(url_for("home.index"), 303)
+    return redirect(url_for("attempts.show", attempt_id=hand), 303)
+
+
+@blueprint.get("/export.<format>")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def download(format: str) -> ResponseReturnValue:
+    wanted, at = request.args.get("assignment", type=int), now()
+    only = _found(wanted) if wanted else None
+    return downloads.download(
+        "assignments", format, ASSIGNMENT_HEADER, lambda db: assignment_rows(db, at, only)
+    )
+
+
+def _found(assignment_id: int) -> Assignment:
+    return assignments.get(db(), assignment_id) or abort(404)
+
+
+def _to(assignment_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".show", assignment_id=assignment_id), 303)

@@ -1,0 +1,1 @@
+"""One dealt hand: its questions, and its feedback."""

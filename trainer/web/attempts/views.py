@@ -1,0 +1,92 @@
+"""One hand: asked while it is open, and explained once it is scored."""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from trainer.drills.grading import mistakes
+from trainer.drills.skills import skills_for
+from trainer.services import hands, practice
+from trainer.services.hands import Quiz
+from trainer.store import attempts, people, rule_versions, runs
+from trainer.store.attempts import Attempt, Mode
+from trainer.web.shell.access import any_role
+from trainer.web.shell.context import db, me, now
+from trainer.web.shell.unsaved import submitted
+from trainer.web.widgets.answer_form import AnswerForm
+from trainer.web.widgets.picking import supervising
+
+blueprint = Blueprint("attempts", __name__, url_prefix="/hands")
+
+
+@blueprint.route("/<int:attempt_id>", methods=["GET", "POST"])
+@any_role
+def show(attempt_id: int) -> ResponseReturnValue:
+    attempt = _visible(attempt_id)
+    quiz = hands.quiz_for(db(), attempt)
+    form = AnswerForm(quiz, submitted() or MultiDict(attempt.draft))
+    if request.method == "POST" and _act(form):
+        return redirect(request.full_path.rstrip("?"), 303)
+    if attempt.score:
+        return _feedback(quiz)
+    page = "attempts/paused.html" if attempt.paused_at else "attempts/ask.html"
+    outdated = quiz.version != rule_versions.in_force(db(), quiz.version.rule_set_id, now())
+    shown = {"quiz": quiz, "form": form, "outdated": outdated, **_session_of(attempt)}
+    return render_template(page, **shown), form.status
+
+
+def _visible(attempt_id: int) -> Attempt:
+    """A person's own hands, and for a supervisor anyone's once scored. An exam's, once it ends."""
+    attempt = attempts.get(db(), attempt_id)
+    if attempt is None:
+        abort(404)
+    mine = attempt.person_id == me().id
+    if not (mine or (attempt.score and supervising())):
+        abort(404)
+    if attempt.mode is Mode.EXAM:
+        run = runs.get(db(), attempt.run_id or 0)
+        if not (attempt.score and run and run.ended_at):
+            abort(404)
+    return attempt
+
+
+def _act(form: AnswerForm) -> bool:
+    """Do what was posted. False if the form has to be shown again."""
+    attempt, clock = form.quiz.attempt, request.form.get("clock")
+    if clock and attempt.setup.clock_seconds:
+        with db().writing():
+            if clock == "pause":
+                typed = [item for item in form.typed.items(multi=True) if item[0] != "csrf_token"]
+                attempts.pause(db(), attempt.id, [item for item in typed if item[1]], now())
+            else:
+                attempts.resume(db(), attempt.id, now())
+    elif attempt.score or not form.is_for_this_step:
+        flash("This had been answered already, and the first answers stand.", "notice")
+    elif not attempt.paused_at:
+        if not form.validate():
+            return False
+        hands.answer(db(), form.quiz, form.given, now(), looked_away=form.looked_away)
+    return True
+
+
+def _feedback(quiz: Quiz) -> str:
+    attempt = quiz.attempt
+    mine = attempt.person_id == me().id
+    return render_template(
+        "attempts/feedback.html",
+        quiz=quiz,
+        findings=mistakes(quiz.settlement, list(quiz.answers.values())),
+        skills=skills_for(quiz.version.rules),
+        owner=me() if mine else people.get(db(), attempt.person_id),
+        **_session_of(attempt) if mine else {"run": None},
+    )
+
+
+def _session_of(attempt: Attempt) -> dict[str, object]:
+    """The practice session that is going on around a hand, if one is."""
+    run = runs.get(db(), attempt.run_id) if attempt.run_id else None
+    if run is None or run.ended_at:
+        return {"run": None}
+    dealt = attempts.of_run(db(), run.id)
+    place = [hand.id for hand in dealt].index(attempt.id) + 1
+    return {"run": run, "place": place, "done": practice.share_done(run, dealt)}

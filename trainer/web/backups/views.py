@@ -1,0 +1,58 @@
+"""The admin's download of a backup."""
+
+import io
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import Blueprint, Response, render_template, send_file
+from flask.typing import ResponseReturnValue
+
+from trainer.services.backups import back_up
+from trainer.store import audit_log
+from trainer.store.audit_log import Area
+from trainer.store.people import Role
+from trainer.web.shell.access import allow
+from trainer.web.shell.context import db, house, me, now, site
+from trainer.web.widgets.form import Form
+
+blueprint = Blueprint("backups", __name__)
+
+
+class _FileForOneReading(io.FileIO):
+    """Closing it cleans up. Windows cannot remove a file while it is being sent."""
+
+    def __init__(self, path: Path, cleanup: ExitStack) -> None:
+        self._cleanup = cleanup
+        super().__init__(path)
+
+    def close(self) -> None:
+        with self._cleanup:
+            super().close()
+
+
+@blueprint.route("/backup", methods=["GET", "POST"])
+@allow(Role.ADMIN)
+def index() -> ResponseReturnValue:
+    form = Form()
+    if form.validate_on_submit():
+        return _download()
+    return render_template(
+        "backups/index.html",
+        form=form,
+        latest=audit_log.find(db(), 5, area=Area.BACKUPS),
+        directory=site().store.directory.resolve(),
+    )
+
+
+def _download() -> Response:
+    with ExitStack() as cleanup:
+        # Not in the data directory, whose disk being full is a reason to want a copy.
+        path = Path(cleanup.enter_context(TemporaryDirectory(prefix="dealer-trainer-")), "copy.db")
+        back_up(db(), me(), path, now())
+        file = _FileForOneReading(path, cleanup.pop_all())
+    name = f"dealer-trainer-{now().astimezone(house().zone):%Y-%m-%d-%H%M}.db"
+    response = send_file(file, "application/vnd.sqlite3", as_attachment=True, download_name=name)
+    response.content_length = os.fstat(file.fileno()).st_size
+    return response

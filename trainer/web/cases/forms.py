@@ -1,0 +1,245 @@
+"""The forms of a case. Several share its page, and each reads only what was sent to it."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any, ClassVar
+
+import wtforms
+from wtforms import (
+    BooleanField,
+    DateField,
+    HiddenField,
+    PasswordField,
+    RadioField,
+    SelectChoice,
+    SelectField,
+)
+from wtforms.validators import InputRequired, Length, Optional
+
+from trainer.pit.cases import Status
+from trainer.rules import RefusedError
+from trainer.rules.money import Cents
+from trainer.services.disputes.case_details import Details
+from trainer.services.disputes.case_entries import OvertakenError, Sent
+from trainer.services.staff import passwords
+from trainer.store import people
+from trainer.store.cases import Search
+from trainer.store.people import Person, Role
+from trainer.web.shell.context import db, me
+from trainer.web.shell.unsaved import submitted
+from trainer.web.widgets.fields import MAX_TABLE_ID, AmountField, LineField, TextField
+from trainer.web.widgets.form import Form
+from trainer.web.widgets.hand_entry import SEAT_CHOICES
+from trainer.web.widgets.moments import MomentField
+from trainer.web.widgets.numbers import optional_id
+
+PARTIES = (
+    "Surveillance",
+    "Shift manager",
+    "Security",
+    "Compliance",
+    "Regulator",
+    "Player",
+    "Other",
+)
+AS_COMPUTED, TO_PLAYER, TO_HOUSE, NOTHING = "computed", "to_player", "to_house", "nothing"
+FINDINGS_BY_HAND = [
+    SelectChoice(TO_PLAYER, "The house owes"),
+    SelectChoice(TO_HOUSE, "The player owes"),
+    SelectChoice(NOTHING, "Nothing is owed"),
+]
+
+_NOT_MARKED = ("csrf_token", "password")
+
+
+def dealer_choices(blank: str, *, everyone: bool = False) -> list[SelectChoice]:
+    dealers = people.find(db(), role=Role.DEALER, active=None if everyone else True)
+    return [SelectChoice("", blank), *map(_dealer_choice, dealers)]
+
+
+def _dealer_choice(dealer: Person) -> SelectChoice:
+    return SelectChoice(str(dealer.id), f"{dealer.name} ({dealer.username})")
+
+
+class CaseForm(Form):
+    ACT: ClassVar[str]
+
+    act = HiddenField()
+    nonce = HiddenField(default=lambda: secrets.token_hex(16))
+    seen = HiddenField()
+    warned = HiddenField()
+
+    def process(self, formdata: Any = None, *args: Any, **kwargs: Any) -> None:
+        sent = submitted()
+        self.is_sent = sent is not None and sent.get("act") == self.ACT
+        wtforms.Form.process(self, sent if self.is_sent else None, *args, **kwargs)
+        self.act.data = self.ACT
+        for field in self:
+            if isinstance(field, HiddenField):
+                field.render_kw = {"id": False}
+
+    def validate_on_submit(self) -> bool:
+        return self.is_sent and super().validate_on_submit()
+
+    @property
+    def sent(self) -> Sent:
+        # What was typed is part of the mark, so a form that was changed and sent again counts.
+        typed = [(one.name, one.raw_data) for one in self if one.name not in _NOT_MARKED]
+        once = hashlib.sha256(repr((me().id, typed)).encode()).hexdigest()[:32]
+        return Sent(
+            once if self.nonce.data else None,
+            optional_id(self.seen.data) or 0,
+            optional_id(self.warned.data),
+        )
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        with super().showing_refusals():
+            try:
+                yield
+            except OvertakenError as error:
+                self.warned.data = str(error.latest)
+                raise
+
+
+class OpenForm(CaseForm):
+    """The one tap that makes a case of a check, or gives a case its hand."""
+
+    ACT = "open"
+    checked_at = HiddenField()
+    seat = wtforms.StringField()
+
+
+class OtherSeatForm(CaseForm):
+    ACT = "other_seat"
+    seat = wtforms.StringField()
+
+
+class DetailsForm(CaseForm):
+    # The limits on text keep the printout to one page.
+    ACT = "details"
+    table = LineField("Table", limit=MAX_TABLE_ID)
+    seat = SelectField(
+        "Seat",
+        choices=[SelectChoice("", "Not known"), *SEAT_CHOICES],
+        coerce=optional_id,
+    )
+    dealt_at = MomentField("Time dealt")
+    dealer_id = SelectField("Dealer", coerce=optional_id, validate_choice=False)
+    dealer_name = LineField("Or a dealer with no account")
+    claim = TextField("The player's claim", limit=1_000)
+    player = TextField(
+        "Player details (optional)",
+        limit=300,
+        description="Name, card number, how to reach them. An admin can erase these.",
+    )
+    witnesses = TextField("Witnesses", limit=300)
+    surveillance = LineField("Surveillance reference")
+    hand_number = LineField("Hand number")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = dealer_choices("Not known, or not listed")
+        # One who has since left, or become a supervisor, must not drop off the case unnoticed.
+        named = self.dealer_id.object_data and people.get(db(), self.dealer_id.object_data)
+        if named and _dealer_choice(named) not in choices:
+            choices.append(_dealer_choice(named))
+        self.dealer_id.choices = choices
+
+    def validate_dealer_name(self, field: LineField) -> None:
+        if field.data and self.dealer_id.data and field.data != field.object_data:
+            raise wtforms.ValidationError("Choose a dealer or type a name, not both.")
+
+    def details(self) -> Details:
+        names = (field.name for field in fields(Details) if field.name in self)
+        return Details(**{name: self[name].data for name in names})
+
+
+class RulingForm(CaseForm):
+    ACT = "rule"
+    choice = RadioField("How the hand is settled", choices=[], validate_choice=False)
+    finding = RadioField(
+        "Under the rules",
+        [InputRequired("Say who owes.")],
+        choices=[SelectChoice(AS_COMPUTED, "As computed"), *FINDINGS_BY_HAND],
+    )
+    owed = AmountField("Amount owed")
+    goodwill = AmountField("Goodwill, in all")
+    reason = TextField(
+        "Reason", limit=1_000, description="Needed unless the ruling is simply as computed."
+    )
+
+    def signed_amount(self) -> Cents | None:
+        """To the player. None is as computed."""
+        amount, finding = self.owed.data, self.finding.data
+        if finding in (TO_PLAYER, TO_HOUSE):
+            if not amount:
+                raise RefusedError("Give the amount.", field="owed")
+            return amount if finding == TO_PLAYER else -amount
+        if amount:
+            raise RefusedError("Say who owes this amount, or clear it.", field="owed")
+        return 0 if finding == NOTHING else None
+
+
+class CountersignForm(CaseForm):
+    ACT = "countersign"
+    username = SelectField("Second pit boss", choices=[], validate_choice=False)
+    password = PasswordField(
+        "Their own password",
+        [InputRequired("Type the password."), Length(max=passwords.MAX_LENGTH)],
+    )
+
+
+class MoneyForm(CaseForm):
+    ACT = "money"
+    outcome = wtforms.StringField()
+    amount = AmountField("Amount, if only a part")
+
+
+class NotifyForm(CaseForm):
+    ACT = "notify"
+    party = SelectField("Who was notified", choices=list(map(SelectChoice, PARTIES)))
+    who = LineField("Name or reference")
+    told_at = MomentField("When", description="Left blank, it is now.")
+
+
+class NoteForm(CaseForm):
+    ACT = "note"
+    note = TextField("Note")
+    escalate = BooleanField()
+
+
+class ReferForm(CaseForm):
+    ACT = "refer"
+
+
+class EraseForm(Form):
+    scope = RadioField(
+        "Erase",
+        [InputRequired("Choose what to erase.")],
+        choices=[
+            SelectChoice("player", "The player details"),
+            SelectChoice("all", "Those and all free text"),
+        ],
+    )
+    sure = BooleanField(
+        "I understand that this cannot be undone", [InputRequired("Tick to erase.")]
+    )
+
+
+class SearchForm(wtforms.Form):
+    q = LineField("Search")
+    status = HiddenField()
+    dealer = SelectField("Dealer", coerce=optional_id, validate_choice=False)
+    table = LineField("Table")
+    first = DateField("From gaming day", [Optional()])
+    last = DateField("To", [Optional()])
+
+    def search(self) -> Search:
+        status = next((status for status in Status if status == self.status.data), None)
+        return Search(
+            self.q.data, status, self.dealer.data, self.table.data, self.first.data, self.last.data
+        )

@@ -1,0 +1,212 @@
+"""Cases. Pit bosses act on them and admins read them; a supervisor may only open one."""
+
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.pit.case_hand import option_taken, options, paid_is_entered, stakes_back
+from trainer.pit.cases import owing
+from trainer.pit.checks.check_entry import read_check
+from trainer.rules import read_rules
+from trainer.services.disputes import (
+    case_details,
+    case_export,
+    case_follow_up,
+    same_hand,
+    verification,
+)
+from trainer.services.disputes.case_details import details_of
+from trainer.services.disputes.case_entries import as_of
+from trainer.store import case_texts, cases
+from trainer.store.cases import Act, Entry
+from trainer.store.people import Role
+from trainer.web.cases import actions as case_actions
+from trainer.web.cases import history as case_history
+from trainer.web.cases.forms import (
+    DetailsForm,
+    EraseForm,
+    OtherSeatForm,
+    SearchForm,
+    dealer_choices,
+)
+from trainer.web.checks.link import check_url, url_of_fields, where_and_when
+from trainer.web.shell.access import allow
+from trainer.web.shell.context import db, me, now
+from trainer.web.shell.navigation import can_open
+from trainer.web.shell.unsaved import submitted
+from trainer.web.widgets.downloads import download
+from trainer.web.widgets.numbers import optional_id
+from trainer.web.widgets.paging import paged
+
+blueprint = Blueprint("cases", __name__, url_prefix="/cases")
+blueprint.add_app_template_filter(owing)
+blueprint.add_app_template_global(stakes_back)
+blueprint.add_app_template_global(case_history.particulars)
+
+_READERS = (Role.PIT_BOSS, Role.ADMIN)
+_OPENERS = (Role.PIT_BOSS, Role.SUPERVISOR)
+
+
+@blueprint.get("")
+@allow(*_READERS)
+def index() -> ResponseReturnValue:
+    form = SearchForm(request.args)
+    form.dealer.choices = dealer_choices("Anyone", everyone=True)
+    form.validate()
+    search = form.search()
+    if kind := request.args.get("download"):
+        return download(
+            "disputes", kind, case_export.HEADER, partial(case_export.rows, search=search)
+        )
+    page = paged(lambda limit, offset: cases.find(db(), search, limit, offset))
+    texts = {entry.number: case_texts.of_case(db(), entry.number) for entry in page.rows}
+    left = {entry.number: same_hand.seats_without_a_case(db(), entry) for entry in page.rows}
+    shown = {"page": page, "texts": texts, "without_a_case": left, "counts": cases.counts(db())}
+    return render_template("cases/index.html", form=form, search=search, **shown)
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+@allow(*_OPENERS)
+def new() -> ResponseReturnValue:
+    form = DetailsForm(dealt_at=now().replace(second=0, microsecond=0))
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            entry = case_details.open_case(db(), me(), form.details(), now(), sent=form.sent)
+            flash(f"Case {entry.number} is open.")
+            return _onward(entry.number)
+    return _details_page(form, "Open a case")
+
+
+@blueprint.route("/<int:number>", methods=["GET", "POST"])
+@allow(*_READERS)
+def show(number: int) -> ResponseReturnValue:
+    may_act = me().holds(Role.PIT_BOSS)
+    if request.method == "POST" and not may_act:
+        abort(403, "Only a pit boss acts on a case.")
+    entries = _history(number)
+    forms = case_actions.forms_for(entries[-1])
+    for form in forms.values():
+        if form.validate_on_submit():
+            with form.showing_refusals():
+                flash(case_actions.perform(number, form))
+                return _onward(number)
+    forms[OtherSeatForm.ACT] = other = OtherSeatForm()
+    if other.validate_on_submit():
+        with other.showing_refusals():
+            seat = optional_id(other.seat.data)
+            entry = case_details.open_for_seat(db(), number, me(), seat, now(), sent=other.sent)
+            flash(f"Case {entry.number} is open, for seat {seat}.")
+            return _onward(entry.number)
+    shown = _shown(entries, entries[-1])
+    page = render_template(
+        "cases/show.html",
+        forms=forms,
+        may_act=may_act,
+        steps=case_history.steps(entries, shown["texts"]),
+        hand_url=_hand_url(entries[-1]),
+        paid_is_entered=paid_is_entered(entries[-1].case),
+        **shown,
+    )
+    return page, max(form.status for form in forms.values())
+
+
+@blueprint.get("/<int:number>/record")
+@allow(*_READERS)
+def record(number: int) -> ResponseReturnValue:
+    entries = _history(number)
+    wanted = request.args.get("entry", entries[-1].id, type=int)
+    entry = next((one for one in entries if one.id == wanted), None) or abort(404)
+    so_far = [one for one in entries if one.id <= entry.id]
+    rulings = sum(one.act is Act.RULED for one in so_far)
+    return render_template(
+        "cases/record.html",
+        shown=entry,
+        rules=entry.case.evidence and read_rules(entry.case.evidence.rules),
+        hand_corrected=any(one.case.evidence not in (None, entry.case.evidence) for one in so_far),
+        earlier_rulings=rulings - bool(entry.case.ruling),
+        **_shown(entries, entry),
+    )
+
+
+@blueprint.route("/<int:number>/details", methods=["GET", "POST"])
+@allow(Role.PIT_BOSS)
+def details(number: int) -> ResponseReturnValue:
+    sent = submitted()
+    seen = as_of(_history(number), optional_id(sent.get("seen")) if sent else None)
+    form = DetailsForm(obj=details_of(seen.case, case_texts.of_case(db(), number)), seen=seen.id)
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            case_details.correct_details(db(), number, me(), form.details(), now(), sent=form.sent)
+            flash("The details are saved.")
+            return _onward(number)
+    return _details_page(form, f"Details of case {number}", number)
+
+
+@blueprint.route("/<int:number>/report", methods=["GET", "POST"])
+@allow(*_OPENERS)
+def report(number: int) -> ResponseReturnValue:
+    """For whoever opened the case. It shows nothing but what they themselves entered."""
+    entries = cases.history(db(), number)
+    if not entries or entries[0].made.by.id != me().id:
+        abort(404)
+    form = DetailsForm(table=entries[0].case.table)
+    del form.seat
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            case_details.report(db(), number, me(), form.details(), now(), sent=form.sent)
+            flash(f"Your details are on case {number}.")
+            return _onward(number)
+    elif not form.is_sent and not case_details.may_report(entries, me()):
+        flash(f"Your details are already on case {number}.")
+        return _onward(number)
+    return _details_page(form, f"Case {number} is open", number, reporting=True)
+
+
+@blueprint.route("/<int:number>/erase", methods=["GET", "POST"])
+@allow(Role.ADMIN)
+def erase(number: int) -> ResponseReturnValue:
+    _history(number)
+    form = EraseForm()
+    if form.validate_on_submit():
+        count = case_follow_up.erase(db(), number, me(), now(), everything=form.scope.data == "all")
+        flash("Erased." if count else "There is no such text left on this case.")
+        return _onward(number)
+    return render_template("cases/erase.html", form=form, number=number), form.status
+
+
+def _history(number: int) -> list[Entry]:
+    return cases.history(db(), number) or abort(404)
+
+
+def _shown(entries: list[Entry], entry: Entry) -> dict[str, Any]:
+    return {
+        "latest": entries[-1],
+        "texts": case_texts.of_case(db(), entry.number),
+        "options": options(entry.case),
+        "taken": option_taken(entry.case),
+        "related": same_hand.related(db(), entry),
+        "problems": verification.problems_of_case(db(), entry.number),
+    }
+
+
+def _hand_url(latest: Entry) -> str:
+    case, back = latest.case, {"case": str(latest.number), "seen": str(latest.id)}
+    if case.evidence:
+        check = read_check(case.evidence.check)
+        return check_url(check, table=case.table, dealt_at=case.dealt_at, more=back)
+    start = {**where_and_when(case.table, case.dealt_at), "seats-0-number": case.seat, **back}
+    return url_of_fields(start.items())
+
+
+def _details_page(
+    form: DetailsForm, title: str, number: int | None = None, *, reporting: bool = False
+) -> ResponseReturnValue:
+    shown = {"title": title, "number": number, "reporting": reporting}
+    return render_template("cases/details.html", form=form, **shown), form.status
+
+
+def _onward(number: int) -> ResponseReturnValue:
+    seen = can_open("cases.show")
+    return redirect(url_for(".show", number=number) if seen else url_for("checks.index"), 303)

@@ -1,0 +1,1 @@
+"""Signing dealers off for a game."""

@@ -1,0 +1,203 @@
+"""The quick check: a hand, with what the dealer did, what went wrong, and where and when."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import starmap
+from typing import Any
+
+from wtforms import BooleanField, HiddenField, SelectChoice, SelectField
+
+from trainer.pit.checks.check import DECLARABLE, Check, optional_amount
+from trainer.pit.checks.check_entry import CheckError, read_check
+from trainer.rules import RefusedError, format_amount
+from trainer.rules.games import GAMES, Game, WagerKind
+from trainer.rules.money import parse_stake
+from trainer.web.shell.context import house
+from trainer.web.widgets.fields import MAX_LINE, MAX_TABLE_ID, AmountField, LineField
+from trainer.web.widgets.form import add_error
+from trainer.web.widgets.hand_entry import (
+    FOLD,
+    SEAT_CHOICES,
+    HandEntryForm,
+    SeatEntry,
+    SeatList,
+    entry_data,
+)
+from trainer.web.widgets.moments import MomentField
+
+_TAKEN = ("took", "take", "taken", "lost", "lose")
+_PUSHED = ("push", "pushed")
+_CARDS_UP = sorted({step.board_cards for game in GAMES.values() for step in game.decisions})
+
+
+class CheckSeatEntry(SeatEntry):
+    paid = LineField("The player's net")
+    paid_ante = LineField("")
+    paid_raise = LineField("")
+    paid_matching = LineField("")
+    paid_trips = LineField("")
+    paid_pocket = LineField("")
+    raised_at = SelectField(
+        "Board cards up at the raise",
+        choices=[SelectChoice("", "Not known"), *(SelectChoice(str(n)) for n in _CARDS_UP)],
+        validate_choice=False,
+    )
+
+    @property
+    def paid_by_wager(self) -> list[Any]:
+        return [self[f"paid_{kind}"] for kind in WagerKind]
+
+    def check_against(self, game: Game) -> None:
+        super().check_against(game)
+        for kind in WagerKind:
+            if self[f"paid_{kind}"].data and not game.wager_of(kind):
+                add_error(self[f"paid_{kind}"], f"{game.name} has no such bet. Clear it.")
+
+    def entered(self, game: Game) -> dict[str, Any]:
+        """As `read_check` takes a seat."""
+        stakes = {game.matching_bet.key: 0, **self.bets(game)}
+        paid = {
+            key: _net(self[f"paid_{wager.kind}"].data, stakes.get(key, 0))
+            for key, wager in game.wagers.items()
+        }
+        return {
+            "seat": self.number.data,
+            "cards": self.cards.data,
+            "bets": {key: format_amount(stake) for key, stake in stakes.items()},
+            "folded": self.decision.data == FOLD,
+            "raised_at": self.raised_at.data,
+            "paid": _net(self.paid.data, sum(stakes.values())),
+            "paid_wagers": paid,
+        }
+
+
+def _net(typed: str, stake: int) -> str:
+    """What the dealer did, in a word or as an amount."""
+    if typed.lower() in _TAKEN:
+        return format_amount(-stake)
+    return "0" if typed.lower() in _PUSHED else typed
+
+
+def _one_line(text: str | None) -> str:
+    """Cut short and not refused, since a hidden field cannot be corrected."""
+    return " ".join((text or "").split())[:MAX_LINE]
+
+
+class CheckForm(HandEntryForm):
+    """It is also read from a link. Nothing is saved from it without a token of its own."""
+
+    ALLOWS_UNKNOWN_CARDS = True
+
+    class Meta:
+        csrf = False
+
+    seats = SeatList(CheckSeatEntry)
+    table = LineField("Table", limit=MAX_TABLE_ID)
+    dealt_at = MomentField("Time dealt", description="Left blank, it is now.")
+    repeated_hour = BooleanField("The second time that hour came, after the clocks went back")
+    irregularity = SelectField(
+        "What happened",
+        choices=[SelectChoice("", "Nothing else"), *starmap(SelectChoice, DECLARABLE.items())],
+        validate_choice=False,
+    )
+    irregularity_seat = SelectField(
+        "At which seat",
+        choices=[SelectChoice("", "The only one, or all"), *SEAT_CHOICES],
+        validate_choice=False,
+    )
+    in_time_ante = AmountField(parse=parse_stake)
+    in_time_raise = AmountField(parse=parse_stake)
+    in_time_matching = AmountField(parse=parse_stake)
+    in_time_trips = AmountField(parse=parse_stake)
+    in_time_pocket = AmountField(parse=parse_stake)
+    live_raise = AmountField(
+        "The raise if the hand is live",
+        parse=parse_stake,
+        description="Left blank, every size is laid out.",
+    )
+    case = HiddenField()
+    seen = HiddenField()
+    # What a hand review's row says, for a case to keep.
+    hand_number = HiddenField(filters=[_one_line])
+    dealer_name = HiddenField(filters=[_one_line])
+
+    def games(self) -> list[Game]:
+        # A hand may be from before its game was switched off.
+        offered = super().games()
+        return [game for game in GAMES.values() if game in offered or game.id == self.game.data]
+
+    @property
+    def in_time(self) -> list[Any]:
+        return [self[f"in_time_{kind}"] for kind in WagerKind]
+
+    @property
+    def hour_is_repeated(self) -> bool:
+        local = self.dealt_at.data.astimezone(house().zone) if self.dealt_at.data else None
+        return bool(
+            local and local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
+        )
+
+    def moment(self, otherwise: datetime) -> datetime:
+        if self.dealt_at.data is None:
+            return otherwise
+        local = self.dealt_at.data.astimezone(house().zone)
+        return (local.replace(fold=1) if self.repeated_hour.data else local).astimezone(UTC)
+
+    def check(self) -> Check | None:
+        """None if anything is wrong, and then every fault is marked at its field."""
+        self.validate()
+        if self.game.errors:
+            return None
+        try:
+            check = read_check(self._entered(GAMES[self.game.data]))
+        except CheckError as error:
+            self.refuse(error)
+            return None
+        return None if self.errors else check
+
+    def refuse(self, error: RefusedError) -> None:
+        for fault in error.errors if isinstance(error, CheckError) else [error]:
+            if fault.field == "in_time":
+                fault.field = "irregularity"
+            super().refuse(fault)
+
+    def typed(self) -> Iterator[tuple[str, Any]]:
+        """Every field as it was typed, for the link that shows the result."""
+        seats = [(f"seats-{place}-", seat) for place, seat in enumerate(self.filled_seats())]
+        for prefix, form in [("", self), *seats]:
+            for field in form:
+                if isinstance(field, AmountField | MomentField):
+                    yield prefix + field.short_name, field._value()
+                elif field is not self.seats:
+                    yield prefix + field.short_name, field.data
+
+    def _entered(self, game: Game) -> dict[str, Any]:
+        stood = {key: self[f"in_time_{wager.kind}"].data for key, wager in game.wagers.items()}
+        return {
+            "game": game.id,
+            "board": self.board.data,
+            "dealer": self.dealer.data,
+            "seats": [seat.entered(game) for seat in self.filled_seats()],
+            "irregularity": {
+                "kind": self.irregularity.data,
+                "seat": self.irregularity_seat.data,
+                "in_time": {key: optional_amount(stake) for key, stake in stood.items()},
+                "live_raise": optional_amount(self.live_raise.data),
+            },
+        }
+
+
+def check_data(check: Check) -> dict[str, Any]:
+    """A check as the form's fields, with amounts in cents."""
+    data, wagers = entry_data(check), check.game.wagers
+    for fields, seat in zip(data["seats"], check.seats, strict=True):
+        fields["raised_at"] = None if seat.raised_at is None else str(seat.raised_at)
+        if seat.paid:
+            fields["paid"] = seat.paid.net
+            fields |= {f"paid_{wagers[key].kind}": net for key, net in seat.paid.wagers.items()}
+    if declared := check.irregularity:
+        data["irregularity"] = declared.kind.value
+        data["irregularity_seat"] = str(declared.seat or "")
+        data["live_raise"] = declared.live_raise
+        data |= {f"in_time_{wagers[key].kind}": stake for key, stake in declared.in_time.items()}
+    return data

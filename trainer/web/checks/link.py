@@ -1,0 +1,44 @@
+"""Links that open the quick check filled in and settled."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+from flask import url_for
+
+from trainer.pit.checks.check import Check
+from trainer.web.checks.forms import check_data
+from trainer.web.shell.context import house
+from trainer.web.widgets.fields import as_typed
+from trainer.web.widgets.moments import clock_text
+
+
+def check_url(
+    check: Check,
+    *,
+    table: str = "",
+    dealt_at: datetime | None = None,
+    more: Mapping[str, str] | None = None,
+) -> str:
+    """A `dealt_at` with no zone is on the house's clock."""
+    data = check_data(check)
+    for place, seat in enumerate(data.pop("seats")):
+        seat["number"] = str(seat["number"])
+        data |= {f"seats-{place}-{name}": value for name, value in seat.items()}
+    typed = {
+        name: as_typed(value) if isinstance(value, int) else value for name, value in data.items()
+    }
+    return url_of_fields({**typed, **where_and_when(table, dealt_at), **(more or {})}.items())
+
+
+def where_and_when(table: str, dealt_at: datetime | None) -> dict[str, Any]:
+    if dealt_at is None:
+        return {"table": table}
+    zone = house().zone
+    local = dealt_at.astimezone(zone) if dealt_at.tzinfo else dealt_at.replace(tzinfo=zone)
+    return {"table": table, "dealt_at": clock_text(local), "repeated_hour": bool(local.fold)}
+
+
+def url_of_fields(fields: Iterable[tuple[str, Any]]) -> str:
+    """Blank fields are left out, to keep the link short."""
+    return url_for("checks.index", **{name: value for name, value in fields if value})

@@ -1,0 +1,1 @@
+"""Running exams, and taking one."""

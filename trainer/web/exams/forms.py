@@ -1,0 +1,57 @@
+"""Opening sittings, and the house's terms for them."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+from wtforms import BooleanField, SelectChoice, SelectField
+
+from trainer.drills.exams import Terms
+from trainer.store.people import Person
+from trainer.web.widgets.fields import CheckboxesField
+from trainer.web.widgets.form import Form
+from trainer.web.widgets.numbers import CountField
+
+_MOST_HANDS = 200
+
+
+class OpenForm(Form):
+    people = CheckboxesField("Who sits it", coerce=int)
+
+    def __init__(self, dealers: Sequence[Person], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.dealers = dealers
+        self.people.choices = [SelectChoice(str(person.id), person.name) for person in dealers]
+
+    def chosen(self) -> list[Person]:
+        return [person for person in self.dealers if person.id in (self.people.data or ())]
+
+
+class TermsForm(Form):
+    hands = CountField("Hands", 1, _MOST_HANDS)
+    minutes = CountField("Minutes", 1, 240)
+    pass_mark = CountField("Hands right to pass", 1, _MOST_HANDS)
+    no_critical_miss = BooleanField(
+        "A miss on a qualifier or a bad beat fails the exam",
+        description="So does leaving such a hand unanswered. A slip on its side bets does not.",
+    )
+    hide_pay_table = BooleanField("Hide the pay tables")
+    retakes = CountField("Retakes after a fail", 0, 20)
+    retake_days = CountField("Within this many days", 1, 3650)
+
+    def terms(self) -> Terms:
+        return Terms(**{field.name: self[field.name].data for field in fields(Terms)})
+
+
+class ExtraTimeForm(Form):
+    person = SelectField("Dealer", coerce=int)
+    percent = CountField(
+        "Extra time (%)", 0, 200, default=25, description="50 is time and a half. 0 takes it away."
+    )
+
+    def __init__(self, dealers: Sequence[Person], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.dealers = {person.id: person for person in dealers}
+        self.person.choices = [
+            SelectChoice(str(person.id), f"{person.name} ({person.username})") for person in dealers
+        ]

@@ -1,0 +1,1 @@
+"""A dealer's home page."""

@@ -1,0 +1,1 @@
+"""The admin's editor of the house rules."""

@@ -1,0 +1,151 @@
+"""The steps of the house-rules editor: fill in, take a preset or a file, preview, save."""
+
+from dataclasses import replace
+
+from flask import flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from trainer.pit.edges import format_edge, house_edges
+from trainer.rules import HouseRules, RefusedError, parse_rules
+from trainer.rules.games import Game
+from trainer.rules.house import default_rules
+from trainer.rules.paytables import PayTable
+from trainer.rules.textfile import decode_text
+from trainer.services import house_rules
+from trainer.services.house_rules import Draft
+from trainer.store import rule_versions
+from trainer.store.rule_versions import RuleSet, Version
+from trainer.web.house_rules.forms import RulesForm, overtyped, rules_form, typed_rules, typed_table
+from trainer.web.shell.context import db, me, now
+from trainer.web.shell.templating import when
+
+# The preview page has these fields of its own, and carries all the others unseen.
+_NOT_CARRIED = frozenset({"csrf_token", "step", "seen", "later", "file"})
+
+
+class Editor:
+    """One request's work on a rule set, or with no `rule_set` on a new one."""
+
+    def __init__(self, rule_set: RuleSet | None, start: Version) -> None:
+        self.rule_set, self.start, self.game = rule_set, start, start.rules.game
+
+    def respond(self) -> ResponseReturnValue:
+        if request.method != "POST":
+            return self._editing(self._form(self._first_fields()))
+        form, step = self._form(request.form), request.form.get("step")
+        # A file that was chosen is never passed over, whichever button was pressed.
+        if step == "import" or request.files.get("file"):
+            with form.showing_refusals():
+                return self._with_file()
+        elif preset := request.form.get("preset"):
+            return self._with_preset(preset)
+        elif step != "edit" and form.validate():
+            with form.showing_refusals():
+                draft = self._draft(form)
+                saved = self._save(form, draft) if step == "save" else None
+                return saved or self._previewing(form, draft)
+        return self._editing(form)
+
+    def _form(self, fields: MultiDict[str, str]) -> RulesForm:
+        return rules_form(self.game)(fields)
+
+    def _first_fields(self) -> MultiDict[str, str]:
+        fields = typed_rules(self.start.rules) | {"seen": [str(rule_versions.last_saved(db()).id)]}
+        if self.rule_set is None:
+            return MultiDict(fields | {"name": [""]})
+        return MultiDict(fields | {"tables": [", ".join(self.start.tables)]})
+
+    def _with_preset(self, wanted: str) -> ResponseReturnValue:
+        for spec in self.game.tables.values():
+            for preset in spec.presets:
+                if wanted == f"{spec.key} {preset.name}":
+                    fields = overtyped(request.form, typed_table(spec, preset.pays))
+                    return self._editing(self._form(fields))
+        raise RefusedError("There is no such known table.")
+
+    def _with_file(self) -> ResponseReturnValue:
+        if not (file := request.files.get("file")):
+            raise RefusedError("Choose a file first.", field="file")
+        try:
+            rules = parse_rules(decode_text(file.read()))
+        except RefusedError as error:
+            raise RefusedError(str(error), field="file") from None
+        if rules.game != self.game:
+            message = f"This file is for {rules.game.name}, not {self.game.name}."
+            raise RefusedError(message, field="file")
+        typed = typed_rules(rules)
+        if rules.name == default_rules(self.game).name:
+            del typed["name"]
+        flash("The file's rules are in the form. Nothing is saved yet.", "notice")
+        return self._editing(self._form(overtyped(request.form, typed)))
+
+    def _draft(self, form: RulesForm) -> Draft:
+        return Draft(
+            rule_set=self.rule_set,
+            rules=form.rules(),
+            tables=form.tables.ids,
+            reason=form.reason.data,
+            effective_at=form.effective_at.data,
+            seen=form.last_seen,
+        )
+
+    def _save(self, form: RulesForm, draft: Draft) -> ResponseReturnValue | None:
+        try:
+            version = house_rules.save(db(), me(), draft, now(), keep_later=form.keep_later)
+        except RefusedError as error:
+            # Whatever lies in the rules themselves is refused again by the preview.
+            if error.field in (None, "later"):
+                form.refuse(error)
+            return None
+        timing = f"takes effect on {when(version.effective_at)}"
+        flash(f"{version.label} is saved, and {timing if draft.effective_at else 'is in force'}.")
+        return redirect(url_for(".rule_set", set_id=version.rule_set_id), 303)
+
+    def _previewing(self, form: RulesForm, draft: Draft) -> ResponseReturnValue:
+        seen = rule_versions.last_saved(db()).id
+        outlook = house_rules.preview(db(), me(), draft, now())
+        form.seen.data = str(seen)
+        main = rule_versions.main_in_force(db(), self.game, draft.effective_at or now())
+        page = render_template(
+            "house_rules/preview.html",
+            form=form,
+            draft=draft,
+            outlook=outlook,
+            start=self.start,
+            before=outlook.replaces or main,
+            theirs_replaced=outlook.missed and rule_versions.predecessor(db(), outlook.missed[-1]),
+            first_own=house_rules.is_first_own(db(), self.rule_set),
+            carried=[
+                (name, value)
+                for name, value in request.form.items(multi=True)
+                if name not in _NOT_CARRIED
+            ],
+        )
+        return page, form.status
+
+    def _editing(self, form: RulesForm) -> ResponseReturnValue:
+        page = render_template(
+            "house_rules/edit.html",
+            form=form,
+            game=self.game,
+            rule_set=self.rule_set,
+            start=self.start,
+            first_own=house_rules.is_first_own(db(), self.rule_set),
+            preset_edges=_preset_edges(self.game, wraparound=form.wraparound_straights.data),
+        )
+        return page, form.status
+
+
+def _preset_edges(game: Game, *, wraparound: bool) -> dict[tuple[str, str], str]:
+    """The edge of each side bet's known tables, by wager and preset name."""
+    base = replace(default_rules(game), wraparound_straights=wraparound)
+
+    def using(key: str, pays: PayTable) -> HouseRules:
+        return replace(base, pay_tables={**base.pay_tables, key: pays})
+
+    return {
+        (bet.key, preset.name): format_edge(house_edges(using(bet.key, preset.pays))[bet.key])
+        for bet in game.side_bets
+        for preset in game.tables[bet.key].presets
+    }

@@ -1,0 +1,1 @@
+"""Accounts, rosters and sign-in slips."""

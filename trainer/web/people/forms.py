@@ -1,0 +1,67 @@
+"""People and rosters."""
+
+from secrets import token_urlsafe
+
+from wtforms import BooleanField, FileField, HiddenField, SelectChoice
+from wtforms.validators import DataRequired
+
+from trainer.rules import RefusedError
+from trainer.services.staff.accounts import DEALER_ONLY, Details, LookalikeError
+from trainer.store.people import Role
+from trainer.web.widgets.fields import CheckboxesField, LineField
+from trainer.web.widgets.form import Form
+
+_GROUPS = {"list": "groups", "autocomplete": "off"}
+
+
+class IssuingForm(Form):
+    """Each showing differs, which tells a double click from a second wish for new codes."""
+
+    showing = HiddenField(default=token_urlsafe)
+
+
+class PersonForm(IssuingForm):
+    name = LineField("Name", [DataRequired("Enter the name.")], render_kw={"autocomplete": "off"})
+    username = LineField(
+        "Username",
+        [DataRequired("Enter a username.")],
+        description="What they sign in with. A badge number will do; leading zeros are kept.",
+        render_kw={"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"},
+    )
+    lookalike = BooleanField("These are two different people")
+    group = LineField("Group", description="Optional: a class or a shift.", render_kw=_GROUPS)
+    roles = CheckboxesField(
+        "Roles",
+        choices=[SelectChoice(role.value, role.label.capitalize()) for role in Role],
+        default=list(DEALER_ONLY),
+    )
+
+    asks_about_lookalike = False
+
+    @property
+    def details(self) -> Details:
+        roles = frozenset(map(Role, self.roles.data or ()))
+        return Details(self.username.data, self.name.data, roles, self.group.data)
+
+    def refuse(self, error: RefusedError) -> None:
+        self.asks_about_lookalike = isinstance(error, LookalikeError)
+        super().refuse(error)
+
+
+class ChosenPeopleForm(IssuingForm):
+    chosen = CheckboxesField(coerce=int, validate_choice=False)
+    to_group = LineField("Group", render_kw=_GROUPS)
+
+
+class RosterFileForm(Form):
+    file = FileField(
+        "Roster (CSV or xlsx)",
+        [DataRequired("Choose a file.")],
+        render_kw={"accept": ".csv,.tsv,.txt,.xlsx"},
+    )
+
+
+class ConfirmRosterForm(IssuingForm):
+    roster = HiddenField()
+    """The rows that were previewed, as CSV. They are read and checked afresh when sent."""
+    lookalikes = BooleanField("These are different people. Import them all.")

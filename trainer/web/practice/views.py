@@ -1,0 +1,103 @@
+"""Practice sessions: choosing one, its next hand, and its summary."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.drills.plans import Plan
+from trainer.rules.games import GAMES
+from trainer.services import practice
+from trainer.services.reports.scores import Scores
+from trainer.store import attempts, runs
+from trainer.store.attempts import Mode
+from trainer.store.runs import Run
+from trainer.web.practice.forms import PlanForm
+from trainer.web.shell.access import any_role
+from trainer.web.shell.context import db, me, now, site
+from trainer.web.widgets.picking import last_practised, offered
+
+blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+
+
+@blueprint.get("")
+@any_role
+def resume() -> ResponseReturnValue:
+    """A link may deal: asked twice, it gives the same hand."""
+    return _to_hand(practice.carry_on(db(), me(), now(), site().random))
+
+
+@blueprint.route("/choose", methods=["GET", "POST"])
+@any_role
+def choose() -> ResponseReturnValue:
+    versions = offered()
+    usual = last_practised(versions).rule_set_id
+    form = PlanForm(versions, rule_set=request.args.get("set", usual, type=int))
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            return _start(form.plan())
+    return render_template("practice/choose.html", form=form), form.status
+
+
+@blueprint.post("/skill")
+@any_role
+def skill() -> ResponseReturnValue:
+    game = request.form["game"]
+    if game not in GAMES:
+        abort(404)
+    set_id = request.form.get("rule_set", type=int)
+    return _start(Plan(game=game, rule_set_id=set_id, skills=(request.form["skill"][:60],)))
+
+
+@blueprint.post("/<int:run_id>/next")
+@any_role
+def next_hand(run_id: int) -> ResponseReturnValue:
+    hand = practice.next_hand(db(), _my_run(run_id).id, now(), site().random)
+    return _to_hand(hand) if hand else redirect(url_for(".summary", run_id=run_id), 303)
+
+
+@blueprint.post("/<int:run_id>/end")
+@any_role
+def end(run_id: int) -> ResponseReturnValue:
+    with db().writing():
+        runs.end(db(), _my_run(run_id).id, now())
+    return redirect(url_for(".summary", run_id=run_id), 303)
+
+
+@blueprint.get("/<int:run_id>")
+@any_role
+def summary(run_id: int) -> ResponseReturnValue:
+    run = _my_run(run_id)
+    hands = [hand for hand in attempts.of_run(db(), run.id) if hand.score]
+    return render_template(
+        "practice/summary.html",
+        run=run,
+        hands=hands,
+        scores=Scores.of(hand.score for hand in hands if hand.score),
+        to_redo=practice.skills_to_redo(hands),
+    )
+
+
+@blueprint.post("/<int:run_id>/redo")
+@any_role
+def redo(run_id: int) -> ResponseReturnValue:
+    return _to_hand(practice.redo(db(), me(), _my_run(run_id), now(), site().random))
+
+
+@blueprint.post("/<int:run_id>/again")
+@any_role
+def again(run_id: int) -> ResponseReturnValue:
+    return _start(_my_run(run_id).plan.afresh())
+
+
+def _my_run(run_id: int) -> Run:
+    run = runs.get(db(), run_id)
+    if run is None or run.person_id != me().id or run.mode is not Mode.PRACTICE:
+        abort(404)
+    return run
+
+
+def _start(plan: Plan) -> ResponseReturnValue:
+    return _to_hand(practice.start(db(), me(), plan, now(), site().random))
+
+
+def _to_hand(attempt_id: int) -> ResponseReturnValue:
+    return redirect(url_for("attempts.show", attempt_id=attempt_id), 303)

@@ -1,0 +1,1 @@
+"""Readiness, scores, the class, and one dealer's progress."""

@@ -1,0 +1,103 @@
+"""What a report is narrowed to, and the house's rule for readiness."""
+
+from datetime import date, timedelta
+
+import wtforms
+from flask import request
+from wtforms import DateField, SelectChoice, SelectField
+from wtforms.validators import Optional, ValidationError
+
+from trainer.rules.games import Game
+from trainer.services.reports.readiness import State
+from trainer.store import people
+from trainer.store.attempts import Mode
+from trainer.store.people import Person
+from trainer.store.reports import Scope
+from trainer.web.shell.context import db, house, now
+from trainer.web.widgets import picking
+from trainer.web.widgets.form import Form
+from trainer.web.widgets.numbers import CountField
+
+DEFAULT_DAYS = 30
+
+
+class Filters(wtforms.Form):
+    """Read from the query. A filter that is wrong is marked, and its default is used."""
+
+    mode = SelectField(
+        "Hands", choices=[SelectChoice(mode, mode.label) for mode in Mode], default=Mode.PRACTICE
+    )
+    game = SelectField("Game", default="")
+    group = SelectField("Group", default="")
+    state = SelectField(
+        "Standing",
+        choices=[SelectChoice("", "Any"), *(SelectChoice(one, one.label) for one in State)],
+        default="",
+    )
+    first = DateField("From", [Optional()])
+    last = DateField("To", [Optional()])
+
+    def __init__(self, *, by_group: bool = True, one_game: bool = False) -> None:
+        super().__init__(request.args or None)
+        games = [SelectChoice(game.id, game.name) for game in house().games]
+        self.game.choices = games if one_game else [SelectChoice("", "All games"), *games]
+        first_game = games[0].value if one_game else ""
+        self.game.data = self.game.data or first_game
+        groups = people.groups(db()) if by_group else []
+        self.group.choices = [SelectChoice("", "Everyone"), *map(SelectChoice, groups)]
+        for choice in (self.mode, self.group, self.state):
+            choice.data = choice.data or choice.default
+        self.validate()
+        for field, default in (
+            (self.mode, Mode.PRACTICE),
+            (self.game, first_game),
+            (self.group, ""),
+            (self.state, ""),
+        ):
+            if field.errors:
+                field.data = default
+        today = house().gaming_day(now())
+        self.last_day = self._chosen(self.last) or today
+        self.first_day = self._chosen(self.first) or self.last_day - timedelta(DEFAULT_DAYS - 1)
+        for day_field, day in ((self.first, self.first_day), (self.last, self.last_day)):
+            if not day_field.errors:
+                day_field.raw_data, day_field.data = None, day
+
+    def validate_first(self, field: DateField) -> None:
+        _check_year(field)
+        if field.data and self.last.data and field.data > self.last.data:
+            raise ValidationError("This is after the last day.")
+
+    def validate_last(self, field: DateField) -> None:
+        _check_year(field)
+
+    @staticmethod
+    def _chosen(field: DateField) -> date | None:
+        return None if field.errors else field.data
+
+    @property
+    def scope(self) -> Scope:
+        start, end = (
+            house().start_of(self.first_day),
+            house().start_of(self.last_day + timedelta(1)),
+        )
+        return Scope(Mode(self.mode.data), start, end, self.game.data or None)
+
+    @property
+    def games(self) -> list[Game]:
+        return [game for game in house().games if self.game.data in ("", game.id)]
+
+    def dealers(self) -> list[Person]:
+        return picking.dealers(self.group.data)
+
+
+def _check_year(field: DateField) -> None:
+    if field.data and not 2000 <= field.data.year <= 2999:
+        raise ValidationError("Give a year from 2000 on, in four figures.")
+
+
+class ReadinessRuleForm(Form):
+    percent = CountField("Percent of hands wholly right", 1, 100)
+    hands = CountField("Out of the last so many dealt hands", 1, 1000)
+    times_seen = CountField("Times that each core skill is seen", 1, 50)
+    right_in_a_row = CountField("Times in a row that it was last right", 1, 50)

@@ -1,0 +1,131 @@
+"""The supervisor's reports on many dealers: readiness, scores and the class's skills."""
+
+from collections import Counter
+
+from flask import Blueprint, Response, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.rules.games import GAMES
+from trainer.services.reports import class_reports, report_export
+from trainer.services.reports.readiness import ReadinessRule, State, change_rule, of_people
+from trainer.store import people, rule_versions, settings
+from trainer.store.people import Person, Role
+from trainer.web.reports.forms import Filters, ReadinessRuleForm
+from trainer.web.shell.access import allow
+from trainer.web.shell.context import db, house, me, now
+from trainer.web.widgets.downloads import download
+from trainer.web.widgets.paging import page_of
+
+blueprint = Blueprint("reports", __name__, url_prefix="/reports")
+
+
+@blueprint.get("/readiness")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def readiness() -> str:
+    filters = Filters()
+    page = page_of(_standing_as_asked(filters))
+    games = filters.games
+    cells = of_people(db(), page.rows, games, now())
+    return render_template(
+        "reports/readiness.html",
+        filters=filters,
+        page=page,
+        games=games,
+        cells=cells,
+        states=State,
+        counts=Counter((cell.game, cell.state) for row in cells.values() for cell in row),
+        on_samples=[
+            g for g in games if rule_versions.main_in_force(db(), g, now()).rules.sample_tables
+        ],
+        rule=settings.load(db(), ReadinessRule),
+    )
+
+
+@blueprint.get("/readiness.<format>")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def export_readiness(format: str) -> Response:
+    filters = Filters()
+    dealers = _standing_as_asked(filters)
+    cells = of_people(db(), dealers, filters.games, now())
+    rows = report_export.readiness_rows(dealers, cells, house())
+    return download("readiness", format, report_export.READINESS_HEADER, lambda _: rows)
+
+
+@blueprint.route("/readiness/rule", methods=["GET", "POST"])
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def rule() -> ResponseReturnValue:
+    form = ReadinessRuleForm(obj=settings.load(db(), ReadinessRule))
+    if form.validate_on_submit():
+        figures = {name: figure for name, figure in form.data.items() if name != "csrf_token"}
+        change_rule(db(), me(), ReadinessRule(**figures), now())
+        flash("The rule is saved.")
+        return redirect(url_for(".readiness"), 303)
+    return render_template("reports/rule.html", form=form), form.status
+
+
+@blueprint.get("/scores")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def scores() -> str:
+    filters = Filters()
+    page, scope = page_of(_everyone(filters)), filters.scope
+    totals = [class_reports.totals(db(), person, scope) for person in page.rows]
+    return render_template("reports/scores.html", filters=filters, page=page, totals=totals)
+
+
+@blueprint.get("/scores.<format>")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def export_scores(format: str) -> Response:
+    filters, at = Filters(), house()
+    everyone, scope = _everyone(filters), filters.scope
+    return download(
+        "scores",
+        format,
+        report_export.SCORES_HEADER,
+        lambda db: report_export.score_rows(
+            (class_reports.totals(db, person, scope) for person in everyone), scope.mode, at
+        ),
+    )
+
+
+@blueprint.get("/class")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def skills() -> str:
+    filters = Filters(one_game=True)
+    dealers, game = filters.dealers(), GAMES[filters.game.data]
+    return render_template(
+        "reports/class.html",
+        filters=filters,
+        game=game,
+        page=page_of(dealers, 40),
+        heat_map=class_reports.heat_map(db(), dealers, game, filters.scope, now()),
+        weak_under=class_reports.WEAK_UNDER_PERCENT,
+    )
+
+
+@blueprint.get("/class.<format>")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def export_skills(format: str) -> Response:
+    filters = Filters(one_game=True)
+    dealers, game, scope = filters.dealers(), GAMES[filters.game.data], filters.scope
+    heat_map = class_reports.heat_map(db(), dealers, game, scope, now())
+    rows = report_export.skill_rows(dealers, heat_map, game, scope.mode)
+    return download("class", format, report_export.SKILLS_HEADER, lambda _: rows)
+
+
+@blueprint.get("/attempts.<format>")
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def export_attempts(format: str) -> Response:
+    return download("attempts", format, report_export.ATTEMPTS_HEADER, report_export.attempt_rows)
+
+
+def _standing_as_asked(filters: Filters) -> list[Person]:
+    dealers, wanted = filters.dealers(), filters.state.data
+    if not wanted:
+        return dealers
+    cells = of_people(db(), dealers, filters.games, now())
+    return [one for one in dealers if any(cell.state == wanted for cell in cells[one.id])]
+
+
+def _everyone(filters: Filters) -> list[Person]:
+    """Whatever their role: supervisors and pit bosses practise too."""
+    return people.find(db(), group=filters.group.data or None)

@@ -1,0 +1,138 @@
+"""Hand review: a sheet from surveillance in, its mispays out."""
+
+import json
+from pathlib import Path
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.utils import secure_filename
+
+from trainer.pit.checks.check_entry import read_check
+from trainer.pit.reviews.review import review_header
+from trainer.rules import RefusedError
+from trainer.services import reviews
+from trainer.services.reviews import Kept
+from trainer.store.people import Role
+from trainer.store.reviews import Grouping, Shown
+from trainer.web.checks.link import check_url
+from trainer.web.reviews.forms import ReviewForm
+from trainer.web.shell.access import allow
+from trainer.web.shell.context import house, me, now, site
+from trainer.web.widgets import downloads
+from trainer.web.widgets.fields import MAX_LINE
+from trainer.web.widgets.paging import paged
+
+blueprint = Blueprint("reviews", __name__, url_prefix="/review")
+
+_REVIEWERS = (Role.PIT_BOSS, Role.SUPERVISOR, Role.ADMIN)
+# Long enough for a day's sheet to go straight to its result.
+_WAIT_SECONDS = 2
+_TOP_TALLIES = 5
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@allow(*_REVIEWERS, uploads=True)
+def index() -> ResponseReturnValue:
+    form = ReviewForm()
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            return redirect(url_for(".result", review_id=_start(form)), 303)
+    page = render_template(
+        "reviews/index.html",
+        form=form,
+        recent=reviews.recent(_data(), me(), now()),
+        kept_days=reviews.KEPT_DAYS,
+        kept_each=reviews.KEPT_EACH,
+    )
+    return page, form.status
+
+
+@blueprint.get("/template.<format>")
+@allow(*_REVIEWERS)
+def template(format: str) -> ResponseReturnValue:
+    # It has no example row, lest one be left in.
+    return downloads.download("hand-review", format, review_header(house().games), lambda _: [])
+
+
+@blueprint.get("/<review_id>")
+@allow(*_REVIEWERS)
+def result(review_id: str) -> ResponseReturnValue:
+    review = _own(review_id)
+    if not review.summary.finished:
+        return render_template("reviews/progress.html", review=review)
+    only_refused = review.summary.refused and not review.summary.settled.mispays
+    shown = request.args.get("show", Shown.REFUSED if only_refused else Shown.MISPAYS, type=Shown)
+    only = next(((by, request.args[by]) for by in Grouping if by in request.args), None)
+    with review.folder.results() as results:
+        page = paged(lambda limit, offset: list(results.findings(shown, limit, offset, only)))
+        tallies = {by: results.tallies(by, _TOP_TALLIES + 1) for by in Grouping}
+    return render_template(
+        "reviews/result.html",
+        review=review,
+        shown=shown,
+        only=only,
+        page=page,
+        tallies=tallies,
+        top=_TOP_TALLIES,
+    )
+
+
+@blueprint.get("/<review_id>/totals")
+@allow(*_REVIEWERS)
+def totals(review_id: str) -> ResponseReturnValue:
+    review, by = _own(review_id), request.args.get("by", Grouping.DEALER, type=Grouping)
+    with review.folder.results() as results:
+        page = paged(lambda limit, offset: results.tallies(by, limit, offset))
+    return render_template("reviews/totals.html", review=review, by=by, page=page)
+
+
+@blueprint.get("/<review_id>/<name>.csv")
+@allow(*_REVIEWERS)
+def download(review_id: str, name: str) -> ResponseReturnValue:
+    review = _own(review_id)
+    if name not in ("rows", "totals") or not review.summary.finished:
+        abort(404)
+    stem = secure_filename(Path(review.summary.file_name).stem) or "review"
+    path = review.folder.download(name).absolute()
+    return send_file(path, "text/csv", as_attachment=True, download_name=f"{stem}-{name}.csv")
+
+
+@blueprint.get("/<review_id>/lines/<int:line>")
+@allow(*_REVIEWERS)
+def open_line(review_id: str, line: int) -> ResponseReturnValue:
+    with _own(review_id).folder.results() as results:
+        finding, kept = results.with_round(line) or abort(404)
+    check = read_check(json.loads(kept))
+    row = {"hand_number": finding.hand[:MAX_LINE], "dealer_name": finding.dealer[:MAX_LINE]}
+    link = check_url(check, table=finding.table, dealt_at=finding.dealt_at, more=row)
+    return redirect(f"{link}#seat-{finding.seat}" if len(check.seats) > 1 else link)
+
+
+@blueprint.post("/<review_id>/remove")
+@allow(*_REVIEWERS)
+def remove(review_id: str) -> ResponseReturnValue:
+    if review := reviews.find(_data(), me(), review_id, now()):
+        reviews.remove(review.folder)
+        flash(f"The review of {review.summary.file_name} is removed.")
+    return redirect(url_for(".index"), 303)
+
+
+def _start(form: ReviewForm) -> str:
+    upload = form.file.data
+    name = upload.filename[-MAX_LINE:]
+    folder = reviews.start(_data(), me(), upload.stream, name, form.ticket.data or "", now())
+    reviews.wait(folder, _WAIT_SECONDS)
+    summary = _own(folder.id).summary
+    if summary.problem and not summary.rows:
+        reviews.remove(folder)
+        raise RefusedError(summary.problem, field="file")
+    return folder.id
+
+
+def _own(review_id: str) -> Kept:
+    gone = f"A review is kept for {reviews.KEPT_DAYS} days, for the person who uploaded it."
+    return reviews.find(_data(), me(), review_id, now()) or abort(404, gone)
+
+
+def _data() -> Path:
+    return site().store.directory

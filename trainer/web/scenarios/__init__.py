@@ -1,0 +1,1 @@
+"""Hands that someone enters to practice on."""

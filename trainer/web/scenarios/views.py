@@ -1,0 +1,69 @@
+"""Entered hands: set one up, share it, be quizzed on it or see it settled."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.rules import settle
+from trainer.services.scenarios import quiz_on, refuse_an_open_hand
+from trainer.store import rule_versions, scenarios
+from trainer.store.scenarios import Scenario
+from trainer.web.scenarios.forms import ScenarioForm
+from trainer.web.shell.access import any_role
+from trainer.web.shell.context import db, me, now
+from trainer.web.widgets.hand_entry import entry_data
+from trainer.web.widgets.paging import paged
+from trainer.web.widgets.picking import offered
+
+blueprint = Blueprint("scenarios", __name__, url_prefix="/scenarios")
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@any_role
+def new() -> ResponseReturnValue:
+    like = request.args.get("like")
+    form = ScenarioForm(offered(), data=entry_data(_find(like).round) if like else None)
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            round, version = form.round(), form.version()
+            refuse_an_open_hand(db(), me(), round)
+            with db().writing():
+                token = scenarios.keep(db(), me().id, version.id, round, now())
+            if "quiz" in request.form:
+                return quiz(token)
+            return redirect(url_for(".settled", token=token), 303)
+    mine = paged(lambda limit, offset: scenarios.entered_by(db(), me().id, limit, offset), 10)
+    return render_template("scenarios/new.html", form=form, mine=mine), form.status
+
+
+@blueprint.get("/<token>")
+@any_role
+def show(token: str) -> str:
+    return _page(token, settled=False)
+
+
+@blueprint.get("/<token>/settled")
+@any_role
+def settled(token: str) -> str:
+    return _page(token, settled=True)
+
+
+@blueprint.post("/<token>/quiz")
+@any_role
+def quiz(token: str) -> ResponseReturnValue:
+    attempt_id = quiz_on(db(), me(), _find(token), now())
+    return redirect(url_for("attempts.show", attempt_id=attempt_id, scenario=token), 303)
+
+
+def _page(token: str, *, settled: bool) -> str:
+    scenario = _find(token)
+    version = rule_versions.get(db(), scenario.version_id)
+    settlement = settle(scenario.round, version.rules) if settled else None
+    return render_template(
+        "scenarios/show.html", scenario=scenario, version=version, settlement=settlement
+    )
+
+
+def _find(token: str) -> Scenario:
+    scenario = scenarios.get(db(), token) or abort(404)
+    refuse_an_open_hand(db(), me(), scenario.round)
+    return scenario

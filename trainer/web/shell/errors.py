@@ -1,0 +1,96 @@
+"""Every failure gets a plain page, or its form back."""
+
+import sqlite3
+
+from flask import Flask, current_app, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import (
+    HTTPException,
+    InternalServerError,
+    NotFound,
+    RequestEntityTooLarge,
+    SecurityError,
+)
+
+from trainer.rules import RefusedError
+from trainer.store.connection import StoreError, explain
+from trainer.store.settings import House
+from trainer.web.shell import unsaved
+from trainer.web.shell.context import house, visitor
+
+_TITLES = {
+    400: "That could not be done",
+    403: "Not for your role",
+    404: "There is no such page",
+    405: "That link does not open by itself",
+    413: "That is too large",
+    500: "Something went wrong",
+    503: "The database cannot be used just now",
+}
+_ADVICE = {
+    404: "Check the link. It may also belong to someone else.",
+    405: "Go back and use the button on the page.",
+    500: "The fault is in the program, and has been logged. Nothing half-done was saved.",
+}
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(CSRFError, _stale_form)
+    app.register_error_handler(RefusedError, lambda error: _page(400, str(error)))
+    app.register_error_handler(StoreError, _store_error)
+    app.register_error_handler(sqlite3.Error, _sqlite_error)
+    # An id in a link that is too large for SQLite is the id of nothing.
+    app.register_error_handler(OverflowError, lambda _error: _http_error(NotFound()))
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    if isinstance(error, SecurityError):
+        # No links can be built for a host that is not trusted, so there is no page to show.
+        text = (
+            "Dealer Trainer does not answer to this host name. Whoever runs it can allow the "
+            "name with `serve --public-url`.\n"
+        )
+        return text, status, {"Content-Type": "text/plain; charset=utf-8"}
+    if isinstance(error, RequestEntityTooLarge):
+        limit = request.max_content_length or 0
+        size = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} kB"
+        return _page(status, f"This page takes at most {size}. Go back and send less.")
+    stock = error.description == type(error).description
+    return _page(status, (stock and _ADVICE.get(status)) or error.description or "")
+
+
+def _stale_form(_error: CSRFError) -> ResponseReturnValue:
+    if "csrf_token" not in request.form:
+        return _page(400, "The form came without its security token. Reload it and try again.")
+    if request.endpoint == "account.sign_out" and not visitor():
+        return redirect(url_for("account.sign_in"), 303)
+    return unsaved.send_back("The page had expired. Check the form and send it again.", 400)
+
+
+def _store_error(error: StoreError) -> ResponseReturnValue:
+    current_app.logger.error("%s", error)
+    if request.method == "POST":
+        return unsaved.send_back(str(error), 503)
+    return _page(503, str(error))
+
+
+def _sqlite_error(error: sqlite3.Error) -> ResponseReturnValue:
+    if plain := explain(error):
+        return _store_error(plain)
+    current_app.logger.exception("Exception on %s", request.path)
+    return _http_error(InternalServerError())
+
+
+def _page(status: int, message: str) -> ResponseReturnValue:
+    try:
+        house()
+        visitor()
+    except (StoreError, sqlite3.Error):
+        # The page's own frame must not go back to the database.
+        g.setdefault("visitor", None)
+        g.setdefault("house", House())
+    title = _TITLES.get(status, _TITLES[400])
+    return render_template("error.html", title=title, message=message), status

@@ -1,0 +1,1 @@
+"""What several features share: the base form, fields, hand entry, paging, charts, downloads."""

@@ -1,0 +1,54 @@
+"""The base form. The modules beside it hold the fields and each area's forms."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import wtforms
+from flask import request
+from flask_wtf import FlaskForm
+
+from trainer.rules import RefusedError
+from trainer.web.shell.unsaved import submitted
+
+if TYPE_CHECKING:
+
+    class _Base(wtforms.Form):
+        def validate_on_submit(self) -> bool: ...
+
+else:
+    _Base = FlaskForm
+
+
+class Form(_Base):
+    """A posted form. If it could not be saved, it fills itself in again."""
+
+    def process(self, formdata: Any = None, *args: Any, **kwargs: Any) -> None:
+        if request.method == "GET" and (draft := submitted()):
+            names = tuple(field.name for field in self)
+            if any(name.startswith(names) for name in draft):
+                formdata = draft
+        super().process(formdata, *args, **kwargs)
+
+    def refuse(self, error: RefusedError) -> None:
+        """Show a refusal at its field, or above the form if it has none here."""
+        if error.field and error.field in self:
+            add_error(self[error.field], str(error))
+        else:
+            self.form_errors.append(str(error))
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """Around a service call and its redirect; on a refusal the view goes on to the form."""
+        try:
+            yield
+        except RefusedError as error:
+            self.refuse(error)
+
+    @property
+    def status(self) -> int:
+        return 422 if self.errors else 200
+
+
+def add_error(field: wtforms.Field, message: str) -> None:
+    field.errors = [*field.errors, message]

@@ -1,0 +1,68 @@
+"""The rules and the people that a page is about."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from flask import abort, request
+from wtforms import SelectChoice
+
+from trainer.store import people, rule_versions, runs
+from trainer.store.attempts import Mode
+from trainer.store.people import Person, Role
+from trainer.store.rule_versions import Version
+from trainer.web.shell.context import db, house, me, now
+
+
+def offered() -> list[Version]:
+    """What is in force for each game that the house offers."""
+    return [v for game in house().games for v in rule_versions.all_in_force(db(), game, now())]
+
+
+def rule_set_choices(versions: Sequence[Version]) -> list[SelectChoice]:
+    """A game's name, with its rule set's where it has several."""
+    games = [version.rules.game for version in versions]
+    return [
+        SelectChoice(
+            str(version.rule_set_id),
+            f"{game.name}, {version.rules.name}" if games.count(game) > 1 else game.name,
+        )
+        for version, game in zip(versions, games, strict=True)
+    ]
+
+
+def last_practised(versions: Sequence[Version]) -> Version:
+    run = runs.latest(db(), me().id, Mode.PRACTICE)
+    if run is None:
+        return versions[0]
+    of_game = [v for v in versions if v.rules.game.id == run.plan.game] or versions
+    return next((v for v in of_game if v.rule_set_id == run.plan.rule_set_id), of_game[0])
+
+
+class GamePick:
+    """The rule set that `set` names, or else the main one of `game`, or else the first."""
+
+    def __init__(self) -> None:
+        versions = offered()
+        set_id, game = request.args.get("set", type=int), request.args.get("game")
+        wanted: Sequence[Version] = versions
+        if set_id:
+            wanted = [version for version in versions if version.rule_set_id == set_id]
+        elif game:
+            wanted = [version for version in versions if version.rules.game.id == game]
+        if not wanted:
+            abort(404, "The house does not offer this game, or these rules are out of use.")
+        self.version = wanted[0]
+        self.game = self.version.rules.game
+        self.choices = rule_set_choices(versions)
+
+
+def dealers(group: str | None = None) -> list[Person]:
+    return people.find(db(), role=Role.DEALER, group=group or None)
+
+
+def supervising() -> bool:
+    return me().holds(Role.SUPERVISOR, Role.ADMIN)
+
+
+def today() -> date:
+    return now().astimezone(house().zone).date()

@@ -1,0 +1,1 @@
+"""Printed worksheets and table tests."""
