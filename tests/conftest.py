@@ -5,7 +5,7 @@ import pytest
 
 from tests import browser
 from tests.support.site import Site
-from trainer.services.staff import passwords
+from trainer.services.account import passwords
 from trainer.store.directory import Store
 
 

@@ -15,7 +15,8 @@ from trainer.drills.questions import steps_for
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_shown
 from trainer.rules import settle
-from trainer.services import hands, practice
+from trainer.services import attempts as hands
+from trainer.services import practice
 from trainer.store import attempts, skill_records
 from trainer.web.attempts import views as view
 

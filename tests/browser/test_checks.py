@@ -1,8 +1,9 @@
 import re
 
 from tests.support.cases import LINE, opened
-from trainer.pit.cases import Outcome
-from trainer.services.disputes import case_follow_up, rulings
+from trainer.pit.cases.case import Outcome
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import rulings
 
 
 class Finger:

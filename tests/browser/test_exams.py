@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.support.training import nets_due, open_hand, open_sitting
 from trainer.rules import format_amount
-from trainer.store import sittings
+from trainer.store import exams as sittings
 
 
 def test_a_hand_by_keyboard_and_the_result_when_the_time_runs_out(site, open_page):

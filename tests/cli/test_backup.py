@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from trainer.cli import main
-from trainer.pit.cases import Case, Signature
+from trainer.pit.cases.case import Case, Signature
 from trainer.services import backups
-from trainer.services.disputes.case_entries import staff
-from trainer.services.disputes.verification import verify
+from trainer.services.cases.entries import staff
+from trainer.services.cases.verification import verify
 from trainer.store import audit_log, cases, people, sessions
 from trainer.store.backups import opened
 from trainer.store.directory import Store

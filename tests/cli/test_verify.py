@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from tests.support.cases import opened
 from trainer.cli import main
-from trainer.services.disputes import rulings
+from trainer.services.cases import rulings
 from trainer.store.directory import copy_database
 
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support.notation import DATA, house
 from trainer.pit.checks.assessment import assess
 from trainer.pit.reviews.review import RefusedRow, Review, review_header
-from trainer.pit.reviews.review_totals import Totals
+from trainer.pit.reviews.totals import Totals
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
 from trainer.sheets import SheetError, csv_chunks

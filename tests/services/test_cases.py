@@ -6,12 +6,14 @@ from datetime import UTC, date, datetime
 import pytest
 
 from tests.support.cases import flush, opened
-from trainer.pit.case_hand import options
-from trainer.pit.cases import Outcome, Status
+from trainer.pit.cases.case import Outcome, Status
+from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
-from trainer.services.disputes import case_details, case_follow_up, rulings
-from trainer.services.disputes.case_details import Details
-from trainer.services.disputes.verification import verify
+from trainer.services.cases import details as case_details
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import rulings
+from trainer.services.cases.details import Details
+from trainer.services.cases.verification import verify
 from trainer.store import case_texts, cases, settings
 from trainer.store.settings import House
 

@@ -1,7 +1,7 @@
 """The guide's worked example as a dispute: 2h 3h is a flush, and was paid as a straight flush."""
 
 from trainer.pit.checks.check_entry import read_check
-from trainer.services.disputes.case_details import Details, open_case
+from trainer.services.cases.details import Details, open_case
 
 LINE = "Kh 9d Qh 9s Ah Qd 5s 2h 3h"
 # Ante $10, Raise $20, Odds 3:2 on $10 and Trips Plus 7:1 on $5.

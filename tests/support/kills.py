@@ -11,7 +11,7 @@ from tests.support.cases import typed
 from tests.support.oracle import answer
 from tests.support.server import serving
 from tests.support.site import Site
-from trainer.services.disputes.verification import verify
+from trainer.services.cases.verification import verify
 from trainer.store import cases
 from trainer.store.directory import Store
 

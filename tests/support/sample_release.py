@@ -19,15 +19,17 @@ from trainer.drills.ladder import Drill
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.rules.house import Limit
-from trainer.services import hands, house_rules, practice
+from trainer.services import attempts as hands
+from trainer.services import certifications, exam_terms, house_rules, practice
+from trainer.services.cases import details as case_details
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import rulings
+from trainer.services.cases.details import Details
+from trainer.services.cases.verification import verify
 from trainer.services.demo import fill
 from trainer.services.demo.learners import PROFILES, Learner
-from trainer.services.disputes import case_details, case_follow_up, rulings
-from trainer.services.disputes.case_details import Details
-from trainer.services.disputes.verification import verify
 from trainer.services.reports import readiness
 from trainer.services.scenarios import quiz_on
-from trainer.services.training import certifications, exam_terms
 from trainer.store import attempts, drafts, people, rule_versions, scenarios
 from trainer.store.directory import Store, copy_database
 

@@ -9,7 +9,7 @@ from jinja2 import BytecodeCache
 from werkzeug.datastructures import MultiDict
 
 from trainer.rules import read_rules
-from trainer.services.staff.passwords import hash_password
+from trainer.services.account.passwords import hash_password
 from trainer.store import people, rule_versions
 from trainer.store.people import Credentials, Role
 from trainer.web import create_app

@@ -8,8 +8,8 @@ from werkzeug.datastructures import FileStorage
 from tests.support.notation import DATA
 from tests.support.practice import enter
 from tests.support.site import PASSWORD, fields_of
-from trainer.services import reviews
 from trainer.services.demo import fill
+from trainer.services.reviews import uploads as reviews
 from trainer.store.reviews import folders
 
 # The demo's second dealer, who has practised, sat an exam and been certified.

@@ -4,9 +4,10 @@ from random import Random
 
 from trainer.rules import format_amount, settle
 from trainer.rules.games import GAMES
-from trainer.services import hands
-from trainer.services.training import exams
-from trainer.store import attempts, rule_versions, sittings
+from trainer.services import attempts as hands
+from trainer.services import exams
+from trainer.store import attempts, rule_versions
+from trainer.store import exams as sittings
 
 
 def open_hand(db, person):

@@ -10,7 +10,7 @@ from tests.support.oracle import answer, read_table, right_answers
 from tests.support.practice import choose, enter, scored
 from tests.support.site import Site, fields_of
 from trainer.rules.games import GAMES
-from trainer.services import hands
+from trainer.services import attempts as hands
 from trainer.store import attempts
 from trainer.store.directory import Store
 

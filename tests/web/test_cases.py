@@ -7,9 +7,10 @@ from openpyxl import load_workbook
 
 from tests.support.cases import DUE, opened, typed
 from tests.support.site import PASSWORD
-from trainer.pit.cases import Outcome
-from trainer.services.disputes import case_follow_up, rulings
-from trainer.services.disputes.verification import verify
+from trainer.pit.cases.case import Outcome
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import rulings
+from trainer.services.cases.verification import verify
 from trainer.store import cases, people, referrals, skill_records
 
 

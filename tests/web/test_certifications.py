@@ -6,7 +6,7 @@ import pytest
 from tests.support.notation import house
 from tests.support.training import sit
 from trainer.rules.games import GAMES
-from trainer.services.training.certifications import statuses
+from trainer.services.certifications import statuses
 from trainer.store import audit_log, certifications, rule_versions
 
 LOWER_POCKET = {

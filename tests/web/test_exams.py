@@ -7,9 +7,10 @@ from tests.support.training import answer, open_hand, open_sitting, sit
 from trainer.drills.exams import Terms
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
-from trainer.services.training import exam_terms
-from trainer.services.training.training_exports import EXAM_HEADER, exam_rows
-from trainer.store import attempts, audit_log, runs, sittings
+from trainer.services import exam_terms
+from trainer.services.reports.training_exports import EXAM_HEADER, exam_rows
+from trainer.store import attempts, audit_log, runs
+from trainer.store import exams as sittings
 
 
 @pytest.fixture

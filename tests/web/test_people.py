@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.site import PASSWORD
 from trainer.rules import RefusedError
-from trainer.services.staff import accounts
+from trainer.services.people import accounts
 from trainer.store import audit_log, people
 from trainer.store.people import Role
 

@@ -10,7 +10,7 @@ from werkzeug.datastructures import FileStorage
 from tests.support.notation import DATA
 from tests.support.site import fields_of
 from trainer.rules import read_rules
-from trainer.services import reviews
+from trainer.services.reviews import uploads as reviews
 from trainer.store import rule_versions, settings
 from trainer.store.reviews import folders
 from trainer.store.settings import House

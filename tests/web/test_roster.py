@@ -4,8 +4,8 @@ from io import BytesIO
 import pytest
 
 from tests.support.notation import DATA
-from trainer.services.staff.roster import import_roster
-from trainer.services.staff.roster_file import MAX_PEOPLE, read_roster
+from trainer.services.people.roster import import_roster
+from trainer.services.people.roster_file import MAX_PEOPLE, read_roster
 from trainer.sheets import write_xlsx
 from trainer.store import people
 from trainer.store.people import Role

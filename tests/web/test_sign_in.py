@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from tests.support.site import PASSWORD
 from trainer.cli import main
-from trainer.services.staff import passwords
+from trainer.services.account import passwords
 from trainer.store import people, settings
 from trainer.store.people import Role
 from trainer.store.settings import House

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from trainer.cli.options import json_option, rules_option
 from trainer.pit.paid import Line
 from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
-from trainer.pit.reviews.review_totals import Tally, Totals
+from trainer.pit.reviews.totals import Tally, Totals
 from trainer.rules import HouseRules, format_amount
 from trainer.rules.errors import listed, quoted
 from trainer.rules.money import dollars

@@ -9,9 +9,8 @@ from pathlib import Path
 import click
 
 from trainer.cli.options import data_option
-from trainer.services.disputes import case_export
-from trainer.services.reports import report_export
-from trainer.services.training import training_exports
+from trainer.services.cases import export as case_export
+from trainer.services.reports import report_export, training_exports
 from trainer.sheets import Value, csv_chunks
 from trainer.store.connection import Db
 from trainer.store.directory import Store

@@ -12,9 +12,10 @@ import click
 
 from trainer.cli.options import data_option, json_option
 from trainer.rules.errors import listed, quoted
-from trainer.services.staff import accounts, passwords, roster
-from trainer.services.staff.accounts import Slip
-from trainer.services.staff.roster_file import read_roster
+from trainer.services.account import passwords
+from trainer.services.people import accounts, roster
+from trainer.services.people.accounts import Slip
+from trainer.services.people.roster_file import read_roster
 from trainer.store import people as stored
 from trainer.store.connection import Db
 from trainer.store.directory import Store

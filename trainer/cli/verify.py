@@ -6,7 +6,7 @@ import click
 
 from trainer.cli.options import data_option
 from trainer.rules import RefusedError
-from trainer.services.disputes import verification
+from trainer.services.cases import verification
 from trainer.store.backups import opened
 from trainer.store.directory import DATABASE_NAME
 from trainer.store.migrations import applied_migrations

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trainer.rules import RefusedError
-from trainer.services.disputes.verification import verify
+from trainer.services.cases.verification import verify
 from trainer.store import audit_log, backups, drafts, sessions
 from trainer.store.audit_log import Area
 from trainer.store.backups import Numbering

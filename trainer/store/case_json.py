@@ -5,7 +5,7 @@ from dataclasses import fields
 from datetime import UTC, date, datetime
 from typing import Any
 
-from trainer.pit.cases import (
+from trainer.pit.cases.case import (
     Case,
     Evidence,
     Movement,

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from trainer.pit.cases import Digest
+from trainer.pit.cases.case import Digest
 from trainer.store.connection import Db
 
 ERASED = "(erased)"

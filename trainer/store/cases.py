@@ -8,7 +8,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from trainer.pit.cases import Case, Digest, Signature, Status
+from trainer.pit.cases.case import Case, Digest, Signature, Status
 from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 from trainer.store.case_json import plain, read_case, read_signature

@@ -17,7 +17,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from trainer.pit.reviews.review_totals import Tally
+from trainer.pit.reviews.totals import Tally
 from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 from trainer.store.connection import Db, from_ms, from_ms_or_none, plain_errors, to_json

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, product
 from typing import NamedTuple
 
-from trainer.drills.mistakes import misreadings, slips
+from trainer.drills.mistakes import misplays as slips
+from trainer.drills.mistakes import misreadings
 from trainer.drills.mistakes.beliefs import Belief, Scene
 from trainer.drills.mistakes.causes import AMBIGUOUS, CAUSES, UNEXPLAINED
 from trainer.drills.skills import skills_for

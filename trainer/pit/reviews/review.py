@@ -4,14 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import IO
 
-from trainer.pit.reviews.review_rounds import (
-    RefusedRow,
-    Reviewed,
-    RoundReviewer,
-    RulesAt,
-    SettledRow,
-)
-from trainer.pit.reviews.review_rows import COLUMNS, read_hand_id, review_header
+from trainer.pit.reviews.rounds import RefusedRow, Reviewed, RoundReviewer, RulesAt, SettledRow
+from trainer.pit.reviews.rows import COLUMNS, read_hand_id, review_header
 from trainer.sheets import Progress, Row, SheetError, read_sheet
 
 __all__ = ["RefusedRow", "Review", "Reviewed", "RulesAt", "SettledRow", "review_header"]

@@ -6,11 +6,11 @@ from itertools import cycle, islice
 from random import Random
 
 from trainer.rules import RefusedError, read_rules
-from trainer.services.demo.disputes import dispute
+from trainer.services.account.passwords import hash_password
+from trainer.services.demo.cases import dispute
 from trainer.services.demo.history import make_history
 from trainer.services.demo.learners import PROFILES, Learner
 from trainer.services.demo.training import train
-from trainer.services.staff.passwords import hash_password
 from trainer.store import people, rule_versions, sessions, settings
 from trainer.store.connection import Db
 from trainer.store.people import Credentials, Person, Role

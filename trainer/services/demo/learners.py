@@ -11,8 +11,9 @@ from trainer.drills.mistakes import realistic_mispay
 from trainer.drills.plans import Plan
 from trainer.drills.questions import Value
 from trainer.drills.skills import skills_shown
-from trainer.services import hands, practice
-from trainer.services.hands import Quiz
+from trainer.services import attempts as hands
+from trainer.services import practice
+from trainer.services.attempts import Quiz
 from trainer.store import attempts
 from trainer.store.connection import Db
 from trainer.store.people import Person

@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
-from trainer.services import hands
+from trainer.services import assignments, certifications, exams
+from trainer.services import attempts as hands
 from trainer.services.demo.learners import Learner
-from trainer.services.training import assignments, certifications, exams
-from trainer.store import rule_versions, sittings
+from trainer.store import exams as sittings
+from trainer.store import rule_versions
 from trainer.store.connection import Db
 from trainer.store.people import Person
 

@@ -8,15 +8,16 @@ from typing import ClassVar
 
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
-from trainer.pit.rule_changes import payouts_differ
+from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules.games import Game
-from trainer.services.training.certifications import Status, passes_to_sign, statuses
-from trainer.store import audit_log, reports, rule_versions, settings, sittings, skill_records
+from trainer.services.certifications import Status, passes_to_sign, statuses
+from trainer.store import audit_log, reports, rule_versions, settings, skill_records
+from trainer.store import exams as sittings
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
+from trainer.store.exams import Sitting
 from trainer.store.people import Person
 from trainer.store.settings import House
-from trainer.store.sittings import Sitting
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import hmac
 
-from trainer.services.staff.sign_in import needs_first_admin
+from trainer.services.account.sign_in import needs_first_admin
 from trainer.store.directory import Store
 
 

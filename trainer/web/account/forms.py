@@ -3,7 +3,7 @@
 from wtforms import BooleanField, HiddenField, PasswordField
 from wtforms.validators import DataRequired, EqualTo, InputRequired, Length
 
-from trainer.services.staff.passwords import MAX_LENGTH, MIN_LENGTH
+from trainer.services.account.passwords import MAX_LENGTH, MIN_LENGTH
 from trainer.web.widgets.fields import LineField
 from trainer.web.widgets.form import Form
 

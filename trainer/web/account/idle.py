@@ -6,7 +6,7 @@ from flask import Blueprint, abort, flash, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
-from trainer.services.staff import sign_in
+from trainer.services.account import sign_in
 from trainer.store.drafts import Fields
 from trainer.web.shell import unsaved
 from trainer.web.shell.access import public

@@ -7,8 +7,8 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
-from trainer.services.staff import passwords
-from trainer.services.staff import sign_in as service
+from trainer.services.account import passwords
+from trainer.services.account import sign_in as service
 from trainer.store import people
 from trainer.web.account.first_start import setup_token
 from trainer.web.account.forms import (

@@ -7,9 +7,9 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
-from trainer.services.training import assignments as service
-from trainer.services.training.assignments import Task
-from trainer.services.training.training_exports import ASSIGNMENT_HEADER, assignment_rows
+from trainer.services import assignments as service
+from trainer.services.assignments import Task
+from trainer.services.reports.training_exports import ASSIGNMENT_HEADER, assignment_rows
 from trainer.store import assignments
 from trainer.store.assignments import Assignment
 from trainer.store.people import Role

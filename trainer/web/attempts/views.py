@@ -6,8 +6,9 @@ from werkzeug.datastructures import MultiDict
 
 from trainer.drills.grading import mistakes
 from trainer.drills.skills import skills_for
-from trainer.services import hands, practice
-from trainer.services.hands import Quiz
+from trainer.services import attempts as hands
+from trainer.services import practice
+from trainer.services.attempts import Quiz
 from trainer.store import attempts, people, rule_versions, runs
 from trainer.store.attempts import Attempt, Mode
 from trainer.web.shell.access import any_role

@@ -5,11 +5,12 @@ from typing import Any
 
 from wtforms import SelectChoice
 
-from trainer.pit.case_hand import options
-from trainer.pit.cases import Outcome
+from trainer.pit.cases.case import Outcome
+from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
-from trainer.services.disputes import case_follow_up, rulings
-from trainer.services.staff import passwords
+from trainer.services.account import passwords
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import rulings
 from trainer.store import people
 from trainer.store.cases import Entry
 from trainer.store.people import Role

@@ -19,12 +19,12 @@ from wtforms import (
 )
 from wtforms.validators import InputRequired, Length, Optional
 
-from trainer.pit.cases import Status
+from trainer.pit.cases.case import Status
 from trainer.rules import RefusedError
 from trainer.rules.money import Cents
-from trainer.services.disputes.case_details import Details
-from trainer.services.disputes.case_entries import OvertakenError, Sent
-from trainer.services.staff import passwords
+from trainer.services.account import passwords
+from trainer.services.cases.details import Details
+from trainer.services.cases.entries import OvertakenError, Sent
 from trainer.store import people
 from trainer.store.cases import Search
 from trainer.store.people import Person, Role

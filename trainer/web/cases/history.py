@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from trainer.pit.case_hand import cents, entered_seat, option_taken, stakes_back
-from trainer.pit.cases import Case, owing
+from trainer.pit.cases.case import Case, owing
+from trainer.pit.cases.hand import cents, entered_seat, option_taken, stakes_back
 from trainer.pit.checks.remedies import REGULAR
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars

@@ -6,19 +6,16 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.pit.case_hand import option_taken, options, paid_is_entered, stakes_back
-from trainer.pit.cases import owing
+from trainer.pit.cases.case import owing
+from trainer.pit.cases.hand import option_taken, options, paid_is_entered, stakes_back
 from trainer.pit.checks.check_entry import read_check
 from trainer.rules import read_rules
-from trainer.services.disputes import (
-    case_details,
-    case_export,
-    case_follow_up,
-    same_hand,
-    verification,
-)
-from trainer.services.disputes.case_details import details_of
-from trainer.services.disputes.case_entries import as_of
+from trainer.services.cases import details as case_details
+from trainer.services.cases import export as case_export
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import same_hand, verification
+from trainer.services.cases.details import details_of
+from trainer.services.cases.entries import as_of
 from trainer.store import case_texts, cases
 from trainer.store.cases import Act, Entry
 from trainer.store.people import Role

@@ -3,11 +3,12 @@
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from trainer.services import certifications as service
+from trainer.services.certifications import Status
 from trainer.services.reports import readiness
-from trainer.services.training import certifications as service
-from trainer.services.training.certifications import Status
-from trainer.services.training.training_exports import CERTIFICATION_HEADER, certification_rows
-from trainer.store import certifications, people, rule_versions, sittings
+from trainer.services.reports.training_exports import CERTIFICATION_HEADER, certification_rows
+from trainer.store import certifications, people, rule_versions
+from trainer.store import exams as sittings
 from trainer.store.people import Person, Role
 from trainer.web.certifications.forms import SignForm, WithdrawForm
 from trainer.web.shell.access import allow, any_role

@@ -5,14 +5,15 @@ from datetime import datetime
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.pit.case_hand import cents
+from trainer.pit.cases.hand import cents
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check
 from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.pit.checks.typed_cards import parse_entered_cards
 from trainer.pit.tables import table_key
-from trainer.services.disputes import case_details, same_hand
-from trainer.services.disputes.case_details import Details
+from trainer.services.cases import details as case_details
+from trainer.services.cases import same_hand
+from trainer.services.cases.details import Details
 from trainer.store import rule_versions
 from trainer.store.connection import from_ms, to_ms
 from trainer.store.people import Role

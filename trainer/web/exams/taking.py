@@ -5,11 +5,11 @@ from contextlib import suppress
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.services import hands
-from trainer.services.training import exams
-from trainer.store import sittings
+from trainer.services import attempts as hands
+from trainer.services import exams
+from trainer.store import exams as sittings
 from trainer.store.connection import StoreError
-from trainer.store.sittings import Ending, Sitting
+from trainer.store.exams import Ending, Sitting
 from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, me, now, site, visitor
 from trainer.web.shell.unsaved import submitted

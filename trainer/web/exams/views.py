@@ -8,14 +8,15 @@ from flask.typing import ResponseReturnValue
 from trainer.drills.exams import Terms, hard_cases
 from trainer.drills.exams import blueprint as exam_blueprint
 from trainer.rules import RefusedError
+from trainer.services import exam_terms, exams
 from trainer.services.reports import readiness
 from trainer.services.reports.scores import Scores
-from trainer.services.training import exam_terms, exams
-from trainer.services.training.training_exports import EXAM_HEADER, exam_rows
-from trainer.store import people, rule_versions, sittings
+from trainer.services.reports.training_exports import EXAM_HEADER, exam_rows
+from trainer.store import exams as sittings
+from trainer.store import people, rule_versions
+from trainer.store.exams import Ending
 from trainer.store.people import Role
 from trainer.store.rule_versions import Version
-from trainer.store.sittings import Ending
 from trainer.web.exams.forms import ExtraTimeForm, OpenForm, TermsForm
 from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, me, now, site

@@ -6,7 +6,7 @@ from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from trainer.pit.edges import format_edge, house_edges
+from trainer.pit.house_rules.edges import format_edge, house_edges
 from trainer.rules import HouseRules, RefusedError, parse_rules
 from trainer.rules.games import Game
 from trainer.rules.house import default_rules

@@ -6,9 +6,9 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from trainer.pit.edges import EDGE_ASSUMES, format_edge, house_edges
-from trainer.pit.rule_changes import changes
-from trainer.pit.rule_warnings import rule_warnings
+from trainer.pit.house_rules.changes import changes
+from trainer.pit.house_rules.edges import EDGE_ASSUMES, format_edge, house_edges
+from trainer.pit.house_rules.warnings import rule_warnings
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
 from trainer.rules.house_file import format_rules

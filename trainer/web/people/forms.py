@@ -6,7 +6,7 @@ from wtforms import BooleanField, FileField, HiddenField, SelectChoice
 from wtforms.validators import DataRequired
 
 from trainer.rules import RefusedError
-from trainer.services.staff.accounts import DEALER_ONLY, Details, LookalikeError
+from trainer.services.people.accounts import DEALER_ONLY, Details, LookalikeError
 from trainer.store.people import Role
 from trainer.web.widgets.fields import CheckboxesField, LineField
 from trainer.web.widgets.form import Form

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flask import current_app, request
 
-from trainer.services.staff.accounts import Slip
+from trainer.services.people.accounts import Slip
 from trainer.web.shell.context import me, now
 
 KEPT_MINUTES = 30

@@ -7,9 +7,9 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
-from trainer.services.staff import accounts, roster
-from trainer.services.staff.accounts import Details, Slip
-from trainer.services.staff.roster_file import MAX_PEOPLE, Roster, read_roster, write_roster
+from trainer.services.people import accounts, roster
+from trainer.services.people.accounts import Details, Slip
+from trainer.services.people.roster_file import MAX_PEOPLE, Roster, read_roster, write_roster
 from trainer.sheets import SheetError
 from trainer.store import people
 from trainer.store.people import Person, Role

@@ -10,8 +10,8 @@ from werkzeug.utils import secure_filename
 from trainer.pit.checks.check_entry import read_check
 from trainer.pit.reviews.review import review_header
 from trainer.rules import RefusedError
-from trainer.services import reviews
-from trainer.services.reviews import Kept
+from trainer.services.reviews import uploads as reviews
+from trainer.services.reviews.uploads import Kept
 from trainer.store.people import Role
 from trainer.store.reviews import Grouping, Shown
 from trainer.web.checks.link import check_url

@@ -8,7 +8,7 @@ from wtforms import HiddenField, SelectChoice, SelectField, TimeField
 from wtforms.validators import InputRequired
 
 from trainer.rules.games import GAMES
-from trainer.services.house_settings import fingerprint
+from trainer.services.settings import fingerprint
 from trainer.store.settings import House
 from trainer.web.widgets.fields import AmountField, CheckboxesField, LineField
 from trainer.web.widgets.form import Form

@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.services import house_settings
+from trainer.services import settings as house_settings
 from trainer.store.people import Role
 from trainer.web.settings.forms import SettingsForm
 from trainer.web.shell.access import allow

@@ -7,7 +7,7 @@ from random import Random
 
 from flask import Flask, current_app, g, session
 
-from trainer.services.staff.sign_in import signed_in
+from trainer.services.account.sign_in import signed_in
 from trainer.store import settings
 from trainer.store.connection import Db
 from trainer.store.directory import Store

@@ -9,7 +9,7 @@ from trainer.drills.questions import Ask, Question, Value
 from trainer.rules import Card, RefusedError, parse_amount
 from trainer.rules.cards import format_cards
 from trainer.rules.money import Cents
-from trainer.services.hands import Quiz
+from trainer.services.attempts import Quiz
 
 _LONGEST_COUNT = 5
 

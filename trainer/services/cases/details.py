@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from trainer.pit.case_hand import on_another_hand, seat_at_issue
-from trainer.pit.cases import Case, Evidence, Signature, Staff
+from trainer.pit.cases.case import Case, Evidence, Signature, Staff
+from trainer.pit.cases.hand import on_another_hand, seat_at_issue
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check
 from trainer.pit.checks.check_entry import read_check
@@ -13,7 +13,7 @@ from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
 from trainer.rules.house_file import rules_to_dict
-from trainer.services.disputes.case_entries import (
+from trainer.services.cases.entries import (
     NO_FORM,
     OvertakenError,
     Sent,

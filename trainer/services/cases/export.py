@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from decimal import Decimal
 
-from trainer.pit.case_hand import entered_seat, option_taken
-from trainer.pit.cases import Case, Notification, Outcome
+from trainer.pit.cases.case import Case, Notification, Outcome
+from trainer.pit.cases.hand import entered_seat, option_taken
 from trainer.sheets import Value, money_cell
 from trainer.store import case_texts, cases, settings
 from trainer.store.case_texts import Texts

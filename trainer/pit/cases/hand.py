@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from trainer.pit.cases import Case, Evidence
+from trainer.pit.cases.case import Case, Evidence
 from trainer.pit.checks.assessment import Assessment
 from trainer.rules import RefusedError, Round, parse_amount, read_round
 from trainer.rules.money import Cents

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import IO, NamedTuple
 
 from trainer.rules.errors import choices, quoted
-from trainer.services.staff.accounts import DEALER_ONLY, Details
+from trainer.services.people.accounts import DEALER_ONLY, Details
 from trainer.sheets import Column, Row, SheetError, csv_chunks, read_sheet
 from trainer.store.people import Role
 

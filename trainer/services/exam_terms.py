@@ -6,11 +6,12 @@ from datetime import datetime
 from trainer.drills.exams import Terms, blueprint
 from trainer.rules import RefusedError
 from trainer.rules.games import Game
-from trainer.store import audit_log, rule_versions, settings, sittings
+from trainer.store import audit_log, rule_versions, settings
+from trainer.store import exams as sittings
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
+from trainer.store.exams import ExamSettings
 from trainer.store.people import Person
-from trainer.store.sittings import ExamSettings
 
 
 def change(db: Db, actor: Person, game: Game, terms: Terms, now: datetime) -> None:

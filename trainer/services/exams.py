@@ -10,15 +10,16 @@ from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt, Plan
 from trainer.drills.questions import Value
 from trainer.rules import RefusedError
-from trainer.services import hands
-from trainer.services.hands import Quiz
-from trainer.store import attempts, rule_versions, runs, settings, sittings
+from trainer.services import attempts as hands
+from trainer.services.attempts import Quiz
+from trainer.store import attempts, rule_versions, runs, settings
+from trainer.store import exams as sittings
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db
+from trainer.store.exams import Ending, ExamSettings, Marks, Sitting
 from trainer.store.people import Person, Role
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
-from trainer.store.sittings import Ending, ExamSettings, Marks, Sitting
 
 # Short, so that a sitting cannot be saved for when the proctor has gone.
 BEGIN_WITHIN = timedelta(minutes=20)

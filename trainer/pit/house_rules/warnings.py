@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from trainer.drills.chips import can_make
-from trainer.pit.edges import format_edge, house_edges
+from trainer.pit.house_rules.edges import format_edge, house_edges
 from trainer.rules import HouseRules
 from trainer.rules.house import Limit
 from trainer.rules.money import Cents, dollars, format_odds

@@ -2,10 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from trainer.pit.cases import Outcome
+from trainer.pit.cases.case import Outcome
 from trainer.pit.checks.check_entry import read_check
-from trainer.services.disputes import case_follow_up, rulings
-from trainer.services.disputes.case_details import Details, open_case
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import rulings
+from trainer.services.cases.details import Details, open_case
 from trainer.store.connection import Db
 from trainer.store.people import Person
 

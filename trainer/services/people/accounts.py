@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
-from trainer.services.staff import passwords
+from trainer.services.account import passwords
 from trainer.store import audit_log, people, sessions
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import datetime
 
-from trainer.pit.case_hand import options
-from trainer.pit.cases import Case, Outcome, Ruling, Signature
+from trainer.pit.cases.case import Case, Outcome, Ruling, Signature
+from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
 from trainer.rules.money import Cents
-from trainer.services.disputes.case_entries import NO_FORM, Sent, add_entry, staff
+from trainer.services.cases.entries import NO_FORM, Sent, add_entry, staff
 from trainer.store import case_texts, cases, people, settings
 from trainer.store.cases import Act, Entry
 from trainer.store.connection import Db

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from trainer.pit.cases import Case, Signature, Staff
+from trainer.pit.cases.case import Case, Signature, Staff
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
 from trainer.store import case_texts, cases, referrals

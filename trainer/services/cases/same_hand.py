@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any, NamedTuple
 
-from trainer.pit.case_hand import entered_seat, other_mispaid_seats
+from trainer.pit.cases.hand import entered_seat, other_mispaid_seats
 from trainer.pit.tables import table_key
 from trainer.store import cases
 from trainer.store.cases import Entry, Search

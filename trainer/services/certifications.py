@@ -5,18 +5,19 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
 
-from trainer.pit.rule_changes import payouts_differ
+from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
 from trainer.rules.games import GAMES
-from trainer.store import audit_log, certifications, people, rule_versions, settings, sittings
+from trainer.store import audit_log, certifications, people, rule_versions, settings
+from trainer.store import exams as sittings
 from trainer.store.audit_log import Area
 from trainer.store.certifications import Certification
 from trainer.store.connection import Db
+from trainer.store.exams import Sitting
 from trainer.store.people import Person, Role
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
-from trainer.store.sittings import Sitting
 
 USUAL_TERM = timedelta(days=365)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from trainer.pit.cases import Digest
+from trainer.pit.cases.case import Digest
 from trainer.rules import RefusedError, read_rules
 from trainer.rules.errors import quoted
 from trainer.store import cases, integrity

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from trainer.rules import RefusedError
-from trainer.services.staff import passwords
+from trainer.services.account import passwords
 from trainer.store import audit_log, people, sessions, settings
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db, StoreError

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from datetime import datetime
 
-from trainer.pit.case_hand import round_to_practise
-from trainer.pit.cases import Case, Notification, Signature
+from trainer.pit.cases.case import Case, Notification, Signature
+from trainer.pit.cases.hand import round_to_practise
 from trainer.rules import RefusedError
 from trainer.services import referrals
-from trainer.services.disputes.case_details import refuse_the_future
-from trainer.services.disputes.case_entries import NO_FORM, Sent, add_entry, history, staff
+from trainer.services.cases.details import refuse_the_future
+from trainer.services.cases.entries import NO_FORM, Sent, add_entry, history, staff
 from trainer.store import audit_log, case_texts, cases, people, rule_versions
 from trainer.store.audit_log import Area
 from trainer.store.cases import Act, Entry

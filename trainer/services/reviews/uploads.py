@@ -128,7 +128,7 @@ def _worker(data: Path, folder: Folder) -> subprocess.Popen[bytes]:
     # The worker must import this very copy of the package, wherever the server was started.
     paths = [str(Path(trainer.__file__).parent.parent), os.environ.get("PYTHONPATH")]
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "trainer.services.review_worker", data, folder.path],
+        [sys.executable, "-P", "-m", "trainer.services.reviews.worker", data, folder.path],
         stdin=subprocess.DEVNULL,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
     )

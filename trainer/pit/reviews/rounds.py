@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from trainer.pit.causes import likely_cause
 from trainer.pit.checks.check import Check, check_of
 from trainer.pit.paid import Comparison, Line, Paid, check_paid, compare_paid
-from trainer.pit.reviews.review_rows import EVERY_CARD, Deal, read_deal, read_seat_row
+from trainer.pit.reviews.rows import EVERY_CARD, Deal, read_deal, read_seat_row
 from trainer.rules import (
     HouseRules,
     RefusedError,

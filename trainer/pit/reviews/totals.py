@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from trainer.pit.reviews.review_rounds import RefusedRow, Reviewed, SettledRow
+from trainer.pit.reviews.rounds import RefusedRow, Reviewed, SettledRow
 from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 

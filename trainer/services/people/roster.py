@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from trainer.rules import RefusedError
-from trainer.services.staff import accounts
-from trainer.services.staff.accounts import Details, Slip, badge_key
-from trainer.services.staff.roster_file import Entry, Roster
+from trainer.services.people import accounts
+from trainer.services.people.accounts import Details, Slip, badge_key
+from trainer.services.people.roster_file import Entry, Roster
 from trainer.sheets import SheetError
 from trainer.store import people
 from trainer.store.connection import Db

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
 
-from trainer.services.training import exams
-from trainer.services.training.assignments import tasks_in
-from trainer.services.training.certifications import Status
+from trainer.services import exams
+from trainer.services.assignments import tasks_in
+from trainer.services.certifications import Status
 from trainer.sheets import Value
-from trainer.store import assignments, rule_versions, settings, sittings
+from trainer.store import assignments, rule_versions, settings
+from trainer.store import exams as sittings
 from trainer.store.assignments import Assignment
 from trainer.store.connection import Db
 from trainer.store.settings import House

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from trainer.pit.checks.check import Check, check_to_dict
 from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
-from trainer.pit.reviews.review_totals import Totals
+from trainer.pit.reviews.totals import Totals
 from trainer.rules import HouseRules, RefusedError, Settlement
 from trainer.rules.games import GAMES, Game
 from trainer.rules.money import dollars

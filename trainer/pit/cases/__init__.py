@@ -1,0 +1,1 @@
+"""A disputed hand's record, and what may be done to it."""

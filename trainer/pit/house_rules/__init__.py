@@ -1,0 +1,1 @@
+"""What a change of the house rules does: its differences, edges and warnings."""

@@ -1,0 +1,1 @@
+"""Signing in to an account, and its password."""

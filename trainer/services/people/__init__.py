@@ -1,0 +1,1 @@
+"""People's accounts, one at a time or from a roster."""

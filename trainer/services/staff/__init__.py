@@ -1,1 +1,0 @@
-"""People's accounts, and signing in to them."""

@@ -1,1 +1,0 @@
-"""What a supervisor sets and signs: assignments, exams and certifications."""
