@@ -14,19 +14,21 @@ SUPERVISING = {"supervisor", "admin"}
 RULES = {
     **dict.fromkeys(("static", "health", "idle", "demo"), PUBLIC),
     **dict.fromkeys(("account.setup", "account.sign_in", "account.sign_out"), PUBLIC),
-    **dict.fromkeys(("account", "home", "practice", "hands", "scenarios", "rulebook"), SIGNED_IN),
-    **dict.fromkeys(("progress", "sitting", "assignments.work"), SIGNED_IN),
+    **dict.fromkeys(
+        ("account", "home", "practice", "attempts", "scenarios", "rulebook"), SIGNED_IN
+    ),
+    **dict.fromkeys(("progress", "taking", "assignments.work"), SIGNED_IN),
     **dict.fromkeys(("exams.result", "certifications.record"), SIGNED_IN),
     **dict.fromkeys(("people", "reports", "assignments", "exams", "worksheets"), SUPERVISING),
     "certifications": SUPERVISING,
     **{name: {"supervisor"} for name in ("certifications.new", "exams.open", "exams.end")},
-    **{name: {"pit_boss", "supervisor"} for name in ("check", "cases.new", "cases.report")},
-    "review": {"pit_boss", "supervisor", "admin"},
+    **{name: {"pit_boss", "supervisor"} for name in ("checks", "cases.new", "cases.report")},
+    "reviews": {"pit_boss", "supervisor", "admin"},
     "cases": {"pit_boss", "admin"},
     "cases.details": {"pit_boss"},
     **{
         name: {"admin"}
-        for name in ("cases.erase", "house_rules", "settings", "audit_log", "backup")
+        for name in ("cases.erase", "house_rules", "settings", "audit_log", "backups")
     },
 }
 PERSONAL = ("person_id", "attempt_id", "run_id", "sitting_id", "number", "certification_id")
