@@ -2,8 +2,7 @@ import re
 
 from tests.support.cases import LINE, opened
 from trainer.pit.cases.case import Outcome
-from trainer.services.cases import follow_up as case_follow_up
-from trainer.services.cases import rulings
+from trainer.services.cases import follow_up, rulings
 
 
 class Finger:
@@ -51,7 +50,7 @@ def test_a_full_record_prints_on_one_page(site, db, open_page):
     rulings.countersign(db, 1, second, site.now)
     rulings.record_money(db, 1, boss, Outcome.COLLECTED, site.now)
     for party in ("Surveillance", "Shift manager", "Regulator"):
-        case_follow_up.record_notification(db, 1, boss, party, site.now, who="Sample Name")
+        follow_up.record_notification(db, 1, boss, party, site.now, who="Sample Name")
     page = open_page("pit_boss", path="/cases/1/record", username="boss")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1

@@ -12,8 +12,9 @@ from trainer.pit.cases.case import Case, Signature
 from trainer.services import backups
 from trainer.services.cases.entries import staff
 from trainer.services.cases.verification import verify
-from trainer.store import audit_log, cases, people, sessions
+from trainer.store import audit_log, people, sessions
 from trainer.store.backups import opened
+from trainer.store.cases import chain
 from trainer.store.directory import Store
 from trainer.store.people import Role
 
@@ -53,9 +54,9 @@ def database(data):
 def open_case(db):
     with db.writing():
         made = Signature(staff(people.named(db, "boss")), NOW)
-        number = cases.new_number(db)
+        number = chain.new_number(db)
         case = Case(opened=made, dealt_at=NOW, gaming_day=NOW.date())
-        cases.append(db, number, cases.Act.OPENED, made, case)
+        chain.append(db, number, chain.Act.OPENED, made, case)
     return number
 
 

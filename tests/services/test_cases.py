@@ -10,11 +10,12 @@ from trainer.pit.cases.case import Outcome, Status
 from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
 from trainer.services.cases import details as case_details
-from trainer.services.cases import follow_up as case_follow_up
-from trainer.services.cases import rulings
+from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details
 from trainer.services.cases.verification import verify
-from trainer.store import case_texts, cases, settings
+from trainer.store import settings
+from trainer.store.cases import chain
+from trainer.store.cases.texts import texts_of
 from trainer.store.settings import House
 
 
@@ -33,7 +34,7 @@ def desk(site, db):
             return rulings.record_money(db, 1, self.boss, outcome, site.now, amount=amount).case
 
         def correct(self, **changes):
-            now = case_details.details_of(cases.history(db, 1)[-1].case, case_texts.of_case(db, 1))
+            now = case_details.details_of(chain.history(db, 1)[-1].case, texts_of(db, 1))
             details = replace(now, **changes)
             return case_details.correct_details(db, 1, self.boss, details, site.now).case
 
@@ -144,11 +145,11 @@ def test_many_at_once_make_one_chain(site, store, db, desk):
 
     def note(count):
         with store.connection() as own:
-            case_follow_up.add_note(own, 1, desk.boss, f"Note {count}", site.now)
+            follow_up.add_note(own, 1, desk.boss, f"Note {count}", site.now)
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(note, range(24)))
-    notes = {text.text for text in case_texts.of_case(db, 1).values()}
+    notes = {text.text for text in texts_of(db, 1).values()}
     assert notes == {f"Note {count}" for count in range(24)}
     assert (verify(db).ok, verify(db).count) == (True, 25)
 
@@ -157,10 +158,10 @@ def test_a_referral_reaches_training_once_and_without_the_player(site, db, desk)
     dealer = site.person("dealer")
     opened(site, player="Sample Player")
     with pytest.raises(RefusedError, match="name a dealer"):
-        case_follow_up.refer_to_training(db, 1, desk.boss, site.now)
+        follow_up.refer_to_training(db, 1, desk.boss, site.now)
     desk.correct(dealer_id=dealer.id)
     for _ in range(2):
-        case_follow_up.refer_to_training(db, 1, desk.boss, site.now)
+        follow_up.refer_to_training(db, 1, desk.boss, site.now)
     (row,) = db.all("SELECT * FROM referrals")
     stored = json.dumps(tuple(row))
     assert row["person_id"] == dealer.id
@@ -172,10 +173,10 @@ def test_erased_text_is_gone_from_the_disk(site, store, db, desk):
     opened(site, player="Zebedee One", claim="Zebedee says so " * 60)
     desk.correct(player="Zebedee Two")
     for count in range(30):
-        case_follow_up.add_note(db, 1, desk.boss, f"Zebedee again, {count} " * 20, site.now)
+        follow_up.add_note(db, 1, desk.boss, f"Zebedee again, {count} " * 20, site.now)
     opened(site, player="Somebody else")
     head = verify(db).head
-    case_follow_up.erase(db, 1, site.person("admin", "admin"), site.now, everything=True)
+    follow_up.erase(db, 1, site.person("admin", "admin"), site.now, everything=True)
     on_disk = b"".join(path.read_bytes() for path in store.directory.glob("trainer.db*"))
     assert b"Zebedee" not in on_disk
     assert b"Somebody else" in on_disk

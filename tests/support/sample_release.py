@@ -22,8 +22,7 @@ from trainer.rules.house import Limit
 from trainer.services import attempts as hands
 from trainer.services import certifications, exam_terms, house_rules, practice
 from trainer.services.cases import details as case_details
-from trainer.services.cases import follow_up as case_follow_up
-from trainer.services.cases import rulings
+from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details
 from trainer.services.cases.verification import verify
 from trainer.services.demo import fill
@@ -84,8 +83,8 @@ def dispute(db, boss, second, admin, now):
     case_details.enter_hand(db, number, boss, flush(DUE - 15), now, table="HU-1", dealt_at=now)
     rulings.rule(db, number, boss, now, goodwill=600_00, reason="Sample: a long wait.")
     rulings.countersign(db, number, second, now)
-    case_follow_up.add_note(db, number, boss, "Sample: the player has left.", now)
-    case_follow_up.erase(db, number, admin, now, everything=False)
+    follow_up.add_note(db, number, boss, "Sample: the player has left.", now)
+    follow_up.erase(db, number, admin, now, everything=False)
     exposed = flush(irregularity={"kind": "exposed_card"})
     number = case_details.open_case(db, boss, Details(), now, check=exposed).number
     rulings.rule(db, number, boss, now, choice="void_round")

@@ -8,10 +8,10 @@ from openpyxl import load_workbook
 from tests.support.cases import DUE, opened, typed
 from tests.support.site import PASSWORD
 from trainer.pit.cases.case import Outcome
-from trainer.services.cases import follow_up as case_follow_up
-from trainer.services.cases import rulings
+from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.verification import verify
-from trainer.store import cases, people, referrals, skill_records
+from trainer.store import people, referrals, skill_records
+from trainer.store.cases import chain
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_double_tap_does_each_thing_once(db, boss):
     ]:
         page = boss.get("/cases/1")
         assert [page.submit(button, fields).status for _ in range(2)] == [200, 200]
-    assert [entry.act for entry in cases.history(db, 1)] == ["opened", "ruled", "money", "noted"]
+    assert [entry.act for entry in chain.history(db, 1)] == ["opened", "ruled", "money", "noted"]
 
 
 def test_a_case_awaits_surveillance_and_then_gets_its_hand(boss):
@@ -145,7 +145,7 @@ def test_two_rulings_at_once_lose_nothing(site, db, boss, second):
     assert (page.status, page.value("reason")) == (422, "The tape shows it paid")
     assert "Ruled by Sample second" in page.text
     page.submit("Record the ruling")
-    assert [entry.case.ruling.owed for entry in cases.history(db, 1)[1:]] == [15_00, 0]
+    assert [entry.case.ruling.owed for entry in chain.history(db, 1)[1:]] == [15_00, 0]
     assert "A late note" in theirs.submit("Add the note", note="A late note").text
 
 
@@ -179,7 +179,7 @@ def test_a_supervisor_cannot_put_a_hand_on_a_case(site, db):
     opened(site)
     check = site.signed_in("supervisor").get("/check").submit("Settle", typed({"case": "1"}))
     assert check.submit("Open a case").path == "/cases/2/report"
-    assert len(cases.history(db, 1)) == 1
+    assert len(chain.history(db, 1)) == 1
 
 
 def test_an_admin_reads_and_erases_but_does_not_rule(site, db):
@@ -199,7 +199,7 @@ def test_the_list_puts_the_unfinished_first_and_can_be_searched(site, db, boss):
     for number in (opened(site), opened(site)):
         rulings.rule(db, number, boss.person, site.now)
     rulings.record_money(db, 4, boss.person, Outcome.PAID, site.now)
-    case_follow_up.add_note(db, 2, boss.person, "To the manager", site.now, escalate=True)
+    follow_up.add_note(db, 2, boss.person, "To the manager", site.now, escalate=True)
 
     def found(query=""):
         return [int(text[5:]) for text in boss.get(f"/cases?{query}").texts(".case-list a")]
@@ -308,7 +308,7 @@ def test_the_record_labels_the_likely_cause(site, boss):
 def test_the_history_still_shows_that_an_erased_text_was_changed(site, db, boss):
     opened(site, claim="A flush", dealer_name="Sample One")
     boss.get("/cases/1/details").submit("Save the details", claim="Quads", dealer_name="Sample Two")
-    case_follow_up.erase(db, 1, site.person("admin", "admin"), site.now, everything=True)
+    follow_up.erase(db, 1, site.person("admin", "admin"), site.now, everything=True)
     erasure, change, _ = boss.get("/cases/1").texts(".history li")
     assert change.endswith("Dealer: (erased) Claim: (erased)")
     assert "Claim" not in erasure

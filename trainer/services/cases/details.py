@@ -22,9 +22,10 @@ from trainer.services.cases.entries import (
     history,
     staff,
 )
-from trainer.store import case_texts, cases, people, rule_versions, settings
-from trainer.store.case_texts import Texts
-from trainer.store.cases import Act, Entry
+from trainer.store import people, rule_versions, settings
+from trainer.store.cases import chain
+from trainer.store.cases.chain import Act, CaseEntry
+from trainer.store.cases.texts import Texts, add_text, texts_of
 from trainer.store.connection import Db
 from trainer.store.people import Person, Role
 from trainer.store.settings import House
@@ -89,29 +90,29 @@ def open_case(
     *,
     check: Check | None = None,
     sent: Sent = NO_FORM,
-) -> Entry:
+) -> CaseEntry:
     """With no `check`, the case awaits surveillance. The entry's `number` is the case's."""
     with db.writing():
-        if done := cases.made_once(db, sent.once):
+        if done := chain.made_once(db, sent.once):
             return done
-        number, opened = cases.new_number(db), Signature(staff(person), now)
+        number, opened = chain.new_number(db), Signature(staff(person), now)
         day = settings.load(db, House).gaming_day(now)
         blank = Case(opened=opened, dealt_at=now, gaming_day=day)
         case = _amended(db, number, blank, _changes(Details(), details), now)
         case = _with_hand(db, case, check) if check else case
-        return cases.append(db, number, Act.OPENED, opened, case, once=sent.once)
+        return chain.append(db, number, Act.OPENED, opened, case, once=sent.once)
 
 
 def open_for_seat(
     db: Db, number: int, person: Person, seat: int | None, now: datetime, *, sent: Sent = NO_FORM
-) -> Entry:
+) -> CaseEntry:
     """A case for another seat of this case's hand. Nothing about the first player goes with it."""
     with db.writing():
         case = history(db, number)[-1].case
         check = read_check(case.evidence.check) if case.evidence else None
         if not (check and seat in [one.number for one in check.seats]):
             raise RefusedError("The hand as entered has no such seat.")
-        texts = case_texts.of_case(db, number)
+        texts = texts_of(db, number)
         shared = {
             name: digest
             for name, digest in case.texts.items()
@@ -123,11 +124,11 @@ def open_for_seat(
 
 def correct_details(
     db: Db, number: int, person: Person, details: Details, now: datetime, *, sent: Sent = NO_FORM
-) -> Entry:
+) -> CaseEntry:
     """Only what the sender changed is applied, so a colleague's changes to other fields stay."""
 
     def change(case: Case) -> Case:
-        entries, texts = history(db, number), case_texts.of_case(db, number)
+        entries, texts = history(db, number), texts_of(db, number)
         current = details_of(case, texts)
         known = details_of(as_of(entries, sent.warned or sent.seen).case, texts)
         wanted = _changes(details_of(as_of(entries, sent.seen).case, texts), details)
@@ -143,22 +144,22 @@ def correct_details(
     return add_entry(db, number, Act.DETAILS, person, now, sent, change)
 
 
-def may_report(entries: list[Entry], person: Person) -> bool:
+def may_report(entries: list[CaseEntry], person: Person) -> bool:
     """Whoever opened a case may add its details once, though they may not see it."""
     return [entry.act for entry in entries if entry.made.by.id == person.id] == [Act.OPENED]
 
 
 def report(
     db: Db, number: int, person: Person, details: Details, now: datetime, *, sent: Sent = NO_FORM
-) -> Entry:
+) -> CaseEntry:
     """The opener's details fill blanks. Any that a pit boss has already given become a note."""
     with db.writing():
-        if done := cases.made_once(db, sent.once):
+        if done := chain.made_once(db, sent.once):
             return done
         entries = history(db, number)
         if not may_report(entries, person):
             raise RefusedError("Your details are already on the case. Tell a pit boss of any more.")
-        current = details_of(entries[-1].case, case_texts.of_case(db, number))
+        current = details_of(entries[-1].case, texts_of(db, number))
         given = _changes(Details(), replace(details, dealt_at=None, seat=None))
         blanks = {name: value for name, value in given.items() if not getattr(current, name)}
         # A table can bring other rules with it, which would set a ruling aside.
@@ -186,7 +187,7 @@ def enter_hand(
     table: str,
     dealt_at: datetime,
     sent: Sent = NO_FORM,
-) -> Entry:
+) -> CaseEntry:
     """Give a case its hand, or a corrected one. A ruling on another hand is set aside."""
 
     def change(case: Case) -> Case:
@@ -225,7 +226,7 @@ def _amended(db: Db, number: int, case: Case, changes: dict[str, Any], now: date
         parts["gaming_day"] = settings.load(db, House).gaming_day(dealt_at)
     if "dealer_id" in changes:
         parts["dealer"] = changes["dealer_id"] and _dealer(db, changes["dealer_id"])
-    new = {name: case_texts.add(db, number, changes[name]) for name in TEXTS if name in changes}
+    new = {name: add_text(db, number, changes[name]) for name in TEXTS if name in changes}
     texts = {name: digest for name, digest in {**case.texts, **new}.items() if digest}
     return replace(case, texts=texts, **parts)
 

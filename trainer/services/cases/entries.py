@@ -8,8 +8,10 @@ from typing import NamedTuple
 from trainer.pit.cases.case import Case, Signature, Staff
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
-from trainer.store import case_texts, cases, referrals
-from trainer.store.cases import Act, Entry
+from trainer.store import referrals
+from trainer.store.cases import chain
+from trainer.store.cases.chain import Act, CaseEntry
+from trainer.store.cases.texts import add_text
 from trainer.store.connection import Db
 from trainer.store.people import Person
 
@@ -31,7 +33,7 @@ NO_FORM = Sent()
 class OvertakenError(RefusedError):
     """Somebody else changed what the form was about. Sent again, knowing that, it goes through."""
 
-    def __init__(self, latest: Entry, what: str, field: str | None = None) -> None:
+    def __init__(self, latest: CaseEntry, what: str, field: str | None = None) -> None:
         super().__init__(
             f"Not saved yet: while you had this page open, {what}. "
             "Look it over, and send yours again if it still stands.",
@@ -44,13 +46,13 @@ def staff(person: Person) -> Staff:
     return Staff(person.id, person.username, person.name)
 
 
-def history(db: Db, number: int) -> list[Entry]:
-    if entries := cases.history(db, number):
+def history(db: Db, number: int) -> list[CaseEntry]:
+    if entries := chain.history(db, number):
         return entries
     raise RefusedError(f"There is no case {number}.")
 
 
-def as_of(entries: list[Entry], entry_id: int | None) -> Entry:
+def as_of(entries: list[CaseEntry], entry_id: int | None) -> CaseEntry:
     """The case as that entry left it. None is now; an id that is not the case's, its opening."""
     if entry_id is None:
         return entries[-1]
@@ -68,10 +70,10 @@ def add_entry(
     *,
     note: str = "",
     rests_on: Callable[[Case], object] = lambda _case: None,
-) -> Entry:
+) -> CaseEntry:
     """`change` gets the case as it now stands. `rests_on` picks what must not have changed."""
     with db.writing():
-        if done := cases.made_once(db, sent.once):
+        if done := chain.made_once(db, sent.once):
             return done
         entries = history(db, number)
         latest, seen = entries[-1], as_of(entries, sent.warned or sent.seen)
@@ -81,9 +83,9 @@ def add_entry(
         case = _without_stale_referral(db, latest.case, change(latest.case))
         if case == latest.case and not note:
             return latest
-        digest = case_texts.add(db, number, note)
+        digest = add_text(db, number, note)
         made = Signature(staff(person), now)
-        return cases.append(db, number, act, made, case, note=digest, once=sent.once)
+        return chain.append(db, number, act, made, case, note=digest, once=sent.once)
 
 
 def _without_stale_referral(db: Db, old: Case, new: Case) -> Case:

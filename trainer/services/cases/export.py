@@ -7,9 +7,11 @@ from decimal import Decimal
 from trainer.pit.cases.case import Case, Notification, Outcome
 from trainer.pit.cases.hand import entered_seat, option_taken
 from trainer.sheets import Value, money_cell
-from trainer.store import case_texts, cases, settings
-from trainer.store.case_texts import Texts
-from trainer.store.cases import Entry, Search
+from trainer.store import settings
+from trainer.store.cases import index
+from trainer.store.cases.chain import CaseEntry
+from trainer.store.cases.index import Search
+from trainer.store.cases.texts import Texts, texts_of
 from trainer.store.connection import Db
 from trainer.store.settings import House
 
@@ -27,8 +29,8 @@ EVERY_CASE = Search()
 def rows(db: Db, search: Search = EVERY_CASE) -> Iterator[tuple[Value, ...]]:
     """By case number. A signed amount is plus when it is to the player."""
     zone = settings.load(db, House).zone
-    for entry in cases.each(db, search):
-        texts = case_texts.of_case(db, entry.number)
+    for entry in index.each(db, search):
+        texts = texts_of(db, entry.number)
         cells = _particulars(entry, texts) | _hand(entry.case) | _ruling(entry.case, texts)
         cells["notified"] = "; ".join(_told(one, texts, zone) for one in entry.case.notified)
         yield tuple(
@@ -37,7 +39,7 @@ def rows(db: Db, search: Search = EVERY_CASE) -> Iterator[tuple[Value, ...]]:
         )
 
 
-def _particulars(entry: Entry, texts: Texts) -> dict[str, Value]:
+def _particulars(entry: CaseEntry, texts: Texts) -> dict[str, Value]:
     case = entry.case
     typed = {name: texts.read(digest) for name, digest in case.texts.items()}
     return {

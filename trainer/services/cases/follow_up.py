@@ -9,9 +9,11 @@ from trainer.rules import RefusedError
 from trainer.services import referrals
 from trainer.services.cases.details import refuse_the_future
 from trainer.services.cases.entries import NO_FORM, Sent, add_entry, history, staff
-from trainer.store import audit_log, case_texts, cases, people, rule_versions
+from trainer.store import audit_log, people, rule_versions
 from trainer.store.audit_log import Area
-from trainer.store.cases import Act, Entry
+from trainer.store.cases import chain
+from trainer.store.cases.chain import Act, CaseEntry
+from trainer.store.cases.texts import add_text, empty_the_log, erase_texts, texts_of
 from trainer.store.connection import Db
 from trainer.store.people import Person
 
@@ -25,7 +27,7 @@ def add_note(
     *,
     escalate: bool = False,
     sent: Sent = NO_FORM,
-) -> Entry:
+) -> CaseEntry:
     """An escalated case stays so until the next ruling."""
     if not note:
         wanted = "Say to whom it goes, and why." if escalate else "Write the note."
@@ -52,12 +54,12 @@ def record_notification(
     who: str = "",
     at: datetime | None = None,
     sent: Sent = NO_FORM,
-) -> Entry:
+) -> CaseEntry:
     """`party` is an office, such as Surveillance, and goes in the chain. `who` can be erased."""
     refuse_the_future(at or now, now, "told_at")
 
     def change(case: Case) -> Case:
-        told = Notification(party, case_texts.add(db, number, who), at or now)
+        told = Notification(party, add_text(db, number, who), at or now)
         return replace(case, notified=(*case.notified, told))
 
     return add_entry(db, number, Act.NOTIFIED, person, now, sent, change)
@@ -65,7 +67,7 @@ def record_notification(
 
 def refer_to_training(
     db: Db, number: int, person: Person, now: datetime, *, sent: Sent = NO_FORM
-) -> Entry:
+) -> CaseEntry:
     """The dealer's practice gets the hand, and nothing else of the case."""
 
     def change(case: Case) -> Case:
@@ -94,7 +96,7 @@ def refer_to_training(
 def erase(db: Db, number: int, admin: Person, now: datetime, *, everything: bool) -> int:
     """Erase every version of the player details, or all the case's free text. Gives how many."""
     with db.writing():
-        entries, kept = history(db, number), case_texts.of_case(db, number)
+        entries, kept = history(db, number), texts_of(db, number)
         players = {entry.case.texts.get("player") for entry in entries}
         # A supervisor's details that came second are in a note, and may name the player.
         players |= {entry.note for entry in entries if entry.act is Act.DETAILS}
@@ -102,9 +104,9 @@ def erase(db: Db, number: int, admin: Person, now: datetime, *, everything: bool
         digests = sorted(d for d in kept if d in (named if everything else players))
         if digests:
             made = Signature(staff(admin), now)
-            cases.append(db, number, Act.ERASED, made, entries[-1].case, erased=digests)
-            case_texts.erase(db, digests)
+            chain.append(db, number, Act.ERASED, made, entries[-1].case, erased=digests)
+            erase_texts(db, digests)
             what = "player details and free text" if everything else "player details"
             audit_log.record(db, admin, Area.DATA, f"Erased the {what} of case {number}", now)
-    case_texts.empty_the_log(db)
+    empty_the_log(db)
     return len(digests)

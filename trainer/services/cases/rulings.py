@@ -8,8 +8,10 @@ from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
 from trainer.rules.money import Cents
 from trainer.services.cases.entries import NO_FORM, Sent, add_entry, staff
-from trainer.store import case_texts, cases, people, settings
-from trainer.store.cases import Act, Entry
+from trainer.store import people, settings
+from trainer.store.cases import index
+from trainer.store.cases.chain import Act, CaseEntry
+from trainer.store.cases.texts import add_text
 from trainer.store.connection import Db
 from trainer.store.people import Person, Role
 from trainer.store.settings import House
@@ -26,7 +28,7 @@ def rule(
     goodwill: Cents = 0,
     reason: str = "",
     sent: Sent = NO_FORM,
-) -> Entry:
+) -> CaseEntry:
     """`owed` is to the player, so below zero if the player owes. Left out, it is as computed."""
 
     def change(case: Case) -> Case:
@@ -42,11 +44,11 @@ def rule(
             computed,
             amount,
             goodwill,
-            reason=case_texts.add(db, number, reason),
+            reason=add_text(db, number, reason),
             made=Signature(staff(person), now),
             threshold=settings.load(db, House).countersign_above,
         )
-        return case.ruled(ruling, cases.goodwill_elsewhere(db, number, case))
+        return case.ruled(ruling, index.goodwill_elsewhere(db, number, case))
 
     return add_entry(
         db,
@@ -62,7 +64,7 @@ def rule(
 
 def countersign(
     db: Db, number: int, signer: Person, now: datetime, *, sent: Sent = NO_FORM
-) -> Entry:
+) -> CaseEntry:
     """The caller has checked the signer's password. They sign only what the page showed them."""
 
     def change(case: Case) -> Case:
@@ -90,7 +92,7 @@ def record_money(
     *,
     amount: Cents | None = None,
     sent: Sent = NO_FORM,
-) -> Entry:
+) -> CaseEntry:
     """`amount` has no sign. Left out, it is all that the ruling leaves."""
     signature = Signature(staff(person), now)
     return add_entry(

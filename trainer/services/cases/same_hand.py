@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from trainer.pit.cases.hand import entered_seat, other_mispaid_seats
 from trainer.pit.tables import table_key
-from trainer.store import cases
-from trainer.store.cases import Entry, Search
+from trainer.store.cases import index
+from trainer.store.cases.chain import CaseEntry
+from trainer.store.cases.index import Search
 from trainer.store.connection import Db
 
 
@@ -20,7 +21,7 @@ class Related(NamedTuple):
 def cases_by_seat(db: Db, check: dict[str, Any], table: str, day: date) -> dict[int, list[int]]:
     """Case numbers for each seat of a check, which is as `check_to_dict` gives it."""
     found: dict[int, list[int]] = {seat["seat"]: [] for seat in check["seats"]}
-    for entry in cases.each(db, Search(first_day=day, last_day=day)):
+    for entry in index.each(db, Search(first_day=day, last_day=day)):
         case = entry.case
         elsewhere = table and case.table and table_key(table) != table_key(case.table)
         if case.evidence and not elsewhere and _deal(case.evidence.check) == _deal(check):
@@ -30,7 +31,7 @@ def cases_by_seat(db: Db, check: dict[str, Any], table: str, day: date) -> dict[
     return found
 
 
-def related(db: Db, entry: Entry) -> Related:
+def related(db: Db, entry: CaseEntry) -> Related:
     case = entry.case
     if case.evidence is None or case.seat is None:
         return Related([], [])
@@ -41,7 +42,7 @@ def related(db: Db, entry: Entry) -> Related:
     )
 
 
-def seats_without_a_case(db: Db, entry: Entry) -> list[dict[str, Any]]:
+def seats_without_a_case(db: Db, entry: CaseEntry) -> list[dict[str, Any]]:
     """As `related` gives them, but with no search for the many cases that have no such seat."""
     return related(db, entry).without_a_case if other_mispaid_seats(entry.case) else []
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from trainer.pit.cases.case import Digest
 from trainer.rules import RefusedError, read_rules
 from trainer.rules.errors import quoted
-from trainer.store import cases, integrity
-from trainer.store.cases import NO_HASH, Entry, hash_of
+from trainer.store import integrity
+from trainer.store.cases import chain
+from trainer.store.cases.chain import NO_HASH, CaseEntry, hash_of
 from trainer.store.connection import Db, plain_errors
 from trainer.store.integrity import StoredEntry
 
@@ -111,7 +112,9 @@ def _check_chain(db: Db, wanted: str | None, result: Verification) -> None:
     ]
 
 
-def _break_at(stored: StoredEntry, entry: Entry | None, place: int, previous: str) -> str | None:
+def _break_at(
+    stored: StoredEntry, entry: CaseEntry | None, place: int, previous: str
+) -> str | None:
     if stored.id != place:
         return f"Entry {place} is missing: it has been removed or moved."
     if entry is None:
@@ -126,11 +129,11 @@ def _break_at(stored: StoredEntry, entry: Entry | None, place: int, previous: st
     return None
 
 
-def _as_written(stored: StoredEntry) -> Entry | None:
+def _as_written(stored: StoredEntry) -> CaseEntry | None:
     if hash_of(stored.body) != stored.hash:
         return None
     try:
-        entry = cases.read_entry(stored.body, stored.hash)
+        entry = chain.read_entry(stored.body, stored.hash)
     except _UNREADABLE:
         return None
     return entry if (entry.id, entry.number) == (stored.id, stored.number) else None
@@ -154,7 +157,7 @@ class _Texts:
         self.named: dict[Digest, tuple[int, int]] = {}
         self.erased: set[Digest] = set()
 
-    def follow(self, entry: Entry) -> None:
+    def follow(self, entry: CaseEntry) -> None:
         for digest in entry.digests:
             self.named.setdefault(digest, (entry.id, entry.number))
         self.erased.update(entry.erased)

@@ -4,8 +4,7 @@ from datetime import datetime, timedelta
 
 from trainer.pit.cases.case import Outcome
 from trainer.pit.checks.check_entry import read_check
-from trainer.services.cases import follow_up as case_follow_up
-from trainer.services.cases import rulings
+from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details, open_case
 from trainer.store.connection import Db
 from trainer.store.people import Person
@@ -34,7 +33,7 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
     )
     rulings.rule(db, case, boss, at)
     rulings.record_money(db, case, boss, Outcome.PAID, at)
-    case_follow_up.refer_to_training(db, case, boss, at)
+    follow_up.refer_to_training(db, case, boss, at)
 
     case, at = opened(
         30,
@@ -44,7 +43,7 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
         paid=550,
     )
     rulings.rule(db, case, boss, at)
-    case_follow_up.record_notification(db, case, boss, "Surveillance", at)
+    follow_up.record_notification(db, case, boss, "Surveillance", at)
 
     case, at = opened(
         20,
@@ -54,7 +53,7 @@ def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
         paid=80,
     )
     note = "Simulated: the player asks for the shift manager."
-    case_follow_up.add_note(db, case, boss, note, at, escalate=True)
+    follow_up.add_note(db, case, boss, note, at, escalate=True)
 
     opened(
         3,

@@ -9,10 +9,9 @@ from trainer.pit.cases.case import Outcome
 from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
 from trainer.services.account import passwords
-from trainer.services.cases import follow_up as case_follow_up
-from trainer.services.cases import rulings
+from trainer.services.cases import follow_up, rulings
 from trainer.store import people
-from trainer.store.cases import Entry
+from trainer.store.cases.chain import CaseEntry
 from trainer.store.people import Role
 from trainer.web.cases.forms import (
     AS_COMPUTED,
@@ -32,7 +31,7 @@ from trainer.web.shell.context import db, me, now
 from trainer.web.shell.throttle import throttled
 
 
-def forms_for(latest: Entry) -> dict[str, CaseForm]:
+def forms_for(latest: CaseEntry) -> dict[str, CaseForm]:
     """By the name of their act."""
     case, seen = latest.case, latest.id
     ruling = RulingForm(seen=seen, **_ruling_so_far(latest))
@@ -53,7 +52,7 @@ def perform(number: int, form: CaseForm) -> str:
     return _ACTIONS[form.ACT](number, form)
 
 
-def _ruling_so_far(latest: Entry) -> dict[str, Any]:
+def _ruling_so_far(latest: CaseEntry) -> dict[str, Any]:
     """A correction starts from the ruling, so that its goodwill is not dropped by oversight."""
     if (ruling := latest.case.ruling) is None:
         return {"finding": AS_COMPUTED}
@@ -103,7 +102,7 @@ def _money(number: int, form: MoneyForm) -> str:
 
 
 def _notify(number: int, form: NotifyForm) -> str:
-    case_follow_up.record_notification(
+    follow_up.record_notification(
         db(),
         number,
         me(),
@@ -118,14 +117,12 @@ def _notify(number: int, form: NotifyForm) -> str:
 
 def _note(number: int, form: NoteForm) -> str:
     escalate = form.escalate.data
-    case_follow_up.add_note(
-        db(), number, me(), form.note.data, now(), escalate=escalate, sent=form.sent
-    )
+    follow_up.add_note(db(), number, me(), form.note.data, now(), escalate=escalate, sent=form.sent)
     return "The case is escalated." if escalate else "The note is added."
 
 
 def _refer(number: int, form: ReferForm) -> str:
-    case_follow_up.refer_to_training(db(), number, me(), now(), sent=form.sent)
+    follow_up.refer_to_training(db(), number, me(), now(), sent=form.sent)
     return "The hand is in the dealer's practice."
 
 

@@ -26,7 +26,7 @@ from trainer.services.account import passwords
 from trainer.services.cases.details import Details
 from trainer.services.cases.entries import OvertakenError, Sent
 from trainer.store import people
-from trainer.store.cases import Search
+from trainer.store.cases.index import Search
 from trainer.store.people import Person, Role
 from trainer.web.shell.context import db, me
 from trainer.web.shell.unsaved import submitted

@@ -9,8 +9,8 @@ from trainer.pit.checks.remedies import REGULAR
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars
 from trainer.rules.showdown import sentence_case
-from trainer.store.case_texts import Texts
-from trainer.store.cases import Act, Entry
+from trainer.store.cases.chain import Act, CaseEntry
+from trainer.store.cases.texts import Texts
 from trainer.web.shell.templating import plural, when
 
 _TITLES = {
@@ -36,12 +36,12 @@ _TEXT_LABELS = {
 
 
 class Step(NamedTuple):
-    entry: Entry
+    entry: CaseEntry
     title: str
     lines: list[str]
 
 
-def steps(entries: Sequence[Entry], texts: Texts) -> list[Step]:
+def steps(entries: Sequence[CaseEntry], texts: Texts) -> list[Step]:
     earlier = [None, *(entry.case for entry in entries)]
     return [
         Step(entry, _TITLES[entry.act], list(filter(None, _lines(entry, before, texts))))
@@ -68,7 +68,7 @@ def _digests(case: Case) -> dict[str, str | None]:
     return {label: case.texts.get(name) for name, label in labels.items()}
 
 
-def _lines(entry: Entry, before: Case | None, texts: Texts) -> Iterator[str]:
+def _lines(entry: CaseEntry, before: Case | None, texts: Texts) -> Iterator[str]:
     case = entry.case
     old = particulars(before, texts) if before else {}
     old_digests, digests = _digests(before) if before else {}, _digests(case)
@@ -89,7 +89,7 @@ def _lines(entry: Entry, before: Case | None, texts: Texts) -> Iterator[str]:
     yield texts.read(entry.note)
 
 
-def _own_lines(entry: Entry, texts: Texts) -> Iterator[str]:
+def _own_lines(entry: CaseEntry, texts: Texts) -> Iterator[str]:
     case = entry.case
     if entry.act is Act.RULED and (ruling := case.ruling):
         taken = option_taken(case)

@@ -12,12 +12,13 @@ from trainer.pit.checks.check_entry import read_check
 from trainer.rules import read_rules
 from trainer.services.cases import details as case_details
 from trainer.services.cases import export as case_export
-from trainer.services.cases import follow_up as case_follow_up
-from trainer.services.cases import same_hand, verification
+from trainer.services.cases import follow_up, same_hand, verification
 from trainer.services.cases.details import details_of
 from trainer.services.cases.entries import as_of
-from trainer.store import case_texts, cases
-from trainer.store.cases import Act, Entry
+from trainer.store.cases import chain
+from trainer.store.cases.chain import Act, CaseEntry
+from trainer.store.cases.index import counts, find
+from trainer.store.cases.texts import texts_of
 from trainer.store.people import Role
 from trainer.web.cases import actions as case_actions
 from trainer.web.cases import history as case_history
@@ -57,10 +58,10 @@ def index() -> ResponseReturnValue:
         return download(
             "disputes", kind, case_export.HEADER, partial(case_export.rows, search=search)
         )
-    page = paged(lambda limit, offset: cases.find(db(), search, limit, offset))
-    texts = {entry.number: case_texts.of_case(db(), entry.number) for entry in page.rows}
+    page = paged(lambda limit, offset: find(db(), search, limit, offset))
+    texts = {entry.number: texts_of(db(), entry.number) for entry in page.rows}
     left = {entry.number: same_hand.seats_without_a_case(db(), entry) for entry in page.rows}
-    shown = {"page": page, "texts": texts, "without_a_case": left, "counts": cases.counts(db())}
+    shown = {"page": page, "texts": texts, "without_a_case": left, "counts": counts(db())}
     return render_template("cases/index.html", form=form, search=search, **shown)
 
 
@@ -132,7 +133,7 @@ def record(number: int) -> ResponseReturnValue:
 def details(number: int) -> ResponseReturnValue:
     sent = submitted()
     seen = as_of(_history(number), optional_id(sent.get("seen")) if sent else None)
-    form = DetailsForm(obj=details_of(seen.case, case_texts.of_case(db(), number)), seen=seen.id)
+    form = DetailsForm(obj=details_of(seen.case, texts_of(db(), number)), seen=seen.id)
     if form.validate_on_submit():
         with form.showing_refusals():
             case_details.correct_details(db(), number, me(), form.details(), now(), sent=form.sent)
@@ -145,7 +146,7 @@ def details(number: int) -> ResponseReturnValue:
 @allow(*_OPENERS)
 def report(number: int) -> ResponseReturnValue:
     """For whoever opened the case. It shows nothing but what they themselves entered."""
-    entries = cases.history(db(), number)
+    entries = chain.history(db(), number)
     if not entries or entries[0].made.by.id != me().id:
         abort(404)
     form = DetailsForm(table=entries[0].case.table)
@@ -167,20 +168,20 @@ def erase(number: int) -> ResponseReturnValue:
     _history(number)
     form = EraseForm()
     if form.validate_on_submit():
-        count = case_follow_up.erase(db(), number, me(), now(), everything=form.scope.data == "all")
+        count = follow_up.erase(db(), number, me(), now(), everything=form.scope.data == "all")
         flash("Erased." if count else "There is no such text left on this case.")
         return _onward(number)
     return render_template("cases/erase.html", form=form, number=number), form.status
 
 
-def _history(number: int) -> list[Entry]:
-    return cases.history(db(), number) or abort(404)
+def _history(number: int) -> list[CaseEntry]:
+    return chain.history(db(), number) or abort(404)
 
 
-def _shown(entries: list[Entry], entry: Entry) -> dict[str, Any]:
+def _shown(entries: list[CaseEntry], entry: CaseEntry) -> dict[str, Any]:
     return {
         "latest": entries[-1],
-        "texts": case_texts.of_case(db(), entry.number),
+        "texts": texts_of(db(), entry.number),
         "options": options(entry.case),
         "taken": option_taken(entry.case),
         "related": same_hand.related(db(), entry),
@@ -188,7 +189,7 @@ def _shown(entries: list[Entry], entry: Entry) -> dict[str, Any]:
     }
 
 
-def _hand_url(latest: Entry) -> str:
+def _hand_url(latest: CaseEntry) -> str:
     case, back = latest.case, {"case": str(latest.number), "seen": str(latest.id)}
     if case.evidence:
         check = read_check(case.evidence.check)

@@ -29,7 +29,7 @@ class Texts(dict[Digest, Text]):
         return self[digest].text if digest in self else ERASED
 
 
-def add(db: Db, number: int, text: str) -> Digest | None:
+def add_text(db: Db, number: int, text: str) -> Digest | None:
     """None for a blank. The salt goes when the text does, so a digest cannot confirm a guess."""
     if not text:
         return None
@@ -39,12 +39,12 @@ def add(db: Db, number: int, text: str) -> Digest | None:
     return new.digest
 
 
-def of_case(db: Db, number: int) -> Texts:
+def texts_of(db: Db, number: int) -> Texts:
     rows = db.all("SELECT digest, salt, text FROM case_texts WHERE case_id = ?", [number])
     return Texts({digest: Text(salt, text) for digest, salt, text in rows})
 
 
-def erase(db: Db, digests: Iterable[Digest]) -> None:
+def erase_texts(db: Db, digests: Iterable[Digest]) -> None:
     """The database refuses unless an entry already lists them as erased."""
     _leave_no_copies(db)
     for digest in digests:
