@@ -120,7 +120,7 @@ def _clear_out(data: Path, person: Person, now: datetime) -> None:
 def _running() -> dict[Folder, subprocess.Popen[bytes]]:
     with _lock:
         for folder in [folder for folder, worker in _workers.items() if worker.poll() is not None]:
-            del _workers[folder]
+            _workers.pop(folder).communicate()  # closes its pipe
         return dict(_workers)
 
 
@@ -129,6 +129,6 @@ def _worker(data: Path, folder: Folder) -> subprocess.Popen[bytes]:
     paths = [str(Path(trainer.__file__).parent.parent), os.environ.get("PYTHONPATH")]
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "trainer.services.reviews.worker", data, folder.path],
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,  # The worker ends when this closes, however the server does.
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
     )

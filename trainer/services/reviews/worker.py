@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import UTC, datetime, tzinfo
@@ -207,7 +208,13 @@ def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]
         file.writelines(csv_chunks(header, rows, bom=True))
 
 
+def _end_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)  # Nothing is sent, so this returns when the pipe closes.
+    os._exit(1)
+
+
 def main(data: str, review: str) -> None:
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
     if sys.platform != "win32":
         os.nice(10)  # people at the tables come first
     try:
