@@ -63,7 +63,7 @@ def test_any_encoding_delimiter_and_line_ending(encoding, delimiter, newline):
     content = newline.join(lines).replace("~", delimiter).encode(encoding)
     assert names(content) == [(4, "Zoë"), (6, "007")]
     assert amounts_of(content) == [500, None]
-    assert sheet(content).ignored == ("Notes",)
+    assert sheet(content).unread == {"Notes": 1}
 
 
 def amounts_of(content):

@@ -1,25 +1,23 @@
 """The one reader of sheets: a file and its expected columns in, numbered rows out."""
 
 import io
-import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, time
 from functools import cached_property
-from itertools import islice
 from typing import IO, TypeVar
 
-from trainer.rules.errors import RefusedError, listed, quoted
+from trainer.rules.errors import RefusedError
 from trainer.rules.money import Cents, DecimalMark
 from trainer.sheets import cells, dates
-from trainer.sheets.columns import Column, Header, Holds, check_header, match_header, squeezed
+from trainer.sheets.columns import Column, Holds
 from trainer.sheets.delimited import delimited_grids
 from trainer.sheets.grid import Cell, Grid, Progress, Record, SheetError
 from trainer.sheets.habits import Habits, survey
-from trainer.sheets.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_ROWS_ABOVE_HEADER
+from trainer.sheets.header import Header, find_header, has_content
+from trainer.sheets.limits import MAX_FILE_BYTES, MAX_ROWS
+from trainer.sheets.questions import AnswersFor, no_answers, squeezed
 
 _T = TypeVar("_T")
-# Empty, or only a ruled line.
-_NO_CONTENT = re.compile(r"[\s\x00\x1a\ufeff\-–—_=*`]*")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one locked with a password",
     b"%PDF": "a PDF",
@@ -30,6 +28,7 @@ def read_sheet(
     file: IO[bytes],
     columns: Sequence[Column],
     *,
+    answers: AnswersFor = no_answers,
     progress: Progress | None = None,
     max_rows: int = MAX_ROWS,
 ) -> "Sheet":
@@ -40,9 +39,7 @@ def read_sheet(
     >>> [(row.line, row.text("name"), row.amount("total")) for row in sheet]
     [(3, 'Ada', 750), (4, 'Bo', 150000)]
     """
-    grid, header = _find_header(_grids(file), columns)
-    check_header(header, columns)
-    return Sheet(grid, header, columns, progress, max_rows)
+    return Sheet(find_header(_grids(file), columns, answers), columns, progress, max_rows)
 
 
 class Sheet:
@@ -50,17 +47,16 @@ class Sheet:
 
     def __init__(
         self,
-        grid: Grid,
         header: Header,
         columns: Sequence[Column],
         progress: Progress | None,
         max_rows: int,
     ) -> None:
-        self.places = header.places
+        self.header, self.places = header, header.places
         """Where each column that was found stands."""
-        self.ignored = header.ignored
-        """The headings of the columns that are not read."""
-        self._grid, self._header, self._columns = grid, header.record, columns
+        self.unread = header.unread
+        """Where each column stands that is neither read nor ignored on purpose, by its heading."""
+        self._grid, self._header, self._columns = header.grid, header.record, columns
         self._progress, self._max_rows = progress, max_rows
 
     def __iter__(self) -> Iterator["Row"]:
@@ -94,7 +90,7 @@ class Sheet:
 
     def _records(self, progress: Progress | None = None) -> Iterator[Record]:
         headings = [(at, squeezed(self._header.cells[at])) for at in self.places.values()]
-        for record in filter(_has_content, self._grid.records(progress)):
+        for record in filter(has_content, self._grid.records(progress)):
             # Files pasted together repeat their header.
             repeated = all(
                 at < len(record.cells) and squeezed(record.cells[at]) == heading
@@ -181,47 +177,3 @@ def _grids(file: IO[bytes]) -> Sequence[Grid]:
 
         return worksheets(file)
     return delimited_grids(file, size)
-
-
-def _has_content(record: Record) -> bool:
-    return bool(record.problem) or not all(
-        isinstance(cell, str) and _NO_CONTENT.fullmatch(cell) for cell in record.cells
-    )
-
-
-def _find_header(grids: Sequence[Grid], columns: Sequence[Column]) -> tuple[Grid, Header]:
-    required = [column.key for column in columns if column.required]
-    found: list[tuple[Grid, Header]] = []
-    nearest = Header(Record(0, ()), {})
-    for grid in grids:
-        for record in islice(filter(_has_content, grid.records()), MAX_ROWS_ABOVE_HEADER + 1):
-            if len(record.cells) > MAX_COLUMNS:
-                record = Record(record.line, (), f"A sheet has at most {MAX_COLUMNS} columns.")
-            header = match_header(record._replace(cells=()) if record.problem else record, columns)
-            if header.places and all(key in header.places for key in required):
-                found.append((grid, header))
-                break
-            nearest = max(nearest, Header(record, header.places), key=_promise)
-        if found and grid.delimiter:
-            break
-    if len(found) > 1:
-        names = listed(quoted(grid.name) for grid, _ in found)
-        raise SheetError(f"The sheets {names} all have these columns. Give one at a time.")
-    if found:
-        return found[0]
-    raise _no_header(nearest, required)
-
-
-def _promise(header: Header) -> tuple[int, bool]:
-    return len(header.places), bool(header.record.problem)
-
-
-def _no_header(nearest: Header, required: Sequence[str]) -> SheetError:
-    line, _, problem = nearest.record
-    if problem:
-        return SheetError(f"No header was found. {problem}", line=line)
-    if nearest.places:
-        missing = listed((key for key in required if key not in nearest.places), "or")
-        return SheetError(f"The header has no {missing} column.", line=line)
-    wanted = f" It needs the columns {listed(required)}." if required else ""
-    return SheetError(f"No header was found at the top of the file.{wanted}")

@@ -6,7 +6,7 @@ from typing import IO
 
 from trainer.pit.reviews.rounds import RefusedRow, Reviewed, RoundReviewer, RulesAt, SettledRow
 from trainer.pit.reviews.rows import COLUMNS, read_hand_id, review_header
-from trainer.sheets import Progress, Row, SheetError, read_sheet
+from trainer.sheets import AnswersFor, Progress, Row, SheetError, no_answers, read_sheet
 
 __all__ = ["RefusedRow", "Review", "Reviewed", "RulesAt", "SettledRow", "review_header"]
 
@@ -27,19 +27,20 @@ class Review:
         file: IO[bytes],
         rules_at: RulesAt,
         *,
+        answers: AnswersFor = no_answers,
         progress: Progress | None = None,
         needs_time: bool = True,
         now: datetime | None = None,
     ) -> None:
-        self._sheet = read_sheet(file, COLUMNS, progress=progress)
+        self.sheet = read_sheet(file, COLUMNS, answers=answers, progress=progress)
         self._reviewer = RoundReviewer(rules_at, needs_time=needs_time, now=now)
-        if not any(key.startswith("paid") for key in self._sheet.places):
+        if not any(key.startswith("paid") for key in self.sheet.places):
             raise SheetError("The header has no paid column.")
 
     @property
     def ignored_columns(self) -> tuple[str, ...]:
         """Show these: a bet under a heading that is not known would otherwise go unnoticed."""
-        return self._sheet.ignored
+        return tuple(self.sheet.unread)
 
     def __iter__(self) -> Iterator[Reviewed]:
         hand, incomplete = "", False
@@ -47,7 +48,7 @@ class Review:
         # A row whose hand cannot be read may belong to the round before it or the one after.
         strays: list[RefusedRow] = []
         after_stray = False
-        for row in self._sheet:
+        for row in self.sheet:
             try:
                 own = read_hand_id(row)
             except SheetError as error:

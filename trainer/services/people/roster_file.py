@@ -47,7 +47,7 @@ def read_roster(file: IO[bytes]) -> Roster:
     sheet = read_sheet(file, _COLUMNS, max_rows=MAX_PEOPLE)
     if "name" not in sheet.places and not {"first_name", "last_name"} <= sheet.places.keys():
         raise SheetError("The header has no name column, nor both first name and last name.")
-    roster = Roster([], [], sheet.ignored)
+    roster = Roster([], [], tuple(sheet.unread))
     for row in sheet:
         try:
             roster.entries.append(Entry(row.line, _details(row)))

@@ -1,0 +1,184 @@
+"""Finding a sheet's header, under any title, and what has to be asked about it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+
+from trainer.rules.errors import RefusedError, listed, quoted
+from trainer.sheets.cells import read_text
+from trainer.sheets.columns import Column, doubt_about, fault_in, match_columns, missing
+from trainer.sheets.grid import Cell, Grid, Record, SheetError
+from trainer.sheets.limits import MAX_COLUMNS, MAX_ROWS_ABOVE_HEADER
+from trainer.sheets.questions import (
+    COLUMN,
+    IGNORE,
+    LONGEST_HEADING,
+    AnswersFor,
+    HeaderError,
+    Question,
+    question_id,
+    squeezed,
+)
+
+# Empty, or only a ruled line.
+_NO_CONTENT = re.compile(r"[\s\x00\x1a\ufeff\-–—_=*`]*")
+# The top of a file, empty rows included. A million of them are not searched through.
+_MOST_LINES_SEARCHED = 2_000
+_EXAMPLES = 3
+_LONGEST_EXAMPLE = 30
+
+
+class Header:
+    """A record, read as the headings of the rows below it."""
+
+    def __init__(
+        self, grid: Grid, record: Record, columns: Sequence[Column], answers_for: AnswersFor
+    ) -> None:
+        self.grid, self.record, self._columns = grid, record, columns
+        self._typed = [_shown(cell)[:LONGEST_HEADING] for cell in record.cells]
+        self.headings = list(_told_apart(self._typed))
+        """One for each cell, and no two alike."""
+        self.names = [text for text in self._typed if text]
+        """The headings as typed, by which the answers are remembered."""
+        self.answers = answers_for(self.names)
+        self.places, self.guessed = match_columns(self.headings, columns, self.answers)
+        self.fits = bool(self.places) and not missing(columns, self.places)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """One for each column that has a heading or a value, answered or not."""
+        examples: list[dict[str, None]] = [{} for _ in self.headings]
+        below = (record for record in _top(self.grid) if record.line > self.record.line)
+        for record in islice(below, MAX_ROWS_ABOVE_HEADER):
+            for found, cell in zip(examples, record.cells, strict=False):
+                if len(found) < _EXAMPLES and (text := _shown(cell)):
+                    found[text[:_LONGEST_EXAMPLE] + "…" * (len(text) > _LONGEST_EXAMPLE)] = None
+        return [
+            Question(COLUMN, heading, list(examples[place]), self._answer(place))
+            for place, heading in enumerate(self.headings)
+            if self._typed[place] or examples[place] or self._answer(place)
+        ]
+
+    @cached_property
+    def unread(self) -> dict[str, int]:
+        """The place of each column that is neither read nor ignored on purpose, by its heading."""
+        places = {h: place for place, h in enumerate(self.headings) if not self._answer(place)}
+        if all(self._typed[place] for place in places.values()):
+            return places
+        return {one.text: places[one.text] for one in self.questions if not one.answer}
+
+    @property
+    def fault(self) -> str:
+        """Why the rows cannot be read under these headings, or "" if they can."""
+        given = [self._answer(place) for place in range(len(self.headings))]
+        own = {squeezed(self._typed[self.places[key]]) for key in self.places.keys() - self.guessed}
+        faults = [fault_in(self._columns, given)]
+        for heading, answer in zip(self._typed, given, strict=True):
+            if heading and not answer:
+                if squeezed(heading) in own:
+                    faults.append(f"Two columns are headed {quoted(heading)}. Ignore one.")
+                faults.append(doubt_about(heading, self._columns, self.places))
+        return next(filter(None, faults), "")
+
+    @property
+    def likeness(self) -> int:
+        """How much the record looks like headings: words without figures, above all our own."""
+        if len(self.names) < 2 or (not self.places and any(map(_is_figure, self.names))):
+            return len(self.places)
+        return sum(squeezed(name).isalpha() for name in self.names) + 2 * len(self.places)
+
+    def _answer(self, place: int) -> str:
+        given = self.answers.get(question_id(COLUMN, self.headings[place]), "")
+        if given == IGNORE or given in self.places:
+            return given
+        return next((key for key, at in self.places.items() if at == place), "")
+
+
+def find_header(grids: Sequence[Grid], columns: Sequence[Column], answers: AnswersFor) -> Header:
+    """The first record that has every required column.
+
+    Failing that, raises `HeaderError` about the record that looks most like a header.
+    """
+    found: list[Header] = []
+    nearest: list[Header] = []
+    for grid in grids:
+        header = _search(grid, columns, answers)
+        if header:
+            (found if header.fits else nearest).append(header)
+        if found and grid.delimiter:
+            break
+    header = _only(found, columns) if found else max(nearest, key=_promise, default=None)
+    if header and header.places:
+        if fault := header.fault:
+            raise HeaderError(fault, header.record.line, header.questions)
+        return header
+    if header and header.record.problem:
+        raise SheetError(f"No header was found. {header.record.problem}", line=header.record.line)
+    required = missing(columns, ())
+    cause = "No header was found at the top of the file."
+    cause += f" It needs the columns {listed(required)}." if required else ""
+    if header and header.likeness:
+        raise HeaderError(cause, None, header.questions)
+    raise SheetError(cause)
+
+
+def has_content(record: Record) -> bool:
+    return bool(record.problem) or not all(
+        isinstance(cell, str) and _NO_CONTENT.fullmatch(cell) for cell in record.cells
+    )
+
+
+def _top(grid: Grid) -> Iterator[Record]:
+    return filter(has_content, islice(grid.records(), _MOST_LINES_SEARCHED))
+
+
+def _search(grid: Grid, columns: Sequence[Column], answers: AnswersFor) -> Header | None:
+    """The grid's first record that fits, or else its most promising. None if it is empty."""
+    nearest = None
+    for record in islice(_top(grid), MAX_ROWS_ABOVE_HEADER + 1):
+        if len(record.cells) > MAX_COLUMNS:
+            record = Record(record.line, (), f"A sheet has at most {MAX_COLUMNS} columns.")
+        header = Header(grid, record, columns, answers)
+        if header.fits:
+            return header
+        nearest = max(nearest or header, header, key=_promise)
+    return nearest
+
+
+def _promise(header: Header) -> tuple[int, bool, int]:
+    return header.likeness, bool(header.record.problem), -header.record.line
+
+
+def _only(found: Sequence[Header], columns: Sequence[Column]) -> Header:
+    """The one worksheet that fits. One that needs no guess comes before those that do."""
+    sure = [one for one in found if not missing(columns, one.places.keys() - one.guessed)]
+    first, *others = sure or found
+    if others:
+        names = listed(quoted(one.grid.name) for one in (first, *others))
+        raise SheetError(f"The sheets {names} all have these columns. Give one at a time.")
+    return first
+
+
+def _told_apart(headings: Sequence[str]) -> Iterator[str]:
+    """
+    >>> list(_told_apart(["Name", "", "name"]))
+    ['Name', 'Column 2', 'name (2)']
+    """
+    seen: Counter[str] = Counter()
+    for place, heading in enumerate(headings, 1):
+        heading = heading or f"Column {place}"
+        seen[key := question_id(COLUMN, heading)] += 1
+        yield heading if seen[key] == 1 else f"{heading} ({seen[key]})"
+
+
+def _is_figure(text: str) -> bool:
+    return squeezed(text).isdigit()
+
+
+def _shown(cell: Cell) -> str:
+    with suppress(RefusedError):
+        return read_text(cell)
+    return ""
