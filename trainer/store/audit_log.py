@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from trainer.store.connection import Db, from_ms, to_ms
 from trainer.store.people import Person
+from trainer.store.search import plain
 
 
 class Area(StrEnum):
@@ -44,18 +45,14 @@ def find(
 ) -> list[Entry]:
     """Newest first. `text` is in the change or its actor's names; `before` is an entry's id."""
     # SQLite's own lower() knows only ASCII.
-    db.register_function(_folded, deterministic=True)
+    db.register_function(plain, deterministic=True)
     rows = db.all(
         """SELECT audit_log.id, at, username, name, area, change
            FROM audit_log LEFT JOIN people ON people.id = actor_id
            WHERE audit_log.id < coalesce(:before, 1 << 62)
              AND (:area IS NULL OR area = :area)
-             AND (:text = '' OR instr(_folded(printf('%s %s %s', username, name, change)), :text))
+             AND (:text = '' OR instr(plain(printf('%s %s %s', username, name, change)), :text))
            ORDER BY audit_log.id DESC LIMIT :limit OFFSET :offset""",
-        {"area": area, "text": _folded(text), "before": before, "limit": limit, "offset": offset},
+        {"area": area, "text": plain(text), "before": before, "limit": limit, "offset": offset},
     )
     return [Entry(entry_id, from_ms(at), *rest) for entry_id, at, *rest in rows]
-
-
-def _folded(text: str) -> str:
-    return text.casefold()

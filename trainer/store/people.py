@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from trainer.store.connection import Db, from_ms_or_none, to_ms
+from trainer.store.search import plain
 
 
 class Role(StrEnum):
@@ -87,9 +88,9 @@ def find(
              AND (:active IS NULL OR active = :active)""",
         {"role": role, "group": group, "active": active},
     )
-    found = sorted(map(from_row, rows), key=lambda person: (_plain(person.name), person.id))
-    for word in _plain(text).split():
-        found = [person for person in found if word in _plain(f"{person.name} {person.username}")]
+    found = sorted(map(from_row, rows), key=lambda person: (plain(person.name), person.id))
+    for word in plain(text).split():
+        found = [person for person in found if word in plain(f"{person.name} {person.username}")]
     return found
 
 
@@ -150,11 +151,3 @@ def set_credentials(db: Db, person_id: int, new: Credentials) -> None:
 
 def _role_words(roles: frozenset[Role]) -> str:
     return " ".join(role for role in Role if role in roles)
-
-
-def _plain(text: str) -> str:
-    """Without case or accents, so that Élodie sorts beside Elsa and is found as elodie."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
