@@ -45,20 +45,31 @@ def is_password(db: Db, person: Person | None, password: str) -> bool:
         )
 
 
+def new_code(now: datetime) -> tuple[str, Credentials]:
+    """A one-time code, and what the database keeps of it."""
+    bits = secrets.randbits(60)
+    letters = "".join(_CODE_LETTERS[bits >> shift & 31] for shift in range(0, 60, 5))
+    code = f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
+    return code, Credentials(None, _code_hash(code), now + CODE_LIFE)
+
+
 def issue_code(db: Db, person: Person, now: datetime) -> str:
     """Replace the person's password with a one-time code, and end their sessions."""
-    code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(3))
+    code, credentials = new_code(now)
     with db.writing():
-        people.set_credentials(db, person.id, Credentials(None, _code_hash(code), now + CODE_LIFE))
+        people.set_credentials(db, person.id, credentials)
         sessions.end_all(db, person.id)
     return code
 
 
 def is_code(db: Db, person: Person, code: str, now: datetime) -> bool:
-    _, stored, expires_at = people.credentials(db, person.id)
-    if stored is None or expires_at is None or expires_at < now:
-        return False
-    return hmac.compare_digest(stored, _code_hash(code))
+    held = people.credentials(db, person.id)
+    return matches_code(held, code) and bool(held.code_expires_at and held.code_expires_at >= now)
+
+
+def matches_code(held: Credentials, code: str) -> bool:
+    """Whether this is the code that the credentials hold, expired or not."""
+    return hmac.compare_digest(held.code_hash or "", _code_hash(code))
 
 
 def _code_hash(code: str) -> str:
