@@ -1,13 +1,15 @@
 """Working through hands as a dealer would, with the rules engine as the answer key."""
 
+from dataclasses import replace
 from random import Random
 
 from trainer.rules import format_amount, settle
 from trainer.rules.games import GAMES
 from trainer.services import attempts as hands
 from trainer.services import exams
-from trainer.store import attempts, rule_versions
+from trainer.store import attempts, rule_versions, settings
 from trainer.store import exams as sittings
+from trainer.store.settings import House
 
 
 def open_hand(db, person):
@@ -34,6 +36,11 @@ def answer(site, page, button="Answer", **instead):
     """Answer the page's hand rightly, but for any nets that are given by their wager."""
     nets = nets_due(site.db, open_hand(site.db, page.visitor.person))
     return page.submit(button, typed(nets | {f"1-{key}": net for key, net in instead.items()}))
+
+
+def switch_off(site, *games):
+    """Offer every game but these."""
+    settings.save(site.db, replace(settings.load(site.db, House), games_off=list(games)))
 
 
 def version_of(site, game="heads-up"):

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.support.training import answer, open_hand
+from tests.support.training import answer, open_hand, switch_off
 from trainer.store import assignments
 
 
@@ -112,3 +112,53 @@ def test_what_cannot_be_set_is_refused_and_the_form_kept(site, dealer, superviso
     assert message in page.text
     assert [box["value"] for box in page.soup.select("[name=skill][checked]")] == ["kicker", "tie"]
     assert assignments.latest(site.db, 9) == []
+
+
+def test_a_withdrawn_one_deals_no_more_and_its_count_stands_still(site, dealer, supervisor):
+    page = assign(supervisor)
+    second = answer(site, dealer.get("/").submit("Start"), "Check").submit("Next hand")
+    page.submit("Withdraw")
+    site.wait(seconds=5)
+    summary = answer(site, second, "Check").submit("Next hand")
+    assert "This assignment was withdrawn" in summary.text
+    assert "Hand 1 of" not in dealer.get("/practice").text
+    assert "Withdrawn 1 of 3" in supervisor.get("/assignments/1").text
+
+
+def test_a_withdrawn_one_cannot_be_changed_from_a_stale_page(site, dealer, supervisor):
+    assign(supervisor)
+    site.person("late", group="Class A")
+    stale = supervisor.get("/assignments/1")
+    stale.submit("Withdraw")
+    assert "was withdrawn" in stale.submit("Set it for them too").text
+    page = stale.submit("Change the date", due_on="2031-03-30")
+    assert "was withdrawn" in page.text
+    assert "Due 21 Mar 2031" in page.text
+    assert "Sample late" not in page.text
+
+
+def test_it_is_on_hold_and_never_overdue_while_its_game_is_switched_off(site, dealer, supervisor):
+    assign(supervisor)
+    home = dealer.get("/")
+    feedback = answer(site, home.submit("Start"), "Check")
+    switch_off(site, "heads-up")
+    assert "Five more minutes" not in feedback.submit("Next hand").text
+    page = home.submit("Start")
+    assert (page.path, "is switched off" in page.text) == ("/", True)
+    assert "Your assignments" not in page.text
+
+    site.wait(days=8)
+    supervisor = site.signed_in("supervisor")
+    assert supervisor.get("/assignments").texts(".badge") == ["On hold"]
+    page = supervisor.get("/assignments/1")
+    assert "Heads Up Hold'em is switched off" in page.text
+    assert page.texts(".badge") == ["On hold", "On hold"]
+    switch_off(site)
+    assert "1 of 3 answered" in site.signed_in("dealer").get("/").text
+
+
+def test_it_is_on_hold_when_new_rules_leave_none_of_its_skills(site, dealer, supervisor):
+    supervisor.get("/assignments/new?game=heads-up&group=Class+A&skill=no-wrap").submit("Assign")
+    site.set_rules(wraparound_straights=True)
+    assert "Your assignments" not in dealer.get("/").text
+    assert "None of its skills can come up" in supervisor.get("/assignments/1").text

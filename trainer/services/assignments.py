@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from trainer.drills.plans import Plan
 from trainer.drills.skills import find_skill
 from trainer.rules import RefusedError
+from trainer.rules.games import GAMES
 from trainer.services import practice
+from trainer.services.settings import require_offered
 from trainer.store import assignments, people, runs, settings
 from trainer.store.assignments import Assignment, Progress
 from trainer.store.attempts import Mode
@@ -29,6 +32,7 @@ class State(StrEnum):
     DONE_LATE = "done late"
     DONE = "done"
     WITHDRAWN = "withdrawn"
+    ON_HOLD = "on hold"
 
 
 class Task(NamedTuple):
@@ -41,7 +45,7 @@ class Task(NamedTuple):
 
     @property
     def to_do(self) -> bool:
-        return not (self.progress.done_at or self.assignment.withdrawn_at)
+        return self.state in (State.NOT_STARTED, State.STARTED, State.OVERDUE)
 
 
 def assign(
@@ -56,11 +60,10 @@ def assign(
     note: str = "",
     now: datetime,
 ) -> int:
-    """Set work for these dealers and for those who are in the group now."""
+    """Assign work to these dealers and to the group's present members, and return its id."""
     with db.writing():
         _check_due(db, due_on, now)
-        if plan.game in settings.load(db, House).games_off:
-            raise RefusedError("The house does not offer this game.")
+        require_offered(db, plan.game)
         rules = practice.version_for(db, plan, now).rules
         for skill in plan.skills:
             find_skill(rules, skill)
@@ -84,24 +87,47 @@ def assign(
 
 def move_due_date(db: Db, assignment: Assignment, due_on: date, now: datetime) -> None:
     with db.writing():
+        _refuse_if_withdrawn(db, assignment)
         _check_due(db, due_on, now)
         assignments.set_due(db, assignment.id, due_on)
 
 
 def newcomers(db: Db, assignment: Assignment) -> list[Person]:
-    """Those who have joined its group since it was set."""
+    """The dealers who have joined the assignment's group since it was set."""
     had = assignments.progress(db, assignment)
     return [person for person in _members(db, assignment.group) if person.id not in had]
+
+
+def add_newcomers(db: Db, assignment: Assignment) -> None:
+    with db.writing():
+        _refuse_if_withdrawn(db, assignment)
+        assignments.add_people(db, assignment.id, [one.id for one in newcomers(db, assignment)])
+
+
+def withdraw(db: Db, assignment: Assignment, now: datetime) -> None:
+    with db.writing():
+        assignments.withdraw(db, assignment.id, now)
+
+
+def why_on_hold(db: Db, plan: Plan, now: datetime) -> str | None:
+    """Why work to this plan cannot be dealt just now, or None if it can."""
+    if plan.game in settings.load(db, House).games_off:
+        return f"{GAMES[plan.game].name} is switched off."
+    if not plan.choices(practice.version_for(db, plan, now).rules):
+        return "None of its skills can come up under today's rules."
+    return None
 
 
 def work_on(db: Db, person: Person, assignment: Assignment, now: datetime, random: Random) -> int:
     """The id of the hand to answer next. The session lasts until the assignment is done."""
     with db.writing():
         progress = assignments.progress(db, assignment, person.id).get(person.id)
-        if progress is None or assignment.withdrawn_at:
+        if progress is None or assignments.is_withdrawn(db, assignment.id):
             raise RefusedError("This assignment is no longer set for you.")
         if progress.done_at:
             raise RefusedError("You have done this assignment.")
+        if why := why_on_hold(db, assignment.plan, now):
+            raise RefusedError(f"This assignment is on hold. {why}")
         last = runs.latest(db, person.id, Mode.PRACTICE)
         resuming = last and last.assignment_id == assignment.id
         if last and resuming and (hand := practice.next_hand(db, last.id, now, random)):
@@ -111,38 +137,50 @@ def work_on(db: Db, person: Person, assignment: Assignment, now: datetime, rando
 
 
 def tasks_of(db: Db, person: Person, now: datetime) -> list[Task]:
-    """The last set first."""
-    house = settings.load(db, House)
+    """A person's tasks, the newest first."""
     return [
-        _task(one, person, assignments.progress(db, one, person.id)[person.id], house, now)
+        task
         for one in assignments.of_person(db, person.id)
+        for task in _tasks(db, one, now, person.id)
     ]
 
 
 def tasks_in(db: Db, assignment: Assignment, now: datetime) -> list[Task]:
-    """Those who are furthest behind first. Someone deactivated shows only if they did it."""
-    house = settings.load(db, House)
+    """An assignment's tasks, furthest behind first. A deactivated person's shows only if done."""
     tasks = [
-        _task(assignment, person, progress, house, now)
-        for person_id, progress in assignments.progress(db, assignment).items()
-        if (person := people.get(db, person_id)) and (person.active or progress.done_at)
+        one for one in _tasks(db, assignment, now) if one.person.active or one.progress.done_at
     ]
     return sorted(tasks, key=lambda task: (task.progress.answered, task.person.name.casefold()))
 
 
-def _task(
-    assignment: Assignment, person: Person, progress: Progress, house: House, now: datetime
-) -> Task:
-    late = (progress.done_at or now).astimezone(house.zone).date() > assignment.due_on
-    if progress.done_at:
-        state = State.DONE_LATE if late else State.DONE
-    elif assignment.withdrawn_at:
-        state = State.WITHDRAWN
-    elif late:
-        state = State.OVERDUE
-    else:
-        state = State.STARTED if progress.answered else State.NOT_STARTED
-    return Task(assignment, person, progress, state)
+def _tasks(
+    db: Db, assignment: Assignment, now: datetime, person_id: int | None = None
+) -> list[Task]:
+    zone = settings.load(db, House).zone
+    on_hold = cache(lambda: why_on_hold(db, assignment.plan, now))
+
+    def state(progress: Progress) -> State:
+        late = (progress.done_at or now).astimezone(zone).date() > assignment.due_on
+        if progress.done_at:
+            return State.DONE_LATE if late else State.DONE
+        if assignment.withdrawn_at:
+            return State.WITHDRAWN
+        if on_hold():
+            return State.ON_HOLD
+        if late:
+            return State.OVERDUE
+        return State.STARTED if progress.answered else State.NOT_STARTED
+
+    return [
+        Task(assignment, person, progress, state(progress))
+        for id, progress in assignments.progress(db, assignment, person_id).items()
+        if (person := people.get(db, id))
+    ]
+
+
+def _refuse_if_withdrawn(db: Db, assignment: Assignment) -> None:
+    if assignments.is_withdrawn(db, assignment.id):
+        raise RefusedError("Nothing was changed. This assignment was withdrawn.")
 
 
 def _members(db: Db, group: str) -> list[Person]:

@@ -12,6 +12,7 @@ from trainer.drills.questions import Value
 from trainer.rules import RefusedError
 from trainer.services import attempts as hands
 from trainer.services.attempts import Quiz
+from trainer.services.settings import require_offered
 from trainer.store import attempts, rule_versions, runs, settings
 from trainer.store import exams as sittings
 from trainer.store.attempts import Attempt, Mode
@@ -75,8 +76,7 @@ def open_sittings(
         raise RefusedError("Choose who is to sit the exam.", field="people")
     with db.writing():
         end_overdue(db, now)
-        if game.id in settings.load(db, House).games_off:
-            raise RefusedError("The house does not offer this game.")
+        require_offered(db, game.id)
         terms, opened = terms_for(db, game.id), []
         for dealer in dealers:
             had = sittings.open_for(db, dealer.id)

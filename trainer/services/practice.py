@@ -10,8 +10,9 @@ from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt, Plan, deal
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
-from trainer.services.referrals import take_up
-from trainer.store import attempts, referrals, rule_versions, runs, settings, skill_records
+from trainer.services import referrals
+from trainer.services.settings import require_offered
+from trainer.store import assignments, attempts, rule_versions, runs, settings, skill_records
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db
 from trainer.store.people import Person
@@ -37,8 +38,7 @@ def start(
 ) -> int:
     """End any session in progress and begin another. Gives its first hand's id."""
     with db.writing():
-        if plan.game in settings.load(db, House).games_off:
-            raise RefusedError("The house does not offer this game.", field="game")
+        require_offered(db, plan.game)
         rules = version_for(db, plan, now).rules
         try:
             antes(rules, plan.limit)
@@ -59,7 +59,7 @@ def carry_on(db: Db, person: Person, now: datetime, random: Random) -> int:
         games = [game.id for game in settings.load(db, House).games]
         referred = [one.round.game.id for one in referrals.waiting(db, person.id)]
         if last and last.plan.game in games and now - last.started_at < _STALE_AFTER:
-            hand = None if set(referred) & set(games) else next_hand(db, last.id, now, random)
+            hand = None if referred else next_hand(db, last.id, now, random)
             if hand:
                 return hand
         wanted = [*referred, last and last.plan.game]
@@ -76,12 +76,20 @@ def next_hand(db: Db, run_id: int, now: datetime, random: Random) -> int | None:
         if run is None or run.ended_at:
             return None
         hands = attempts.of_run(db, run.id)
-        if still_open := [hand for hand in hands if hand.score is None]:
-            return still_open[0].id
-        if share_done(run, hands) >= 1 or run.plan.game in settings.load(db, House).games_off:
+        if share_done(run, hands) >= 1 or why_called_off(db, run):
             runs.end(db, run.id, now)
             return None
-        return _deal(db, run, hands, now, random)
+        still_open = [hand.id for hand in hands if hand.score is None]
+        return still_open[0] if still_open else _deal(db, run, hands, now, random)
+
+
+def why_called_off(db: Db, run: Run) -> str | None:
+    """Why a session can deal no more hands, or None if it can."""
+    if run.plan.game in settings.load(db, House).games_off:
+        return "This game is switched off."
+    if run.assignment_id and assignments.is_withdrawn(db, run.assignment_id):
+        return "This assignment was withdrawn."
+    return None
 
 
 def share_done(run: Run, hands: Sequence[Attempt]) -> float:
@@ -141,7 +149,7 @@ def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: R
             if referral.round.game.id == plan.game:
                 hand = Dealt(referral.round, Setup(referred=True), referral.skill)
                 attempt_id = add(hand, referral.version_id)
-                take_up(db, run.person_id, referral, attempt_id)
+                referrals.take_up(db, run.person_id, referral, attempt_id)
                 return attempt_id
     records = skill_records.load(db, run.person_id, plan.game)
     targets = [hand.target for hand in earlier]

@@ -7,11 +7,13 @@ from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_shown
 from trainer.rules import Round, settle
 from trainer.rules.house import CapScope
-from trainer.store import referrals, skill_records
+from trainer.services.settings import require_offered
+from trainer.store import referrals, settings, skill_records
 from trainer.store.connection import Db
 from trainer.store.people import Person
 from trainer.store.referrals import Referral
 from trainer.store.rule_versions import Version
+from trainer.store.settings import House
 
 # Enough for the coach to treat the skill as a weak spot until it is shown to be sound.
 _DOUBT = 0.6
@@ -20,7 +22,7 @@ _DOUBT = 0.6
 def refer(
     db: Db, dealer: Person, round: Round, seat_number: int, version: Version, now: datetime
 ) -> int:
-    """The hand is dealt to them next. Gives the new id."""
+    """Queue the hand as the dealer's next in practice, and return the referral's id."""
     seats = sorted(round.seats, key=lambda seat: seat.number != seat_number)
     cap = version.rules.max_payout
     # Other seats matter only when they share a cap.
@@ -28,11 +30,18 @@ def refer(
     settlement = settle(round, version.rules)
     skill = next(iter(skills_shown(settlement, settlement.seats[0])), None)
     with db.writing():
+        require_offered(db, round.game.id)
         return referrals.add(db, dealer.id, version.id, round, skill, now)
 
 
+def waiting(db: Db, person_id: int) -> list[Referral]:
+    """The person's undealt referrals in the games that the house offers, oldest first."""
+    off = settings.load(db, House).games_off
+    return [one for one in referrals.waiting(db, person_id) if one.round.game.id not in off]
+
+
 def take_up(db: Db, person_id: int, referral: Referral, attempt_id: int) -> None:
-    """Its skill comes up more often from now on. Until now it could be withdrawn without trace."""
+    """Mark a referral as dealt, and have the coach treat its skill as a weak spot."""
     referrals.mark_dealt(db, referral.id, attempt_id)
     game, skill = referral.round.game.id, referral.skill
     if skill:

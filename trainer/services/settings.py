@@ -7,12 +7,22 @@ from hashlib import sha256
 
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
+from trainer.rules.games import GAMES
 from trainer.rules.money import dollars
 from trainer.store import audit_log, settings
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
 from trainer.store.people import Person
 from trainer.store.settings import House
+
+
+def require_offered(db: Db, game_id: str) -> None:
+    """Refuse a game that the house has switched off."""
+    if game_id in settings.load(db, House).games_off:
+        raise RefusedError(
+            f"The house does not offer this game: {GAMES[game_id].name} is switched off.",
+            field="game",
+        )
 
 
 def fingerprint(house: House) -> str:

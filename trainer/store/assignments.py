@@ -10,6 +10,7 @@ from typing import NamedTuple
 from trainer.drills.plans import Plan
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 
+_LARGEST = 1 << 62
 _ASSIGNMENTS = """SELECT assignments.*, people.name AS author_name
                   FROM assignments JOIN people ON people.id = author_id"""
 
@@ -80,6 +81,10 @@ def get(db: Db, assignment_id: int) -> Assignment | None:
     return _from_row(row) if row else None
 
 
+def is_withdrawn(db: Db, assignment_id: int) -> bool:
+    return bool(db.one("SELECT 1 FROM assignments WHERE id = ? AND withdrawn_at", [assignment_id]))
+
+
 def latest(db: Db, limit: int, offset: int = 0, *, before: int | None = None) -> list[Assignment]:
     """The last set first. `before` is an assignment's id."""
     rows = db.all(
@@ -101,14 +106,15 @@ def of_person(db: Db, person_id: int) -> list[Assignment]:
 
 
 def progress(db: Db, assignment: Assignment, person_id: int | None = None) -> dict[int, Progress]:
-    """By person's id, for everyone that it is set for or for one of them."""
+    """Progress by person's id, for one person or all. Hands after a withdrawal do not count."""
+    until = to_ms(assignment.withdrawn_at) if assignment.withdrawn_at else _LARGEST
     rows = db.all(
         """SELECT assignees.person_id, answered_at, correct FROM assignees
            LEFT JOIN runs USING (assignment_id, person_id)
-           LEFT JOIN attempts ON run_id = runs.id
+           LEFT JOIN attempts ON run_id = runs.id AND answered_at <= ?
            WHERE assignment_id = ? AND assignees.person_id BETWEEN ? AND ?
            ORDER BY answered_at""",
-        [assignment.id, person_id or 0, person_id or 1 << 62],
+        [until, assignment.id, person_id or 0, person_id or _LARGEST],
     )
     found: dict[int, Progress] = {}
     for person, answered_at, correct in rows:

@@ -96,6 +96,7 @@ def show(assignment_id: int) -> ResponseReturnValue:
         "assignments/show.html",
         assignment=assignment,
         page=page_of(service.tasks_in(db(), assignment, now())),
+        on_hold=service.why_on_hold(db(), assignment.plan, now()),
         newcomers=service.newcomers(db(), assignment),
         form=form,
     ), form.status
@@ -104,9 +105,7 @@ def show(assignment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:assignment_id>/newcomers")
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def add_newcomers(assignment_id: int) -> ResponseReturnValue:
-    with db().writing():
-        joined = service.newcomers(db(), _found(assignment_id))
-        assignments.add_people(db(), assignment_id, [person.id for person in joined])
+    service.add_newcomers(db(), _found(assignment_id))
     flash("It is now set for everyone in the group.")
     return _to(assignment_id)
 
@@ -114,8 +113,7 @@ def add_newcomers(assignment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:assignment_id>/withdraw")
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def withdraw(assignment_id: int) -> ResponseReturnValue:
-    with db().writing():
-        assignments.withdraw(db(), _found(assignment_id).id, now())
+    service.withdraw(db(), _found(assignment_id), now())
     flash("Withdrawn. The hands that were answered still count as practice.")
     return _to(assignment_id)
 

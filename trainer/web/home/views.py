@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 
 from trainer.drills.ladder import MAX_DRILL_SEATS, Drill
-from trainer.store import referrals
+from trainer.services import referrals
 from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, me
 from trainer.web.widgets.picking import last_practised, offered, rule_set_choices

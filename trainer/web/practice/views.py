@@ -72,6 +72,7 @@ def summary(run_id: int) -> ResponseReturnValue:
         run=run,
         hands=hands,
         scores=Scores.of(hand.score for hand in hands if hand.score),
+        called_off=practice.why_called_off(db(), run),
         to_redo=practice.skills_to_redo(hands),
     )
 

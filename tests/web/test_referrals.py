@@ -1,0 +1,28 @@
+import pytest
+
+from tests.support.training import switch_off, version_of
+from trainer.rules import RefusedError, read_round
+from trainer.services.referrals import refer
+
+HAND = {
+    "game": "heads-up",
+    "board": "7h 8h 9h 2c Kd",
+    "dealer": "Ah 3h",
+    "seats": [{"seat": 1, "cards": "Th 4h", "bets": {"ante": 25, "odds": 25, "raise": 25}}],
+}
+
+
+def test_a_hand_is_not_referred_in_a_game_that_is_switched_off(site):
+    switch_off(site, "heads-up")
+    with pytest.raises(RefusedError, match="Heads Up Hold'em is switched off"):
+        refer(site.db, site.person("dealer"), read_round(HAND), 1, version_of(site), site.now)
+
+
+def test_a_referred_hand_waits_unannounced_while_its_game_is_switched_off(site):
+    dealer = site.signed_in()
+    refer(site.db, dealer.person, read_round(HAND), 1, version_of(site), site.now)
+    switch_off(site, "heads-up")
+    assert "The pit has sent" not in dealer.get("/").text
+    switch_off(site)
+    assert "The pit has sent you 1 hand" in dealer.get("/").text
+    assert "A pit boss sent you this hand" in dealer.get("/practice").text
