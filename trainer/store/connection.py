@@ -60,6 +60,7 @@ class Db(sqlite_utils.Database):
         super().__init__(connection, execute_plugins=False, strict=True)
         self.execute("PRAGMA foreign_keys = ON")
         self.execute("PRAGMA synchronous = FULL")
+        self.execute("PRAGMA secure_delete = ON")  # Only some builds have it on by default.
         self._turn_to_write = turn_to_write
 
     @contextmanager

@@ -11,7 +11,7 @@ from itertools import chain, count
 from pathlib import Path
 from queue import Empty, LifoQueue
 
-from trainer.store import rule_versions
+from trainer.store import leftovers, rule_versions
 from trainer.store.connection import Db, StoreError, plain_errors
 from trainer.store.lock import sole_use
 from trainer.store.migrations import SCHEMA, applied_migrations, migrations
@@ -39,6 +39,8 @@ class Store:
         self._turn_to_write = threading.Lock()
         self._idle: LifoQueue[Db] = LifoQueue()
         self._held = ExitStack()
+        # Until it has been emptied. The last server may have been killed before it could be.
+        self.log_holds_erased_text = serving
         if not create:
             existing_database(directory)
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -71,6 +73,9 @@ class Store:
 
     def give_back(self, db: Db) -> None:
         db.rollback()
+        if self.log_holds_erased_text:
+            with suppress(sqlite3.Error):
+                self.log_holds_erased_text = not leftovers.empty_log(db)
         self._idle.put(db)
 
     def close(self) -> None:
@@ -95,6 +100,8 @@ class Store:
                 if applied and not locked:
                     advice = "Stop it before this newer release upgrades the database."
                     stack.enter_context(sole_use(self.directory, advice))
+                if applied and "006_case_index" in pending:
+                    db.vacuum()  # Release 0.1.0 could leave erased text in free pages.
                 if applied:
                     copy_database(db, automatic_backup_path(self.directory, f"before-{pending[0]}"))
                 with db.writing():

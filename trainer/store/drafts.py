@@ -1,9 +1,11 @@
 """Forms that were being filled in when a session ended. Each waits for whoever typed it."""
 
 import json
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import TypeAlias
 
+from trainer.store import leftovers
 from trainer.store.connection import Db, to_json, to_ms
 
 Fields: TypeAlias = list[tuple[str, str]]
@@ -36,6 +38,14 @@ def take(db: Db, person_id: int, page: str | None, now: datetime) -> tuple[str, 
         return None
     db.execute("DELETE FROM drafts WHERE person_id = ? AND page = ?", [person_id, row["page"]])
     return row["page"], [(name, value) for name, value in json.loads(row["fields"])]
+
+
+def erase(db: Db, is_unwanted: Callable[[str, Fields], bool]) -> None:
+    """Remove the drafts picked by page and fields, and every trace of those removed before."""
+    for rowid, page, fields in db.all("SELECT rowid, page, fields FROM drafts"):
+        if is_unwanted(page, json.loads(fields)):
+            db.execute("DELETE FROM drafts WHERE rowid = ?", [rowid])
+    leftovers.rewrite(db, "drafts")
 
 
 def discard_all(db: Db) -> None:

@@ -1,7 +1,11 @@
 """What happens around a ruling: notes, escalation, notifications, training and erasure."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
+from typing import NamedTuple
 
 from trainer.pit.cases.case import Case, Notification, Signature
 from trainer.pit.cases.hand import round_to_practise
@@ -9,13 +13,16 @@ from trainer.rules import RefusedError
 from trainer.services import referrals
 from trainer.services.cases.details import refuse_the_future
 from trainer.services.cases.entries import NO_FORM, Sent, add_entry, history, staff
-from trainer.store import audit_log, people, rule_versions
+from trainer.store import audit_log, drafts, leftovers, people, rule_versions
 from trainer.store.audit_log import Area
 from trainer.store.cases import chain
 from trainer.store.cases.chain import Act, CaseEntry
-from trainer.store.cases.texts import add_text, empty_the_log, erase_texts, texts_of
+from trainer.store.cases.texts import add_text, erase_texts, texts_of
 from trainer.store.connection import Db
+from trainer.store.drafts import Fields
 from trainer.store.people import Person
+
+_WAIT_FOR_READERS_SECONDS = 0.5
 
 
 def add_note(
@@ -93,8 +100,17 @@ def refer_to_training(
     )
 
 
-def erase(db: Db, number: int, admin: Person, now: datetime, *, everything: bool) -> int:
-    """Erase every version of the player details, or all the case's free text. Gives how many."""
+class Erasure(NamedTuple):
+    texts: int
+    """How many were removed."""
+    off_the_disk: bool
+    """False while a reader of the database keeps the old pages in its log."""
+    in_draft: Callable[[str, Fields], bool]
+    """Whether an unsent form, given its page and fields, may hold what was erased."""
+
+
+def erase(db: Db, number: int, admin: Person, now: datetime, *, everything: bool) -> Erasure:
+    """Erase every version of the player details, or all the case's free text, and its drafts."""
     with db.writing():
         entries, kept = history(db, number), texts_of(db, number)
         players = {entry.case.texts.get("player") for entry in entries}
@@ -102,11 +118,19 @@ def erase(db: Db, number: int, admin: Person, now: datetime, *, everything: bool
         players |= {entry.note for entry in entries if entry.act is Act.DETAILS}
         named = set().union(*(entry.digests for entry in entries))
         digests = sorted(d for d in kept if d in (named if everything else players))
+        in_draft = partial(_in_draft, number, [kept[d].text for d in kept if d in players])
+        drafts.erase(db, in_draft)
         if digests:
             made = Signature(staff(admin), now)
             chain.append(db, number, Act.ERASED, made, entries[-1].case, erased=digests)
-            erase_texts(db, digests)
             what = "player details and free text" if everything else "player details"
             audit_log.record(db, admin, Area.DATA, f"Erased the {what} of case {number}", now)
-    empty_the_log(db)
-    return len(digests)
+        erase_texts(db, digests)
+    return Erasure(len(digests), leftovers.empty_log(db, _WAIT_FOR_READERS_SECONDS), in_draft)
+
+
+def _in_draft(number: int, players: list[str], page: str, fields: Fields) -> bool:
+    """Whether a draft is of one of the case's own forms, or gives the same player on another."""
+    typed = dict(fields).get("player", "").replace("\r\n", "\n")
+    on_case = re.match(rf"/cases/{number}\b", page)
+    return bool(on_case) or any(player in typed for player in players)

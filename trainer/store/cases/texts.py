@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from trainer.pit.cases.case import Digest
+from trainer.store import leftovers
 from trainer.store.connection import Db
 
 ERASED = "(erased)"
@@ -33,7 +34,6 @@ def add_text(db: Db, number: int, text: str) -> Digest | None:
     """None for a blank. The salt goes when the text does, so a digest cannot confirm a guess."""
     if not text:
         return None
-    _leave_no_copies(db)
     new = Text(secrets.token_hex(16), text)
     db.add("case_texts", {"digest": new.digest, "case_id": number, **new._asdict()})
     return new.digest
@@ -45,17 +45,7 @@ def texts_of(db: Db, number: int) -> Texts:
 
 
 def erase_texts(db: Db, digests: Iterable[Digest]) -> None:
-    """The database refuses unless an entry already lists them as erased."""
-    _leave_no_copies(db)
+    """Remove texts from the database's pages. It refuses unless an entry lists them as erased."""
     for digest in digests:
         db.execute("DELETE FROM case_texts WHERE digest = ?", [digest])
-
-
-def empty_the_log(db: Db) -> None:
-    """After an erasure has been committed, since SQLite's log still holds the old pages."""
-    db.all("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
-def _leave_no_copies(db: Db) -> None:
-    # Otherwise a row that is deleted, or moved by a later insert, lingers in the file's free space.
-    db.all("PRAGMA secure_delete = ON")
+    leftovers.rewrite(db, "case_texts")

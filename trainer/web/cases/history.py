@@ -105,7 +105,7 @@ def _own_lines(entry: CaseEntry, texts: Texts) -> Iterator[str]:
         told = case.notified[-1]
         yield ", ".join(filter(None, [told.party, texts.read(told.who), when(told.at)]))
     elif entry.erased:
-        yield f"{plural(len(entry.erased), 'text')} erased for good."
+        yield f"{plural(len(entry.erased), 'text')} removed from the case."
 
 
 def _hand(case: Case) -> str:

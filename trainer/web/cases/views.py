@@ -30,8 +30,9 @@ from trainer.web.cases.forms import (
     dealer_choices,
 )
 from trainer.web.checks.link import check_url, url_of_fields, where_and_when
+from trainer.web.shell import unsaved
 from trainer.web.shell.access import allow
-from trainer.web.shell.context import db, me, now
+from trainer.web.shell.context import db, me, now, site
 from trainer.web.shell.navigation import can_open
 from trainer.web.shell.unsaved import submitted
 from trainer.web.widgets.downloads import download
@@ -45,6 +46,10 @@ blueprint.add_app_template_global(case_history.particulars)
 
 _READERS = (Role.PIT_BOSS, Role.ADMIN)
 _OPENERS = (Role.PIT_BOSS, Role.SUPERVISOR)
+_STILL_IN_THE_LOG = (
+    "Not finished. The text is off the case, but the database's log keeps a copy while a backup, "
+    "a download or another program is reading. It goes when they end. Press again to make sure."
+)
 
 
 @blueprint.get("")
@@ -165,12 +170,16 @@ def report(number: int) -> ResponseReturnValue:
 @blueprint.route("/<int:number>/erase", methods=["GET", "POST"])
 @allow(Role.ADMIN)
 def erase(number: int) -> ResponseReturnValue:
-    _history(number)
-    form = EraseForm()
+    entries, form = _history(number), EraseForm()
     if form.validate_on_submit():
-        count = follow_up.erase(db(), number, me(), now(), everything=form.scope.data == "all")
-        flash("Erased." if count else "There is no such text left on this case.")
-        return _onward(number)
+        erasure = follow_up.erase(db(), number, me(), now(), everything=form.scope.data == "all")
+        unsaved.discard(erasure.in_draft)
+        if erasure.off_the_disk:
+            done = erasure.texts or any(entry.erased for entry in entries)
+            flash("Erased." if done else "There is no such text on this case.")
+            return _onward(number)
+        site().store.log_holds_erased_text = True
+        form.form_errors.append(_STILL_IN_THE_LOG)
     return render_template("cases/erase.html", form=form, number=number), form.status
 
 

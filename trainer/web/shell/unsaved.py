@@ -10,7 +10,7 @@ shared terminal someone else may sign in first, and must neither see it nor wipe
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -64,6 +64,13 @@ class _Waiting:
             self._size -= size
             return draft
 
+    def discard(self, is_unwanted: Callable[[str, Fields], bool]) -> None:
+        with self._lock:
+            for key, (draft, size) in list(self._drafts.items()):
+                if is_unwanted(draft.page, draft.fields):
+                    del self._drafts[key]
+                    self._size -= size
+
 
 def install(app: Flask) -> None:
     app.extensions["unsaved"] = _Waiting()
@@ -113,6 +120,11 @@ def set_aside(page: str, typed: Iterable[tuple[str, str]]) -> None:
                 drafts.keep(db(), draft.person_id, page, draft.fields, now())
             return
     _waiting().put(draft)
+
+
+def discard(is_unwanted: Callable[[str, Fields], bool]) -> None:
+    """Drop the drafts in memory, whoever's they are, that are picked by page and fields."""
+    _waiting().discard(is_unwanted)
 
 
 def take_held() -> Draft | None:
