@@ -1,13 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.support.training import nets_due, open_hand, open_sitting
+from tests.support.training import nets_due, open_exam, open_hand
 from trainer.rules import format_amount
-from trainer.store import exams as sittings
+from trainer.store import exams
 
 
 def test_a_hand_by_keyboard_and_the_result_when_the_time_runs_out(site, open_page):
     dealer = site.person("dealer")
-    open_sitting(site, dealer)
+    open_exam(site, dealer)
     page = open_page("dealer", path="/exams/1/sit")
     page.get_by_role("button", name="Begin the exam").click()
     page.wait_for_selector(".question.active")
@@ -23,14 +23,14 @@ def test_a_hand_by_keyboard_and_the_result_when_the_time_runs_out(site, open_pag
     site.wait(minutes=1)
     page.clock.fast_forward("01:01")
     expect(page.locator("main")).to_contain_text("Out of time, with 29 hands unanswered")
-    assert sittings.get(site.db, 1).right == 1
+    assert exams.get(site.db, 1).right == 1
 
 
-def test_opening_sittings_for_a_whole_class(site, open_page):
+def test_opening_exams_for_a_whole_class(site, open_page):
     for number in range(3):
         site.person(f"dealer{number}", group="Class A")
     site.person("other", group="Class B")
     page = open_page("supervisor", "phone", "/exams/open?group=Class+A")
     page.get_by_label("Everyone listed").check()
-    page.get_by_role("button", name="Open the sittings").click()
+    page.get_by_role("button", name="Open the exams").click()
     expect(page.get_by_text("Waiting to begin")).to_have_count(3)

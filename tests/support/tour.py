@@ -35,7 +35,7 @@ def furnish(site):
         "person_id": owner.id,
         "attempt_id": first("attempts"),
         "run_id": first("runs"),
-        "sitting_id": first("sittings"),
+        "exam_id": first("sittings"),
         "certification_id": first("certifications"),
         "version_id": site.db.one("SELECT max(id) FROM rule_versions")[0],
         "set_id": site.db.one("SELECT max(id) FROM rule_sets")[0],

@@ -8,7 +8,7 @@ from trainer.rules.games import GAMES
 from trainer.services import attempts as hands
 from trainer.services import exams
 from trainer.store import attempts, rule_versions, settings
-from trainer.store import exams as sittings
+from trainer.store.exams import get as get_exam
 from trainer.store.settings import House
 
 
@@ -47,20 +47,20 @@ def version_of(site, game="heads-up"):
     return rule_versions.main_in_force(site.db, GAMES[game], site.now)
 
 
-def open_sitting(site, dealer, game="heads-up", seed=1):
+def open_exam(site, dealer, game="heads-up", seed=1):
     proctor, version = site.person("supervisor", "supervisor"), version_of(site, game)
-    return exams.open_sittings(site.db, proctor, [dealer], version, site.now, Random(seed))[0]
+    return exams.open_exams(site.db, proctor, [dealer], version, site.now, Random(seed))[0]
 
 
 def sit(site, dealer, game="heads-up", *, slips=None, stop_after=None, seed=1):
-    """A sitting, answered rightly but for `slips`: the wager to overpay, by the hand's skill."""
+    """An exam, answered rightly but for `slips`: the wager to overpay, by the hand's skill."""
     db, random, slips = site.db, Random(seed), slips or {}
-    sitting_id = open_sitting(site, dealer, game, seed)
-    exams.begin(db, sitting_id, site.now, random)
-    for _ in range(sittings.get(db, sitting_id).hands if stop_after is None else stop_after):
+    exam_id = open_exam(site, dealer, game, seed)
+    exams.begin(db, exam_id, site.now, random)
+    for _ in range(get_exam(db, exam_id).hands if stop_after is None else stop_after):
         attempt = open_hand(db, dealer)
         nets = nets_due(db, attempt)
         if attempt.target in slips:
             nets[f"1-{slips[attempt.target]}"] += 1_00
-        exams.answer(db, sitting_id, hands.quiz_for(db, attempt), nets, site.now, random)
-    return sittings.get(db, sitting_id)
+        exams.answer(db, exam_id, hands.quiz_for(db, attempt), nets, site.now, random)
+    return get_exam(db, exam_id)

@@ -3,14 +3,13 @@ import sqlite3
 
 import pytest
 
-from tests.support.training import answer, open_hand, open_sitting, sit
+from tests.support.training import answer, open_exam, open_hand, sit
 from trainer.drills.exams import Terms
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
 from trainer.services import exam_terms
 from trainer.services.reports.training_exports import EXAM_HEADER, exam_rows
-from trainer.store import attempts, audit_log, runs
-from trainer.store import exams as sittings
+from trainer.store import attempts, audit_log, exams, runs
 
 
 @pytest.fixture
@@ -24,7 +23,7 @@ def supervisor(site):
 
 
 def begun(site, dealer):
-    open_sitting(site, dealer.person)
+    open_exam(site, dealer.person)
     return dealer.get("/").follow("Go to the exam").submit("Begin the exam")
 
 
@@ -35,8 +34,8 @@ def set_terms(site, game="heads-up", **terms):
 def test_an_exam_from_its_opening_to_its_result(site, dealer, supervisor):
     form = supervisor.get(f"/exams/open?game=heads-up&person={dealer.person.id}")
     assert "30 hands in 15 minutes, 28 right to pass, and no miss on a qualifier" in form.text
-    form.submit("Open the sittings")
-    assert form.submit("Open the sittings").text.count("Waiting to begin") == 1
+    form.submit("Open the exams")
+    assert form.submit("Open the exams").text.count("Waiting to begin") == 1
 
     page = dealer.get("/").follow("Go to the exam").submit("Begin the exam")
     for place in range(1, 30):
@@ -64,22 +63,22 @@ def test_an_exam_from_its_opening_to_its_result(site, dealer, supervisor):
     ],
 )
 def test_the_pass_mark_and_the_misses_that_are_not_allowed(site, slips, passed, critical):
-    sitting = sit(site, site.person("dealer"), slips=slips)
-    assert (sitting.right, sitting.critical_misses) == (30 - len(slips), critical)
-    assert sitting.passed is passed
+    exam = sit(site, site.person("dealer"), slips=slips)
+    assert (exam.right, exam.critical_misses) == (30 - len(slips), critical)
+    assert exam.passed is passed
 
 
 def test_waiting_out_the_clock_is_no_way_past_a_bad_beat(site, dealer):
     set_terms(site, pass_mark=1)
-    sitting = sit(site, dealer.person, stop_after=2)
-    assert any("bad-beat" in (skill or "") for skill in sitting.paper[2:])
+    exam = sit(site, dealer.person, stop_after=2)
+    assert any("bad-beat" in (skill or "") for skill in exam.paper[2:])
     site.wait(minutes=15)
-    page = dealer.get(f"/exams/{sitting.id}")
+    page = dealer.get(f"/exams/{exam.id}")
     assert "Not passed. Out of time, with 28 hands unanswered" in page.text
     assert "Bad beat missed" in page.text
 
 
-def test_each_sitting_has_fresh_cards(site):
+def test_each_exam_has_fresh_cards(site):
     first, second = (sit(site, site.person(f"d{seed}"), seed=seed) for seed in (1, 2))
     dealt = [hand for one in (first, second) for hand in attempts.of_run(site.db, one.run_id)]
     assert len({hand.round.board for hand in dealt}) == 60
@@ -113,7 +112,7 @@ def test_an_unreadable_answer_is_pointed_out_and_not_scored(site, dealer):
 def test_every_other_page_is_closed_while_it_is_under_way(site):
     dealer = site.signed_in("dealer supervisor pit_boss admin")
     here = begun(site, dealer).path
-    stays_open = {"static", "health", "idle", "sitting", "account"}
+    stays_open = {"static", "health", "idle", "taking", "account"}
     rules = [r for r in site.app.url_map.iter_rules() if r.endpoint.split(".")[0] not in stays_open]
     assert len(rules) > 50
     for rule in rules:
@@ -129,14 +128,14 @@ def test_every_other_page_is_closed_while_it_is_under_way(site):
     assert dealer.get("/").submit("Sign out").path == "/sign-in"
 
 
-def test_an_abandoned_sitting_counts_though_its_dealer_never_returns(site, dealer):
+def test_an_abandoned_exam_counts_though_its_dealer_never_returns(site, dealer):
     answer(site, begun(site, dealer))
     began = site.now
     site.wait(days=2)
     assert "Not passed 1 of 30, out of time" in site.signed_in("supervisor").get("/exams").text
-    sitting = sittings.latest_results(site.db, [dealer.person.id])[dealer.person.id, "heads-up"]
-    assert (sitting.ended_at - began).total_seconds() == 15 * 60
-    assert runs.get(site.db, sitting.run_id).ended_at == sitting.ended_at
+    exam = exams.latest_results(site.db, [dealer.person.id])[dealer.person.id, "heads-up"]
+    assert (exam.ended_at - began).total_seconds() == 15 * 60
+    assert runs.get(site.db, exam.run_id).ended_at == exam.ended_at
     with pytest.raises(sqlite3.IntegrityError, match="immutable"):
         site.db.execute("UPDATE sittings SET passed = 1")
 
@@ -150,14 +149,14 @@ def test_an_answer_after_the_time_limit_does_not_count(site, dealer):
     assert dealer.get("/").path == "/"
 
 
-def test_a_sitting_that_is_never_begun_lapses_and_does_not_count(site, dealer):
+def test_an_exam_that_is_never_begun_lapses_and_does_not_count(site, dealer):
     set_terms(site, retakes=0)
-    open_sitting(site, dealer.person)
+    open_exam(site, dealer.person)
     assert dealer.get("/practice").path.startswith("/hands/")
     site.wait(minutes=20)
     assert "does not count" in site.signed_in("dealer").post("/exams/1/sit").text
-    assert sittings.latest_results(site.db, [dealer.person.id]) == {}
-    assert open_sitting(site, dealer.person) == 2
+    assert exams.latest_results(site.db, [dealer.person.id]) == {}
+    assert open_exam(site, dealer.person) == 2
 
 
 def test_retakes_are_limited_for_each_game_until_the_oldest_fail_is_old_enough(site):
@@ -166,13 +165,13 @@ def test_retakes_are_limited_for_each_game_until_the_oldest_fail_is_old_enough(s
         sit(site, dealer, stop_after=0)
         site.wait(days=1)
     with pytest.raises(RefusedError, match="No retakes are left until 13 Apr 2031, 15:00"):
-        open_sitting(site, dealer)
-    assert open_sitting(site, dealer, "ultimate")
+        open_exam(site, dealer)
+    assert open_exam(site, dealer, "ultimate")
     site.wait(days=27)
-    assert open_sitting(site, dealer)
+    assert open_exam(site, dealer)
 
 
-def test_a_sitting_keeps_its_rules_and_terms(site, dealer):
+def test_an_exam_keeps_its_rules_and_terms(site, dealer):
     page = begun(site, dealer)
     before = open_hand(site.db, dealer.person).version_id
     site.set_rules(wraparound_straights=True)
@@ -213,14 +212,14 @@ def test_only_a_supervisor_proctors_and_never_for_themselves(site, dealer):
     both = site.signed_in("dealer supervisor")
     page = both.post("/exams/open", {"people": [dealer.person.id, both.person.id]})
     assert "Nobody proctors their own exam" in page.text
-    assert sittings.all_open(site.db) == []
+    assert exams.all_open(site.db) == []
     assert site.signed_in("admin").get("/exams/open").status == 403
     assert (
         "their own" in both.post("/exams/extra-time", {"person": both.person.id, "percent": 5}).text
     )
 
 
-def test_a_sitting_is_its_dealers_alone(site, dealer, supervisor):
+def test_an_exam_is_its_dealers_alone(site, dealer, supervisor):
     begun(site, dealer)
     other = site.signed_in("dealer", "other")
     assert other.get("/exams/1").status == 404
@@ -231,7 +230,7 @@ def test_a_sitting_is_its_dealers_alone(site, dealer, supervisor):
 
 def test_cancelling_stopping_and_handing_in(site, dealer, supervisor):
     set_terms(site, pass_mark=1, no_critical_miss=False)
-    open_sitting(site, dealer.person)
+    open_exam(site, dealer.person)
     assert "Cancelled" in supervisor.get("/exams").submit("Cancel").text
 
     answer(site, begun(site, dealer))

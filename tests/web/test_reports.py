@@ -95,7 +95,7 @@ def test_a_dealer_and_a_supervisor_see_the_same_figures(site, dealer, supervisor
     assert len(missed) == 1
 
 
-def test_no_mark_shows_anywhere_until_its_sitting_ends(site, dealer, supervisor):
+def test_no_mark_shows_anywhere_until_its_exam_ends(site, dealer, supervisor):
     def marks():
         skills = rows(supervisor, "/reports/class.csv?mode=exam")
         hands = rows(supervisor, "/reports/scores.csv?mode=exam")

@@ -29,7 +29,7 @@ _RECORDS: dict[str, tuple[Sequence[str], Callable[[Db], Iterable[Sequence[Value]
 @click.argument("records", type=click.Choice(list(_RECORDS)))
 @data_option
 def export(records: str, data: Path) -> None:
-    """Print every attempt, exam sitting or dispute as CSV."""
+    """Print every attempt, exam or dispute as CSV."""
     header, rows = _RECORDS[records]
     with closing(Store(data, create=False)) as store, store.connection() as db:
         # As bytes, so that Windows does not double the rows' line ends.

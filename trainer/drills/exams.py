@@ -34,7 +34,7 @@ class Terms:
     hide_pay_table: bool = False
     retakes: int = 2
     retake_days: int = 30
-    """A failed sitting counts against the retakes for this long, or until a pass."""
+    """A failed exam counts against the retakes for this long, or until a pass."""
 
     def met_by(self, right: int, critical_misses: int) -> bool:
         return right >= self.pass_mark and not (self.no_critical_miss and critical_misses)

@@ -9,12 +9,11 @@ from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
 from trainer.rules.games import GAMES
-from trainer.store import audit_log, certifications, people, rule_versions, settings
-from trainer.store import exams as sittings
+from trainer.store import audit_log, certifications, exams, people, rule_versions, settings
 from trainer.store.audit_log import Area
 from trainer.store.certifications import Certification
 from trainer.store.connection import Db
-from trainer.store.exams import Sitting
+from trainer.store.exams import Exam
 from trainer.store.people import Person, Role
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
@@ -65,14 +64,13 @@ def history(db: Db, person_id: int, now: datetime) -> list[Status]:
     ]
 
 
-def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Sitting]:
+def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Exam]:
     """Passed exams that still are evidence and that no certification has followed, oldest first."""
-    used = certifications.sittings_used(db)
+    used = certifications.exams_used(db)
     return [
-        sitting
-        for sitting in sorted(sittings.latest_results(db, person_ids).values(), key=lambda s: s.id)
-        if sitting.id not in used
-        and _is_evidence(db, sitting, _successor(db, sitting.version_id, now), now)
+        exam
+        for exam in sorted(exams.latest_results(db, person_ids).values(), key=lambda s: s.id)
+        if exam.id not in used and _is_evidence(db, exam, _successor(db, exam.version_id, now), now)
     ]
 
 
@@ -92,17 +90,17 @@ def _payouts_changed(db: Db, signed: Version, then: Sequence[Version], now: date
     return any(payouts_differ(old.rules, new.rules) for old, new in pairs)
 
 
-def exam_evidence(db: Db, person_id: int, version: Version, now: datetime) -> Sitting | None:
-    """The person's last sitting of this game, if it is a pass of the past year on these payouts."""
-    last = sittings.latest_results(db, [person_id]).get((person_id, version.rules.game.id))
+def exam_evidence(db: Db, person_id: int, version: Version, now: datetime) -> Exam | None:
+    """The person's last exam of this game, if it is a pass of the past year on these payouts."""
+    last = exams.latest_results(db, [person_id]).get((person_id, version.rules.game.id))
     return last if last and _is_evidence(db, last, version, now) else None
 
 
-def _is_evidence(db: Db, sitting: Sitting, version: Version, now: datetime) -> bool:
+def _is_evidence(db: Db, exam: Exam, version: Version, now: datetime) -> bool:
     return (
-        sitting.passed
-        and now - sitting.opened_at <= USUAL_TERM
-        and not payouts_differ(rule_versions.get(db, sitting.version_id).rules, version.rules)
+        exam.passed
+        and now - exam.opened_at <= USUAL_TERM
+        and not payouts_differ(rule_versions.get(db, exam.version_id).rules, version.rules)
     )
 
 
@@ -165,7 +163,7 @@ def sign(
             signer,
             version,
             in_force=in_force,
-            sitting_id=exam.id if exam else None,
+            exam_id=exam.id if exam else None,
             tested_on=tested_on,
             expires_at=expires_at,
             note=note,

@@ -6,8 +6,7 @@ from datetime import datetime
 from trainer.drills.exams import Terms, blueprint
 from trainer.rules import RefusedError
 from trainer.rules.games import Game
-from trainer.store import audit_log, rule_versions, settings
-from trainer.store import exams as sittings
+from trainer.store import audit_log, exams, rule_versions, settings
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
 from trainer.store.exams import ExamSettings
@@ -15,7 +14,7 @@ from trainer.store.people import Person
 
 
 def change(db: Db, actor: Person, game: Game, terms: Terms, now: datetime) -> None:
-    """Sittings that are open already keep the terms that they were opened under."""
+    """Exams that are open already keep the terms that they were opened under."""
     if terms.pass_mark > terms.hands:
         raise RefusedError(f"There are only {terms.hands} hands to get right.", field="pass_mark")
     with db.writing():
@@ -34,11 +33,11 @@ def _in_words(terms: Terms) -> str:
 
 
 def set_extra_time(db: Db, actor: Person, person: Person, percent: int, now: datetime) -> None:
-    """Add this much to the time limit of the person's sittings from now on. Zero takes it away."""
+    """Add this much to the time limit of the person's exams from now on. Zero takes it away."""
     if actor.id == person.id:
         raise RefusedError("Nobody sets their own extra time.", field="person")
     with db.writing():
-        if (old := sittings.extra_time(db).get(person.id, 0)) != percent:
-            sittings.set_extra_time(db, person.id, percent)
+        if (old := exams.extra_time(db).get(person.id, 0)) != percent:
+            exams.set_extra_time(db, person.id, percent)
             words = f"Changed the extra exam time of {person.username} from {old}% to {percent}%"
             audit_log.record(db, actor, Area.PEOPLE, words, now)

@@ -1,4 +1,4 @@
-"""A sitting from its opening to its result. The clock is the `now` that each call is given."""
+"""An exam from its opening to its result. The clock is the `now` that each call is given."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -10,19 +10,18 @@ from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt, Plan
 from trainer.drills.questions import Value
 from trainer.rules import RefusedError
-from trainer.services import attempts as hands
+from trainer.services import attempts as scoring
 from trainer.services.attempts import Quiz
 from trainer.services.settings import require_offered
-from trainer.store import attempts, rule_versions, runs, settings
-from trainer.store import exams as sittings
+from trainer.store import attempts, exams, rule_versions, runs, settings
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db
-from trainer.store.exams import Ending, ExamSettings, Marks, Sitting
+from trainer.store.exams import Ending, Exam, ExamSettings, Marks
 from trainer.store.people import Person, Role
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
 
-# Short, so that a sitting cannot be saved for when the proctor has gone.
+# Short, so that an exam cannot be saved for when the proctor has gone.
 BEGIN_WITHIN = timedelta(minutes=20)
 
 
@@ -40,27 +39,27 @@ def terms_for(db: Db, game_id: str) -> Terms:
 
 
 def obstacle(db: Db, proctor: Person, person: Person, game_id: str, now: datetime) -> str | None:
-    """Why no sitting can be opened for this person, if none can."""
+    """Why no exam can be opened for this person, if none can."""
     if person.id == proctor.id:
         return "Nobody proctors their own exam."
     if not (person.active and person.holds(Role.DEALER)):
         return "Not an active dealer."
-    if sittings.open_for(db, person.id):
-        return "A sitting is open already."
+    if exams.open_for(db, person.id):
+        return "An exam is open already."
     terms, failed = terms_for(db, game_id), []
     window = timedelta(days=terms.retake_days)
-    for sitting in sittings.results_of(db, person.id):
-        if sitting.game == game_id:
-            if sitting.passed or now - sitting.opened_at >= window:
+    for exam in exams.results_of(db, person.id):
+        if exam.game == game_id:
+            if exam.passed or now - exam.opened_at >= window:
                 break
-            failed.append(sitting)
+            failed.append(exam)
     if len(failed) <= terms.retakes:
         return None
     free = (failed[terms.retakes].opened_at + window).astimezone(settings.load(db, House).zone)
     return f"No retakes are left until {free.day} {free:%b %Y, %H:%M}."
 
 
-def open_sittings(
+def open_exams(
     db: Db,
     proctor: Person,
     dealers: Sequence[Person],
@@ -71,7 +70,7 @@ def open_sittings(
     """Open one for each dealer, or none at all. Each keeps this version and the present terms."""
     game = version.rules.game
     if not proctor.holds(Role.SUPERVISOR):
-        raise RefusedError("Only a supervisor opens a sitting.")
+        raise RefusedError("Only a supervisor opens an exam.")
     if not dealers:
         raise RefusedError("Choose who is to sit the exam.", field="people")
     with db.writing():
@@ -79,7 +78,7 @@ def open_sittings(
         require_offered(db, game.id)
         terms, opened = terms_for(db, game.id), []
         for dealer in dealers:
-            had = sittings.open_for(db, dealer.id)
+            had = exams.open_for(db, dealer.id)
             if had and had.waiting and (had.proctor_id, had.version_id) == (proctor.id, version.id):
                 opened.append(had.id)
                 continue
@@ -87,32 +86,30 @@ def open_sittings(
                 raise RefusedError(f"{dealer.name}: {why}", field="people")
             paper, begin_by = set_paper(version.rules, terms.hands, random), now + BEGIN_WITHIN
             opened.append(
-                sittings.add(db, dealer.id, proctor.id, version, terms, paper, now, begin_by)
+                exams.add(db, dealer.id, proctor.id, version, terms, paper, now, begin_by)
             )
         return opened
 
 
-def begin(db: Db, sitting_id: int, now: datetime, random: Random) -> None:
+def begin(db: Db, exam_id: int, now: datetime, random: Random) -> None:
     """Start the clock and deal the first hand, unless it has begun or ended already."""
     with db.writing():
-        sitting = _as_of(db, sitting_id, now)
-        if sitting.waiting:
-            rule_set_id = rule_versions.get(db, sitting.version_id).rule_set_id
-            plan = Plan(game=sitting.game, rule_set_id=rule_set_id, hands=sitting.hands)
-            sittings.begin(
-                db, sitting, runs.add(db, sitting.person_id, Mode.EXAM, plan, now).id, now
-            )
-            _deal(db, _as_of(db, sitting_id, now), 0, now, random)
+        exam = _as_of(db, exam_id, now)
+        if exam.waiting:
+            rule_set_id = rule_versions.get(db, exam.version_id).rule_set_id
+            plan = Plan(game=exam.game, rule_set_id=rule_set_id, hands=exam.hands)
+            exams.begin(db, exam, runs.add(db, exam.person_id, Mode.EXAM, plan, now).id, now)
+            _deal(db, _as_of(db, exam_id, now), 0, now, random)
 
 
-def dealt(db: Db, sitting: Sitting) -> list[Attempt]:
+def dealt(db: Db, exam: Exam) -> list[Attempt]:
     """Its hands so far. While it is under way, the last is the one to answer."""
-    return attempts.of_run(db, sitting.run_id) if sitting.run_id else []
+    return attempts.of_run(db, exam.run_id) if exam.run_id else []
 
 
 def answer(
     db: Db,
-    sitting_id: int,
+    exam_id: int,
     quiz: Quiz,
     given: Mapping[str, Value],
     now: datetime,
@@ -122,88 +119,89 @@ def answer(
 ) -> bool:
     """Record the hand, then deal the next or end. False if it came too late or a second time."""
     with db.writing():
-        sitting = _as_of(db, sitting_id, now)
-        if not (sitting.under_way and hands.answer(db, quiz, given, now, looked_away=looked_away)):
+        exam = _as_of(db, exam_id, now)
+        if not (exam.under_way and scoring.answer(db, quiz, given, now, looked_away=looked_away)):
             return False
-        if (done := len(dealt(db, sitting))) < sitting.hands:
-            _deal(db, sitting, done, now, random)
+        if (done := len(dealt(db, exam))) < exam.hands:
+            _deal(db, exam, done, now, random)
         else:
-            _end(db, sitting, Ending.FINISHED, now)
+            _end(db, exam, Ending.FINISHED, now)
         return True
 
 
-def end_early(db: Db, sitting_id: int, ending: Ending, now: datetime) -> None:
-    """Cancel a sitting that is waiting, or hand in or stop one that is under way."""
+def end_early(db: Db, exam_id: int, ending: Ending, now: datetime) -> None:
+    """Cancel an exam that is waiting, or hand in or stop one that is under way."""
     with db.writing():
-        sitting = _as_of(db, sitting_id, now)
-        if sitting.ended_at:
+        exam = _as_of(db, exam_id, now)
+        if exam.ended_at:
             return
-        if sitting.waiting != (ending is Ending.CANCELLED):
-            state = "has not begun" if sitting.waiting else "has begun, so it cannot be cancelled"
-            raise RefusedError(f"This sitting {state}.")
-        _end(db, sitting, ending, now)
+        if exam.waiting != (ending is Ending.CANCELLED):
+            state = "has not begun" if exam.waiting else "has begun, so it cannot be cancelled"
+            raise RefusedError(f"This exam {state}.")
+        _end(db, exam, ending, now)
 
 
 def end_overdue(db: Db, now: datetime) -> None:
-    """End each sitting whose time has run out, as of the moment at which it did."""
-    with db.writing():
-        for sitting in sittings.all_open(db):
-            _end_if_overdue(db, sitting, now)
+    """End each exam whose time has run out, as of the moment at which it did."""
+    if any(now >= exam.deadline for exam in exams.all_open(db)):
+        with db.writing():
+            for exam in exams.all_open(db):
+                _end_if_overdue(db, exam, now)
 
 
-def marked_paper(db: Db, sitting: Sitting) -> list[Line]:
-    rules = rule_versions.get(db, sitting.version_id).rules
-    answered = [attempt for attempt in dealt(db, sitting) if attempt.score]
+def marked_paper(db: Db, exam: Exam) -> list[Line]:
+    rules = rule_versions.get(db, exam.version_id).rules
+    answered = [attempt for attempt in dealt(db, exam) if attempt.score]
     lines = []
     for attempt in answered:
         miss = None
         if attempt.score and not attempt.score.correct:
-            quiz = hands.quiz_for(db, attempt)
+            quiz = scoring.quiz_for(db, attempt)
             miss = critical_miss(quiz.settlement, quiz.answers.values(), attempt.target)
         lines.append(Line(attempt.target, attempt, miss))
     # Unanswered is missed, or waiting out the clock would be a way past a hard hand.
-    rest = sitting.paper[len(answered) :]
+    rest = exam.paper[len(answered) :]
     return lines + [Line(skill, None, critical_topic(rules, skill)) for skill in rest]
 
 
-def _as_of(db: Db, sitting_id: int, now: datetime) -> Sitting:
-    sitting = sittings.get(db, sitting_id)
-    if sitting is None:
-        raise RefusedError("There is no such sitting.")
-    return _as_of(db, sitting_id, now) if _end_if_overdue(db, sitting, now) else sitting
+def _as_of(db: Db, exam_id: int, now: datetime) -> Exam:
+    exam = exams.get(db, exam_id)
+    if exam is None:
+        raise RefusedError("There is no such exam.")
+    return _as_of(db, exam_id, now) if _end_if_overdue(db, exam, now) else exam
 
 
-def _end_if_overdue(db: Db, sitting: Sitting, now: datetime) -> bool:
-    overdue = sitting.ended_at is None and now >= sitting.deadline
+def _end_if_overdue(db: Db, exam: Exam, now: datetime) -> bool:
+    overdue = exam.ended_at is None and now >= exam.deadline
     if overdue:
-        ending = Ending.LAPSED if sitting.waiting else Ending.OUT_OF_TIME
-        _end(db, sitting, ending, sitting.deadline)
+        ending = Ending.LAPSED if exam.waiting else Ending.OUT_OF_TIME
+        _end(db, exam, ending, exam.deadline)
     return overdue
 
 
-def _end(db: Db, sitting: Sitting, ending: Ending, at: datetime) -> None:
+def _end(db: Db, exam: Exam, ending: Ending, at: datetime) -> None:
     marks = Marks()
-    if sitting.run_id:
-        lines = marked_paper(db, sitting)
+    if exam.run_id:
+        lines = marked_paper(db, exam)
         scores = [line.attempt.score for line in lines if line.attempt and line.attempt.score]
         right = sum(score.correct for score in scores)
         critical = sum(line.critical is not None for line in lines)
-        passed = ending is not Ending.STOPPED and sitting.terms.met_by(right, critical)
+        passed = ending is not Ending.STOPPED and exam.terms.met_by(right, critical)
         marks = Marks(len(scores), right, critical, passed)
-        runs.end(db, sitting.run_id, at)
-    sittings.end(db, sitting.id, ending, marks, at)
+        runs.end(db, exam.run_id, at)
+    exams.end(db, exam.id, ending, marks, at)
 
 
-def _deal(db: Db, sitting: Sitting, place: int, now: datetime, random: Random) -> None:
-    skill, rules = sitting.paper[place], rule_versions.get(db, sitting.version_id).rules
-    setup = Setup(hide_pay_table=sitting.terms.hide_pay_table)
+def _deal(db: Db, exam: Exam, place: int, now: datetime, random: Random) -> None:
+    skill, rules = exam.paper[place], rule_versions.get(db, exam.version_id).rules
+    setup = Setup(hide_pay_table=exam.terms.hide_pay_table)
     attempts.add(
         db,
-        sitting.person_id,
+        exam.person_id,
         Dealt(deal_for(skill, rules, random), setup, skill),
         mode=Mode.EXAM,
         drill=Drill.SETTLE,
-        version_id=sitting.version_id,
-        run_id=sitting.run_id,
+        version_id=exam.version_id,
+        run_id=exam.run_id,
         now=now,
     )

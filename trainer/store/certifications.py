@@ -36,7 +36,7 @@ class Certification:
     version_id: int
     in_force: tuple[int, ...]
     """The version of each of the game's rule sets when it was signed."""
-    sitting_id: int | None
+    exam_id: int | None
     """The passed exam that it rests on."""
     signer_id: int
     signer_name: str
@@ -55,7 +55,7 @@ def add(
     version: Version,
     *,
     in_force: Sequence[Version],
-    sitting_id: int | None,
+    exam_id: int | None,
     tested_on: date,
     expires_at: datetime,
     note: str,
@@ -66,7 +66,7 @@ def add(
         "game": version.rules.game.id,
         "version_id": version.id,
         "in_force": to_json([one.id for one in in_force]),
-        "sitting_id": sitting_id,
+        "sitting_id": exam_id,
         "signer_id": signer.id,
         "signer_name": signer.name,
         "tested_on": tested_on.isoformat(),
@@ -105,8 +105,8 @@ def standing(db: Db, person_ids: Iterable[int]) -> list[Certification]:
     return _where(db, f"certifications.id IN ({latest})", to_json(list(person_ids)))
 
 
-def sittings_used(db: Db) -> set[int]:
-    """The ids of the sittings that some certification rests on."""
+def exams_used(db: Db) -> set[int]:
+    """The ids of the exams that some certification rests on."""
     return {id for (id,) in db.all("SELECT sitting_id FROM certifications WHERE sitting_id")}
 
 
@@ -127,7 +127,7 @@ def _from_row(row: sqlite3.Row) -> Certification:
         game=row["game"],
         version_id=row["version_id"],
         in_force=tuple(json.loads(row["in_force"])),
-        sitting_id=row["sitting_id"],
+        exam_id=row["sitting_id"],
         signer_id=row["signer_id"],
         signer_name=row["signer_name"],
         tested_on=date.fromisoformat(row["tested_on"]),

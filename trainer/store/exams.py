@@ -1,4 +1,4 @@
-"""Exam sittings: opened by a proctor, begun by the dealer, and ended once."""
+"""Exams: opened by a proctor, begun by the dealer, and ended once."""
 
 import json
 import math
@@ -47,7 +47,7 @@ class Marks(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sitting:
+class Exam:
     id: int
     person_id: int
     name: str
@@ -115,61 +115,61 @@ def add(
     return db.add("sittings", row)
 
 
-def begin(db: Db, sitting: Sitting, run_id: int, now: datetime) -> None:
-    deadline = now + timedelta(minutes=sitting.minutes_allowed)
+def begin(db: Db, exam: Exam, run_id: int, now: datetime) -> None:
+    deadline = now + timedelta(minutes=exam.minutes_allowed)
     db.execute(
         "UPDATE sittings SET run_id = ?, began_at = ?, deadline = ? WHERE id = ?",
-        [run_id, to_ms(now), to_ms(deadline), sitting.id],
+        [run_id, to_ms(now), to_ms(deadline), exam.id],
     )
 
 
-def end(db: Db, sitting_id: int, ending: Ending, marks: Marks, at: datetime) -> None:
+def end(db: Db, exam_id: int, ending: Ending, marks: Marks, at: datetime) -> None:
     db.execute(
         """UPDATE sittings SET ended_at = ?, ending = ?, answered = ?, correct = ?,
            critical_misses = ?, passed = ? WHERE id = ?""",
-        [to_ms(at), ending, *marks, sitting_id],
+        [to_ms(at), ending, *marks, exam_id],
     )
 
 
-def get(db: Db, sitting_id: int) -> Sitting | None:
-    return next(iter(_where(db, "sittings.id = ?", sitting_id)), None)
+def get(db: Db, exam_id: int) -> Exam | None:
+    return next(iter(_where(db, "sittings.id = ?", exam_id)), None)
 
 
-def open_for(db: Db, person_id: int) -> Sitting | None:
+def open_for(db: Db, person_id: int) -> Exam | None:
     """The one that is waiting for this person or under way."""
     return next(iter(_where(db, "person_id = ? AND ended_at IS NULL", person_id)), None)
 
 
-def all_open(db: Db) -> list[Sitting]:
-    return sorted(_where(db, "ended_at IS NULL"), key=lambda sitting: sitting.id)
+def all_open(db: Db) -> list[Exam]:
+    return sorted(_where(db, "ended_at IS NULL"), key=lambda exam: exam.id)
 
 
 def watch(db: Db, person_id: int, now: datetime) -> tuple[int | None, bool]:
-    """The id of the sitting that this person is in, and whether anyone's is past its deadline.
+    """The id of the exam that this person is in, and whether anyone's is past its deadline.
 
     Every request asks, so it reads only the index of the few that have not ended.
     """
-    ((sitting_id, overdue),) = db.all(
+    ((exam_id, overdue),) = db.all(
         """SELECT max(CASE WHEN person_id = :person AND began_at AND deadline > :now THEN id END),
                   min(deadline) <= :now
            FROM sittings INDEXED BY sittings_not_ended WHERE ended_at IS NULL""",
         {"person": person_id, "now": to_ms(now)},
     )
-    return sitting_id, bool(overdue)
+    return exam_id, bool(overdue)
 
 
-def results_of(db: Db, person_id: int) -> list[Sitting]:
+def results_of(db: Db, person_id: int) -> list[Exam]:
     """Those that were begun and have ended, the latest first."""
     return _where(db, "person_id = ? AND began_at AND ended_at ORDER BY 1 DESC", person_id)
 
 
-def latest_results(db: Db, person_ids: Iterable[int]) -> dict[tuple[int, str], Sitting]:
-    """The last sitting that was begun and has ended, by person's id and game's."""
+def latest_results(db: Db, person_ids: Iterable[int]) -> dict[tuple[int, str], Exam]:
+    """The last exam that was begun and has ended, by person's id and game's."""
     latest = """SELECT max(id) FROM sittings
                 WHERE person_id IN (SELECT value FROM json_each(?)) AND began_at AND ended_at
                 GROUP BY person_id, game"""
     found = _where(db, f"sittings.id IN ({latest})", to_json(list(person_ids)))
-    return {(sitting.person_id, sitting.game): sitting for sitting in found}
+    return {(exam.person_id, exam.game): exam for exam in found}
 
 
 def ended(
@@ -180,8 +180,8 @@ def ended(
     game: str | None = None,
     group: str | None = None,
     before: int | None = None,
-) -> list[Sitting]:
-    """The latest first, those never begun included. `before` is a sitting's id."""
+) -> list[Exam]:
+    """The latest first, those never begun included. `before` is an exam's id."""
     return _where(
         db,
         """ended_at AND sittings.id < coalesce(?, 1 << 62) AND game = coalesce(?, game)
@@ -206,12 +206,12 @@ def set_extra_time(db: Db, person_id: int, percent: int) -> None:
         db.add("extra_time", {"person_id": person_id, "percent": percent})
 
 
-def _where(db: Db, condition: str, *values: object) -> list[Sitting]:
+def _where(db: Db, condition: str, *values: object) -> list[Exam]:
     return list(map(_from_row, db.all(f"{_SITTINGS} WHERE {condition}", values)))
 
 
-def _from_row(row: sqlite3.Row) -> Sitting:
-    return Sitting(
+def _from_row(row: sqlite3.Row) -> Exam:
+    return Exam(
         id=row["id"],
         person_id=row["person_id"],
         name=row["name"],

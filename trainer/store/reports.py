@@ -13,7 +13,7 @@ from trainer.store.connection import Db, to_json, to_ms
 
 _BATCH = 500
 _SETTLES = f"drill IN ({', '.join(repr(drill.value) for drill in Drill if drill.settles)})"
-# No mark shows before its sitting ends: a supervisor's screen may be in the dealer's view.
+# No mark shows before its exam ends: a supervisor's screen may be in the dealer's view.
 _BEING_SAT = """(SELECT hand.id FROM sittings CROSS JOIN attempts AS hand USING (run_id)
                  WHERE sittings.ended_at IS NULL)"""
 _IN_SCOPE = f"""mode = :mode AND answered_at >= :start AND answered_at < :end

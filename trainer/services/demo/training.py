@@ -8,9 +8,9 @@ from trainer.rules.games import GAMES
 from trainer.services import assignments, certifications, exams
 from trainer.services import attempts as hands
 from trainer.services.demo.learners import Learner
-from trainer.store import exams as sittings
 from trainer.store import rule_versions
 from trainer.store.connection import Db
+from trainer.store.exams import get as get_exam
 from trainer.store.people import Person
 
 _GAME = GAMES["heads-up"]
@@ -41,12 +41,12 @@ def train(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime
 
 def _sit(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:
     version, random = rule_versions.main_in_force(db, _GAME, at), learner.random
-    (sitting_id,) = exams.open_sittings(db, proctor, [learner.person], version, at, random)
-    exams.begin(db, sitting_id, at, random)
-    while (sitting := sittings.get(db, sitting_id)) and sitting.under_way:
-        quiz = hands.quiz_for(db, exams.dealt(db, sitting)[-1])
+    (exam_id,) = exams.open_exams(db, proctor, [learner.person], version, at, random)
+    exams.begin(db, exam_id, at, random)
+    while (exam := get_exam(db, exam_id)) and exam.under_way:
+        quiz = hands.quiz_for(db, exams.dealt(db, exam)[-1])
         at += learner.time_taken()
-        exams.answer(db, sitting_id, quiz, learner.answers(quiz), at, random)
+        exams.answer(db, exam_id, quiz, learner.answers(quiz), at, random)
 
 
 def _certify(db: Db, signer: Person, dealer: Person, at: datetime) -> None:

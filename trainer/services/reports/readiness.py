@@ -11,11 +11,10 @@ from trainer.drills.skills import Skill, skills_for
 from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules.games import Game
 from trainer.services.certifications import Status, passes_to_sign, statuses
-from trainer.store import audit_log, reports, rule_versions, settings, skill_records
-from trainer.store import exams as sittings
+from trainer.store import audit_log, exams, reports, rule_versions, settings, skill_records
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
-from trainer.store.exams import Sitting
+from trainer.store.exams import Exam
 from trainer.store.people import Person
 from trainer.store.settings import House
 
@@ -69,7 +68,7 @@ class Cell:
     unshown: Sequence[Skill]
     """The core skills that do not yet meet the rule."""
     status: Status | None
-    exam: Sitting | None
+    exam: Exam | None
     awaits_sign_off: bool
 
     @property
@@ -85,7 +84,7 @@ class Cell:
     @property
     def reason(self) -> str:
         if self.status and not self.status.renewal:
-            unexamined = self.status.certification.sitting_id is None
+            unexamined = self.status.certification.exam_id is None
             said = ["Signed off with no passed exam."] if unexamined else []
             return " ".join([*said, *self._exam_news()])
         said = [self.status.renewal or ""] if self.status else []
@@ -99,7 +98,7 @@ class Cell:
         return " ".join(said)
 
     def _exam_news(self) -> list[str]:
-        """The last sitting, if it is a pass still to be signed or a fail since any signing."""
+        """The last exam, if it is a pass still to be signed or a fail since any signing."""
         exam, status = self.exam, self.status
         if exam is None or (exam.passed and not self.awaits_sign_off):
             return []
@@ -128,7 +127,7 @@ def of_people(
 ) -> dict[int, list[Cell]]:
     """By person, a cell for each game."""
     rule, ids = settings.load(db, ReadinessRule), [person.id for person in people]
-    certified, exams = statuses(db, ids, now), sittings.latest_results(db, ids)
+    certified, results = statuses(db, ids, now), exams.latest_results(db, ids)
     to_sign = {(one.person_id, one.game) for one in passes_to_sign(db, ids, now)}
     cells: dict[int, list[Cell]] = {id: [] for id in ids}
     for game in games:
@@ -138,7 +137,7 @@ def of_people(
             counts = reports.last_hands(db, id, game.id, rule.hands, current)
             unshown = _unshown(skills, skill_records.load(db, id, game.id), rule)
             key = (id, game.id)
-            evidence = (certified.get(key), exams.get(key), key in to_sign)
+            evidence = (certified.get(key), results.get(key), key in to_sign)
             cells[id].append(Cell(game, rule, *counts, unshown, *evidence))
     return cells
 

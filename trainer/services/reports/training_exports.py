@@ -1,15 +1,14 @@
-"""Sittings, certifications and assignments as rows, read in short batches with no transaction."""
+"""Exams, certifications and assignments as rows, read in short batches with no transaction."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
 
-from trainer.services import exams
 from trainer.services.assignments import tasks_in
 from trainer.services.certifications import Status
+from trainer.services.exams import end_overdue
 from trainer.sheets import Value
-from trainer.store import assignments, rule_versions, settings
-from trainer.store import exams as sittings
+from trainer.store import assignments, exams, rule_versions, settings
 from trainer.store.assignments import Assignment
 from trainer.store.connection import Db
 from trainer.store.settings import House
@@ -34,12 +33,11 @@ _BATCH = 200
 def exam_rows(
     db: Db, now: datetime, *, game: str | None = None, group: str | None = None
 ) -> Iterator[list[Value]]:
-    """Every sitting that has ended, the latest first. One never begun has no marks or result."""
-    if any(one.deadline <= now for one in sittings.all_open(db)):
-        exams.end_overdue(db, now)
+    """Every exam that has ended, the latest first. One never begun has no marks or result."""
+    end_overdue(db, now)
     zone, before = settings.load(db, House).zone, None
     label = cache(lambda version_id: rule_versions.get(db, version_id).label)
-    while batch := sittings.ended(db, _BATCH, game=game, group=group, before=before):
+    while batch := exams.ended(db, _BATCH, game=game, group=group, before=before):
         for one in batch:
             times = (one.opened_at, one.began_at, one.ended_at)
             result = "passed" if one.passed else "not passed"
@@ -59,7 +57,7 @@ def certification_rows(db: Db, statuses: Iterable[Status]) -> Iterator[list[Valu
     for one, renewal, _ in statuses:
         yield [
             *(one.id, one.username, one.name, one.group, one.game),
-            *(rule_versions.get(db, one.version_id).label, one.sitting_id, one.tested_on),
+            *(rule_versions.get(db, one.version_id).label, one.exam_id, one.tested_on),
             *(one.signer_name, one.signed_at.astimezone(zone)),
             one.expires_at.astimezone(zone).date(),
             *("renew" if renewal else "holds", renewal, one.note),

@@ -7,8 +7,7 @@ from trainer.services import certifications as service
 from trainer.services.certifications import Status
 from trainer.services.reports import readiness
 from trainer.services.reports.training_exports import CERTIFICATION_HEADER, certification_rows
-from trainer.store import certifications, people, rule_versions
-from trainer.store import exams as sittings
+from trainer.store import certifications, exams, people, rule_versions
 from trainer.store.people import Person, Role
 from trainer.web.certifications.forms import SignForm, WithdrawForm
 from trainer.web.shell.access import allow, any_role
@@ -38,7 +37,7 @@ def index() -> str:
     return render_template(
         "certifications/index.html",
         page=page_of(_most_pressing_first()),
-        passes=[sitting for sitting in passes if game in ("", sitting.game)],
+        passes=[exam for exam in passes if game in ("", exam.game)],
         groups=people.groups(db()),
     )
 
@@ -111,7 +110,7 @@ def record(person_id: int) -> str:
         dealer=person,
         cells={cell.game.id: cell for cell in readiness.of_person(db(), person, now())},
         statuses=service.history(db(), person.id, now()),
-        sittings=sittings.results_of(db(), person.id),
+        results=exams.results_of(db(), person.id),
     )
 
 

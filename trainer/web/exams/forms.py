@@ -1,4 +1,4 @@
-"""Opening sittings, and the house's terms for them."""
+"""Opening exams, and the house's terms for them."""
 
 from collections.abc import Sequence
 from dataclasses import fields
