@@ -117,7 +117,7 @@ function enter() {
   const later = [...questions.slice(questions.indexOf(active) + 1), ...questions];
   const next = isAnswered(active) && later.find((one) => !isAnswered(one));
   if (next) activate(next);
-  else form.requestSubmit();
+  else form.querySelector("[data-check]").click();
 }
 
 // What a key does, or nothing to leave it to the browser.

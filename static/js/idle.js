@@ -62,7 +62,9 @@ async function check() {
 
 async function ask(active) {
   const url = active ? `${sessionUrl}?active=1` : sessionUrl;
-  return (await fetch(url, { signal: AbortSignal.timeout(8000) })).json();
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), 8000);
+  return (await fetch(url, { signal: patience.signal })).json();
 }
 
 function wipe() {

@@ -9,6 +9,21 @@ from waitress.server import create_server
 from tests.browser import CHROMIUM, FLAGS, NO_BROWSER, REQUIRED, SCREENS
 from tests.support.site import PASSWORD
 
+# What a script might reach for, and the oldest browsers of docs/running.md lack.
+AS_THE_OLDEST_BROWSERS = """
+for (const [owner, names] of [
+  [AbortSignal, "timeout any"],
+  [HTMLFormElement.prototype, "requestSubmit"],
+  [HTMLElement.prototype, "showPopover togglePopover"],
+  [HTMLInputElement.prototype, "showPicker"],
+  [Array.prototype, "toSorted toReversed toSpliced with"],
+  [Object, "groupBy"],
+  [Promise, "withResolvers"],
+  [URL, "canParse parse"],
+  [window, "requestIdleCallback"],
+]) names.split(" ").forEach((name) => delete owner[name]);
+"""
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -37,6 +52,7 @@ def open_page(browser, site, address):
 
     def open_page(roles="dealer", screen="desktop", path="/", username=None, **options):
         contexts.append(browser.new_context(base_url=address, **SCREENS[screen], **options))
+        contexts[-1].add_init_script(AS_THE_OLDEST_BROWSERS)
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: errors.append(str(error)))
