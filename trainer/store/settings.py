@@ -4,10 +4,13 @@ import json
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, ClassVar, Protocol, TypeVar
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, reset_tzpath
 
 from trainer.rules.games import GAMES, Game
 from trainer.store.connection import Db, to_json
+
+# Zones then come from the tzdata package alone. The system's own files may be years older.
+reset_tzpath(())
 
 
 class Group(Protocol):
@@ -50,10 +53,16 @@ class House:
         return [game for game in GAMES.values() if game.id not in self.games_off]
 
     def gaming_day(self, moment: datetime) -> date:
-        local = moment.astimezone(self.zone)
-        early = local.time() < time.fromisoformat(self.gaming_day_start)
-        return local.date() - timedelta(days=early)
+        """The last gaming day to have started by that moment."""
+        day = moment.astimezone(self.zone).date() + timedelta(days=1)
+        while self.start_of(day) > moment:
+            day -= timedelta(days=1)
+        return day
 
     def start_of(self, gaming_day: date) -> datetime:
-        start = time.fromisoformat(self.gaming_day_start)
-        return datetime.combine(gaming_day, start, self.zone).astimezone(UTC)
+        """The first moment at which the house's clock reaches or jumps past the starting time."""
+        start = datetime.combine(gaming_day, time.fromisoformat(self.gaming_day_start), self.zone)
+        moment = min(start.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+        while moment.astimezone(self.zone) < start:  # Times of one zone compare as on its clock.
+            moment += timedelta(minutes=1)
+        return moment
