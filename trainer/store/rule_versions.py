@@ -166,6 +166,14 @@ def last_saved(db: Db) -> Version:
     return get(db, db.all("SELECT max(id) FROM rule_versions")[0][0])
 
 
+def saved_in_the_future(db: Db, now: datetime) -> Version | None:
+    """A version that is out of force only because the clock is earlier than when it was saved."""
+    rows = db.all(
+        f"{_VERSIONS} WHERE saved_at > ? AND number > 0 AND withdrawn_at IS NULL", [to_ms(now)]
+    )
+    return next((v for v in map(_from_row, rows) if v != standing(db, v.rule_set_id, now)), None)
+
+
 def add_rule_set(db: Db, game: Game) -> int:
     return db.add("rule_sets", {"game": game.id})
 

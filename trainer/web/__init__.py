@@ -1,14 +1,16 @@
 """The web app."""
 
 import hashlib
+import mimetypes
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from importlib import import_module
 from pathlib import Path
 from random import Random, SystemRandom
 
 from flask import Flask
 
+from trainer.store.clock import Clock
 from trainer.store.directory import Store
 from trainer.web.shell import access, context, errors, headers, templating, unsaved
 from trainer.web.shell.reach import THIS_MACHINE, Reach
@@ -40,16 +42,20 @@ _BLUEPRINTS = (
     "shell.health",
     "worksheets.views",
 )
+# Windows takes these from its registry, and a browser will not run a script sent as text/plain.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(
     store: Store,
     *,
-    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    clock: Callable[[], datetime] | None = None,
     random: Random | None = None,
     reach: Reach = THIS_MACHINE,
 ) -> Flask:
     static = _assets("static")
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask(
         __name__,
         template_folder=_assets("templates"),
@@ -66,7 +72,9 @@ def create_app(
         # A token lasts as long as its session; the default hour is less than a shift.
         WTF_CSRF_TIME_LIMIT=None,
     )
-    context.install(app, context.Site(store, clock, random or SystemRandom()))
+    context.install(
+        app, context.Site(store, clock or Clock(store.directory), random or SystemRandom())
+    )
     reach.install(app)
     for part in (access, errors, headers, templating, unsaved):
         part.install(app)

@@ -15,6 +15,7 @@ from trainer.rules.paytables import SAMPLE_WARNING
 from trainer.rules.showdown import hand_name, sentence_case
 from trainer.store.people import Role
 from trainer.web.shell import navigation
+from trainer.web.shell.clock_warning import clock_warning
 from trainer.web.shell.context import house, now, visitor
 
 
@@ -40,6 +41,7 @@ def install(app: Flask) -> None:
         Role=Role,
         SAMPLE_WARNING=SAMPLE_WARNING,
         can_open=navigation.can_open,
+        clock_warning=clock_warning,
         current_entry=navigation.current_entry,
         cut=cut,
         house=house,
