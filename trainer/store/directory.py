@@ -100,7 +100,7 @@ class Store:
                 if applied and not locked:
                     advice = "Stop it before this newer release upgrades the database."
                     stack.enter_context(sole_use(self.directory, advice))
-                if applied and "006_case_index" in pending:
+                if applied and "007_case_index" in pending:
                     db.vacuum()  # Release 0.1.0 could leave erased text in free pages.
                 if applied:
                     copy_database(db, automatic_backup_path(self.directory, f"before-{pending[0]}"))
