@@ -4,25 +4,18 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from http.client import HTTPException
 from random import Random
-from statistics import quantiles
 
 import psutil
 
-from tests.benchmarks.dealer import Dealer
+from tests.benchmarks.dealer import FAILURES, Dealer
 from tests.benchmarks.history import house_with, username
-from tests.benchmarks.measure import Figure
+from tests.benchmarks.measure import Figure, p95
 from tests.support.server import serving
 from trainer.store.directory import Store
 
 CLASS, EVERY, HANDS = 300, 15, 4
 REPORTS = ("readiness", "class", "scores", "class?first=2020-01-01", "scores?first=2020-01-01")
-FAILURES = (AssertionError, HTTPException, OSError)
-
-
-def p95(seconds):
-    return 1000 * quantiles(seconds, n=20)[-1]
 
 
 def class_answers(dealers):

@@ -2,14 +2,18 @@
 
 import re
 import time
-from http.client import HTTPConnection
+from copy import copy
+from http.client import HTTPConnection, HTTPException
 from random import Random
 from urllib.parse import urlencode
+
+from werkzeug.test import encode_multipart
 
 from tests.support.oracle import Seat, amount_in, code_of, fields_for
 from tests.support.site import PASSWORD
 
 MISSES = 0.1
+FAILURES = (AssertionError, HTTPException, OSError)
 
 
 class Dealer:
@@ -19,14 +23,28 @@ class Dealer:
         self.open("/sign-in")
         self.open("/sign-in", {"username": username, "password": PASSWORD})
 
-    def open(self, path, fields=None):
-        """Get or post, and follow redirects, as a browser with its assets cached would."""
+    def in_another_tab(self):
+        tab = copy(self)
+        tab.connection = HTTPConnection("127.0.0.1", self.connection.port, timeout=120)
+        return tab
+
+    def send(self, path, fields=None):
+        """Get or post, without waiting for the answer."""
         headers, body = {"Cookie": self.cookie}, None
         if fields is not None:
             token = re.search(r'name="csrf_token"[^>]*value="([^"]+)"', self.page)[1]
-            body = urlencode({"csrf_token": token, **fields})
-            headers["Content-Type"] = "application/x-www-form-urlencoded"
+            fields = {"csrf_token": token, **fields}
+            if "file" in fields:
+                boundary, body = encode_multipart(fields)
+                headers["Content-Type"] = f'multipart/form-data; boundary="{boundary}"'
+            else:
+                body = urlencode(fields)
+                headers["Content-Type"] = "application/x-www-form-urlencoded"
         self.connection.request("POST" if body else "GET", path, body, headers)
+
+    def open(self, path, fields=None):
+        """Get or post, and follow redirects, as a browser with its assets cached would."""
+        self.send(path, fields)
         response = self.connection.getresponse()
         self.page, self.path = response.read().decode(), path
         self.cookie = (response.getheader("Set-Cookie") or self.cookie).partition(";")[0]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from math import ceil
 
 from tests.support.notation import ROOT
 
@@ -31,6 +32,11 @@ class Figure:
         verdict = f"  (target {target}: {'met' if self.met else 'MISSED'})" if target else ""
         number = f"{self.value:,}" if isinstance(self.value, int) else f"{self.value:,.2f}"
         return f"{self.name}: {number} {self.unit}".rstrip() + verdict
+
+
+def p95(seconds):
+    """The 95th percentile in milliseconds, by nearest rank: of under 20 times, the longest."""
+    return 1000 * sorted(seconds)[ceil(0.95 * len(seconds)) - 1]
 
 
 # A child's peak counts its parent's memory at the fork, so a small parent goes between.
