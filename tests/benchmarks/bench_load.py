@@ -103,9 +103,8 @@ def read_pages(dealer):
 def hold_the_lock(data, writers):
     """With every session due to be noted as active, and the writers all waiting to write."""
     with closing(sqlite3.connect(data / "trainer.db", isolation_level=None)) as other:
-        other.executescript(
-            "BEGIN IMMEDIATE; UPDATE sessions SET seen_at = seen_at - 60000; COMMIT; BEGIN IMMEDIATE"
-        )
+        other.execute("UPDATE sessions SET seen_at = seen_at - 60000")
+        other.execute("BEGIN IMMEDIATE")
         for writer in writers:
             writer.send("/practice")
         time.sleep(6)

@@ -25,6 +25,8 @@ HOST, PORT = "127.0.0.1", 8000
 
 # Windows has only select(), which takes 512 sockets.
 _MOST_CONNECTIONS = 500 if sys.platform == "win32" else 1000
+# A request holds its thread while it waits: to sign in, for a lock, or for a download's next turn.
+_THREADS = 100
 _NOT_ENCRYPTED = (
     "Warning: other machines can reach this server, and passwords will cross the network "
     "unencrypted. Put it behind a TLS proxy and give --public-url."
@@ -106,6 +108,9 @@ def serve_directory(
             create_app(store, reach=Reach(exposed, public_url)),
             sockets=[listener],
             connection_limit=_MOST_CONNECTIONS,
+            threads=_THREADS,
+            # Go on reading a connection while answering it, to learn when its client leaves.
+            channel_request_lookahead=1,
             asyncore_use_poll=True,
             # Above the app's own limits, whose refusals are the clearer ones.
             max_request_body_size=2 * MAX_UPLOAD_BYTES,
@@ -153,6 +158,6 @@ def _trusting(proxy: str) -> dict[str, Any]:
 
 
 def _address(bound: str, port: int) -> str:
-    """One that a browser can open, which 0.0.0.0 is not."""
+    """A URL that a browser can open: 0.0.0.0 becomes this machine's loopback."""
     host = {"0.0.0.0": HOST, "::": "::1"}.get(bound, bound)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain
@@ -26,7 +27,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def money_cell(amount: Cents | None) -> Decimal | None:
-    """As text, a loss would be guarded like a formula."""
+    """The amount as a number of dollars. As text, a loss would be guarded like a formula."""
     return None if amount is None else Decimal(format_amount(amount))
 
 
@@ -73,12 +74,25 @@ def write_xlsx(
     from openpyxl import Workbook  # slow to import
 
     book = Workbook(write_only=True)
-    sheet = _new_sheet(book, title, header)
-    for count, row in enumerate(rows):
-        if count and count % (MAX_ROWS - 1) == 0:
-            sheet = _new_sheet(book, title, header)
-        sheet.append([_xlsx_cell(sheet, value) for value in row])
-    book.save(file)
+    try:
+        sheet = _new_sheet(book, title, header)
+        for count, row in enumerate(rows):
+            if count and count % (MAX_ROWS - 1) == 0:
+                sheet = _new_sheet(book, title, header)
+            sheet.append([_xlsx_cell(sheet, value) for value in row])
+        book.save(file)
+    except BaseException:
+        _discard(book)
+        raise
+
+
+def _discard(book: "Workbook") -> None:
+    """Remove an unsaved book's temporary files, which openpyxl would keep until Python exits."""
+    for sheet in book.worksheets:
+        with suppress(Exception):  # A sheet may be closed already, or have no room to close.
+            sheet.close()
+        with suppress(Exception):
+            sheet._writer.cleanup()  # type: ignore[attr-defined]
 
 
 def _new_sheet(book: "Workbook", title: str, header: Sequence[str]) -> "WriteOnlyWorksheet":

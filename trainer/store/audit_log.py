@@ -7,6 +7,9 @@ from typing import NamedTuple
 from trainer.store.connection import Db, from_ms, to_ms
 from trainer.store.people import Person
 from trainer.store.search import plain
+from trainer.store.tables import table
+
+_audit_log = table("audit_log")
 
 
 class Area(StrEnum):
@@ -18,7 +21,7 @@ class Area(StrEnum):
     BACKUPS = "backups"
 
 
-class Entry(NamedTuple):
+class Change(NamedTuple):
     id: int
     at: datetime
     username: str | None
@@ -29,9 +32,9 @@ class Entry(NamedTuple):
 
 
 def record(db: Db, actor: Person | None, area: Area, change: str, now: datetime) -> None:
-    """Call it inside the change's own transaction. No actor means the command line."""
+    """Log a change, inside its own transaction. No actor means the command line."""
     row = {"at": to_ms(now), "actor_id": actor and actor.id, "area": area, "change": change}
-    db.add("audit_log", row)
+    _audit_log(db).insert(row)
 
 
 def find(
@@ -42,8 +45,8 @@ def find(
     area: Area | None = None,
     text: str = "",
     before: int | None = None,
-) -> list[Entry]:
-    """Newest first. `text` is in the change or its actor's names; `before` is an entry's id."""
+) -> list[Change]:
+    """The changes, newest first. `text` is in a change or its actor's names; `before` is an id."""
     # SQLite's own lower() knows only ASCII.
     db.register_function(plain, deterministic=True)
     rows = db.all(
@@ -55,4 +58,4 @@ def find(
            ORDER BY audit_log.id DESC LIMIT :limit OFFSET :offset""",
         {"area": area, "text": plain(text), "before": before, "limit": limit, "offset": offset},
     )
-    return [Entry(entry_id, from_ms(at), *rest) for entry_id, at, *rest in rows]
+    return [Change(id, from_ms(at), *rest) for id, at, *rest in rows]

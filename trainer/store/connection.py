@@ -3,7 +3,8 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -14,10 +15,16 @@ import sqlite_utils
 Parameters: TypeAlias = Sequence[object] | dict[str, Any]
 
 BUSY_SECONDS = 5.0
+"""How long to wait for a lock that another program holds."""
+QUEUE_SECONDS = 60.0
+"""How long to wait behind this program's own writes."""
+STEPS_BETWEEN_CHECKS = 500_000
+"""SQLite's steps between checks that a query is still wanted: some milliseconds' worth."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _LOCKED = "The database is locked by another program. Try again in a moment."
+_QUEUED = "The server is busy saving other work. Try again in a moment."
 _DAMAGED = "The database file is damaged, or is not a database. Restore a sound backup."
 _FAILURES = {
     sqlite3.SQLITE_BUSY: _LOCKED,
@@ -38,7 +45,7 @@ class StoreError(OSError):
 
 
 def explain(error: sqlite3.Error) -> StoreError | None:
-    """The plain form of an error that comes from the machine. None for a fault in our SQL."""
+    """The error in plain words if the machine caused it, or None if our SQL did."""
     message = _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     return StoreError(message) if message else None
 
@@ -64,25 +71,49 @@ class Db(sqlite_utils.Database):
         self._turn_to_write = turn_to_write
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """One transaction, all or nothing. Inside another, it joins that one."""
+    def writing(self, *, wait: bool = True) -> Iterator[None]:
+        """One transaction, all or nothing. Inside another, it joins that one.
+
+        Raises StoreError if it cannot be written. Without `wait`, a busy database is such a case.
+        """
         if self.conn.in_transaction:
             yield
             return
+        deadline = time.monotonic() + (BUSY_SECONDS if wait else 0)
         # Threads queue here, since SQLite's own wait is a series of ever longer sleeps.
-        if not self._turn_to_write.acquire(timeout=BUSY_SECONDS):
-            raise StoreError(_LOCKED)
+        if not self._turn_to_write.acquire(timeout=QUEUE_SECONDS if wait else 0):
+            raise StoreError(_QUEUED)
         try:
             with plain_errors():
-                # A deferred transaction that reads first fails at once if another has written.
-                self.execute("BEGIN IMMEDIATE")
                 try:
+                    self._begin(deadline)
                     yield
                     self.commit()
                 finally:
                     self.rollback()
         finally:
             self._turn_to_write.release()
+
+    def _begin(self, deadline: float) -> None:
+        """Time spent in the queue counts, or each in it would wait in turn for the same lock."""
+        self._wait_at_most(deadline - time.monotonic())
+        try:
+            # A deferred transaction that reads first fails at once if another has written.
+            self.execute("BEGIN IMMEDIATE")
+        finally:
+            self._wait_at_most(BUSY_SECONDS)
+
+    def _wait_at_most(self, seconds: float) -> None:
+        self.execute(f"PRAGMA busy_timeout = {max(round(seconds * 1000), 0)}")
+
+    @contextmanager
+    def interrupted_when(self, unwanted: Callable[[], bool]) -> Iterator[None]:
+        """Ask `unwanted` now and then during queries. Once it is true, the query raises."""
+        self.conn.set_progress_handler(unwanted, STEPS_BETWEEN_CHECKS)
+        try:
+            yield
+        finally:
+            self.conn.set_progress_handler(None, 0)
 
     def one(self, sql: str, parameters: Parameters = ()) -> sqlite3.Row | None:
         rows = self.all(sql, parameters)

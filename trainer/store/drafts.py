@@ -7,46 +7,55 @@ from typing import TypeAlias
 
 from trainer.store import leftovers
 from trainer.store.connection import Db, to_json, to_ms
+from trainer.store.tables import Row, table
 
 Fields: TypeAlias = list[tuple[str, str]]
 
 LIFE = timedelta(hours=24)
 _MOST_EACH = 5
+_drafts = table("drafts")
 
 
 def keep(db: Db, person_id: int, page: str, fields: Fields, now: datetime) -> None:
+    """Keep an active person's draft, in place of any for that page and of their oldest."""
     db.execute(
         "REPLACE INTO drafts SELECT id, ?, ?, ? FROM people WHERE id = ? AND active",
         [page, to_json(fields), to_ms(now), person_id],
     )
-    db.execute(
-        """DELETE FROM drafts WHERE rowid IN (
-               SELECT rowid FROM drafts WHERE person_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?
-           )""",
-        [person_id, _MOST_EACH],
-    )
+    for old in _of(db, person_id)[_MOST_EACH:]:
+        _remove(db, old)
 
 
 def take(db: Db, person_id: int, page: str | None, now: datetime) -> tuple[str, Fields] | None:
-    """The person's draft for this page, or else their latest, with the page that it is for."""
-    db.execute("DELETE FROM drafts WHERE kept_at < ?", [to_ms(now - LIFE)])
-    row = db.one(
-        "SELECT * FROM drafts WHERE person_id = ? ORDER BY page IS ? DESC, rowid DESC LIMIT 1",
-        [person_id, page],
-    )
+    """Remove and return the page and fields of their draft for this page, or else their latest."""
+    _drafts(db).delete_where("kept_at < ?", [to_ms(now - LIFE)])
+    row = min(_of(db, person_id), key=lambda row: row["page"] != page, default=None)
     if row is None:
         return None
-    db.execute("DELETE FROM drafts WHERE person_id = ? AND page = ?", [person_id, row["page"]])
-    return row["page"], [(name, value) for name, value in json.loads(row["fields"])]
+    _remove(db, row)
+    return row["page"], _fields(row)
 
 
 def erase(db: Db, is_unwanted: Callable[[str, Fields], bool]) -> None:
     """Remove the drafts picked by page and fields, and every trace of those removed before."""
-    for rowid, page, fields in db.all("SELECT rowid, page, fields FROM drafts"):
-        if is_unwanted(page, json.loads(fields)):
-            db.execute("DELETE FROM drafts WHERE rowid = ?", [rowid])
-    leftovers.rewrite(db, "drafts")
+    for row in list(_drafts(db).rows):
+        if is_unwanted(row["page"], _fields(row)):
+            _remove(db, row)
+    leftovers.rewrite(db, _drafts(db).name)
 
 
 def discard_all(db: Db) -> None:
-    db.execute("DELETE FROM drafts")
+    _drafts(db).delete_where()
+
+
+def _of(db: Db, person_id: int) -> list[Row]:
+    """The person's drafts, latest first."""
+    return list(_drafts(db).rows_where("person_id = ?", [person_id], order_by="rowid DESC"))
+
+
+def _remove(db: Db, row: Row) -> None:
+    _drafts(db).delete((row["person_id"], row["page"]))
+
+
+def _fields(row: Row) -> Fields:
+    return [(name, value) for name, value in json.loads(row["fields"])]

@@ -2,12 +2,16 @@
 
 import hashlib
 import secrets
-from datetime import datetime
+from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from trainer.store import people
 from trainer.store.connection import Db, from_ms, to_ms
 from trainer.store.people import Person
+from trainer.store.tables import table
+
+_sessions = table("sessions")
 
 
 class Session(NamedTuple):
@@ -16,38 +20,45 @@ class Session(NamedTuple):
 
 
 def start(db: Db, person_id: int, now: datetime) -> str:
+    """Start a session and return its token."""
     token = secrets.token_urlsafe(32)
-    db.add("sessions", {"token_hash": _hash(token), "person_id": person_id, "seen_at": to_ms(now)})
+    row = {"token_hash": _hash(token), "person_id": person_id, "seen_at": to_ms(now)}
+    _sessions(db).insert(row)
     return token
 
 
 def get(db: Db, token: str) -> Session | None:
-    row = db.one(
-        """SELECT people.*, seen_at FROM sessions JOIN people ON people.id = person_id
-           WHERE token_hash = ? AND active""",
-        [_hash(token)],
+    """The token's session, or None if it has ended or its person is deactivated."""
+    row = _sessions(db).first("token_hash = ?", [_hash(token)])
+    person = people.get(db, row["person_id"]) if row else None
+    return Session(person, from_ms(row["seen_at"])) if row and person and person.active else None
+
+
+def touch(db: Db, seen: Mapping[str, datetime]) -> None:
+    """Record when each token was last used. One whose session has ended stays ended."""
+    db.conn.executemany(
+        "UPDATE sessions SET seen_at = ? WHERE token_hash = ?",
+        [(to_ms(at), _hash(token)) for token, at in seen.items()],
     )
-    return Session(people.from_row(row), from_ms(row["seen_at"])) if row else None
-
-
-def touch(db: Db, token: str, now: datetime) -> None:
-    db.execute("UPDATE sessions SET seen_at = ? WHERE token_hash = ?", [to_ms(now), _hash(token)])
 
 
 def end(db: Db, token: str) -> None:
-    db.execute("DELETE FROM sessions WHERE token_hash = ?", [_hash(token)])
+    _sessions(db).delete_where("token_hash = ?", [_hash(token)])
 
 
 def end_all(db: Db, person_id: int) -> None:
-    db.execute("DELETE FROM sessions WHERE person_id = ?", [person_id])
+    _sessions(db).delete_where("person_id = ?", [person_id])
 
 
 def end_everyones(db: Db) -> None:
-    db.execute("DELETE FROM sessions")
+    _sessions(db).delete_where()
 
 
-def end_idle(db: Db, unseen_since: datetime) -> None:
-    db.execute("DELETE FROM sessions WHERE seen_at < ?", [to_ms(unseen_since)])
+def end_idle(db: Db, allowed: timedelta, now: datetime) -> None:
+    """End the sessions last seen more than `allowed` from now, before it or after."""
+    _sessions(db).delete_where(
+        "seen_at NOT BETWEEN ? AND ?", [to_ms(now - allowed), to_ms(now + allowed)]
+    )
 
 
 def _hash(token: str) -> str:

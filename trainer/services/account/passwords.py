@@ -22,8 +22,8 @@ METHOD = "scrypt"
 
 # No 0, O, 1 or I: a code is read off paper. Twelve of these are 60 bits.
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
-# Each scrypt takes 32 MB, and a whole class signs in at once.
-_hashing = threading.Semaphore(2)
+# Each scrypt takes 32 MB and a whole core, and pages need the other core.
+_hashing = threading.Lock()
 
 
 def hash_password(password: str) -> str:
@@ -36,7 +36,7 @@ def hash_password(password: str) -> str:
 
 
 def is_password(db: Db, person: Person | None, password: str) -> bool:
-    """It takes as long for a stranger as for a person, so timing does not show who exists."""
+    """Whether it is theirs. A stranger's takes as long, so timing does not show who exists."""
     stored = person and people.credentials(db, person.id).password_hash
     against = stored or _nobodys_hash()
     with _hashing:
@@ -60,11 +60,6 @@ def issue_code(db: Db, person: Person, now: datetime) -> str:
         people.set_credentials(db, person.id, credentials)
         sessions.end_all(db, person.id)
     return code
-
-
-def is_code(db: Db, person: Person, code: str, now: datetime) -> bool:
-    held = people.credentials(db, person.id)
-    return matches_code(held, code) and bool(held.code_expires_at and held.code_expires_at >= now)
 
 
 def matches_code(held: Credentials, code: str) -> bool:

@@ -6,11 +6,10 @@ from flask import Blueprint, abort, flash, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
-from trainer.services.account import sign_in
 from trainer.store.drafts import Fields
 from trainer.web.shell import unsaved
 from trainer.web.shell.access import public
-from trainer.web.shell.context import db, house, now
+from trainer.web.shell.context import db, house, now, site, visitor
 
 blueprint = Blueprint("idle", __name__, url_prefix="/session")
 
@@ -18,9 +17,10 @@ blueprint = Blueprint("idle", __name__, url_prefix="/session")
 @blueprint.get("")
 @public
 def time_left() -> ResponseReturnValue:
-    """Asking is not activity, unless the page says that someone has been using it."""
-    token = session.get("token", "")
-    left = sign_in.time_left(db(), token, house(), now(), active="active" in request.args)
+    """Whose session this is and its seconds left. With `active`, the idle time starts again."""
+    if "active" in request.args:
+        visitor()
+    left = site().activity.time_left(db(), session.get("token", ""), house(), now())
     return {
         "person": session.get("person_id"),
         "seconds": left.total_seconds(),
@@ -39,7 +39,7 @@ def leave() -> ResponseReturnValue:
     page = unsaved.on_this_site(request.form.get("page")) or "/"
     fields = _fields(request.form.get("fields", "[]"))
     unsaved.set_aside(page, fields)
-    sign_in.sign_out(db(), session.pop("token", ""))
+    site().activity.sign_out(db(), session.pop("token", ""))
     kept = " What you typed comes back when you sign in." if fields else ""
     session.pop("_flashes", None)  # Each open tab comes here.
     flash(f"The session has ended, so the page was cleared.{kept}", "notice")

@@ -7,9 +7,8 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
-from trainer.services.account import passwords
+from trainer.services.account import passwords, preferences
 from trainer.services.account import sign_in as service
-from trainer.store import people
 from trainer.web.account.first_start import setup_token
 from trainer.web.account.forms import (
     ChangePasswordForm,
@@ -53,22 +52,27 @@ def setup(token: str) -> ResponseReturnValue:
 def sign_in() -> ResponseReturnValue:
     form = SignInForm()
     if form.validate_on_submit():
-        username, secret = form.username.data, form.password.data or ""
         try:
-            token = throttled(username, lambda: service.sign_in(db(), username, secret, now()))
-        except ThrottledError as error:
+            token = _sign_in(form.username.data, form.password.data or "")
+        except RefusedError as error:
             form.refuse(error)
-            return _sign_in_page(form), 429
-        if token:
-            held = unsaved.take_held()
-            begin_session(token)
-            return redirect(_after_signing_in(held), 303)
-        form.form_errors.append("The username or the password is wrong.")
+            return _sign_in_page(form), 429 if isinstance(error, ThrottledError) else 422
+        held = unsaved.take_held()
+        begin_session(token)
+        return redirect(_after_signing_in(held), 303)
     return _sign_in_page(form), form.status
 
 
+def _sign_in(username: str, secret: str) -> str:
+    """A new session's token. Only the check is throttled: a failed write is no wrong try."""
+    proof = throttled(username, lambda: service.authenticate(db(), username, secret, now()))
+    if proof is None:
+        raise RefusedError(service.WRONG)
+    return service.sign_in(db(), proof, now())
+
+
 def _after_signing_in(held: unsaved.Draft | None) -> str:
-    """A form of theirs that is waiting, or the page asked for unless another person left it."""
+    """Where to go: their unsaved form, the page that they asked for, or their first page."""
     wanted = unsaved.on_this_site(request.args.get("next"))
     if request.args.get("left_by", me().id, type=int) != me().id:
         wanted = None
@@ -85,7 +89,7 @@ def _sign_in_page(form: SignInForm) -> str:
 def sign_out() -> ResponseReturnValue:
     token = session.get("token", "")
     session.clear()
-    service.sign_out(db(), token)
+    site().activity.sign_out(db(), token)
     return redirect(url_for(".sign_in"), 303)
 
 
@@ -94,8 +98,7 @@ def sign_out() -> ResponseReturnValue:
 def index() -> ResponseReturnValue:
     form = DeckForm(obj=me())
     if form.validate_on_submit():
-        with db().writing():
-            people.set_four_colour_deck(db(), me().id, form.four_colour_deck.data)
+        preferences.choose_deck(db(), me(), four_colour=form.four_colour_deck.data)
         flash("Saved.")
         return redirect(url_for(".index"), 303)
     return render_template("account/index.html", form=form)
@@ -121,9 +124,9 @@ def password() -> ResponseReturnValue:
 
 
 def begin_session(token: str) -> None:
-    """Nothing of the last person's session, its CSRF token included, passes to the next."""
+    """Give this browser the session, and drop all of its last one, the CSRF token included."""
     if previous := session.get("token"):
-        service.sign_out(db(), previous)
+        site().activity.sign_out(db(), previous)
     session.clear()
     session["token"] = token
     g.pop("visitor", None)

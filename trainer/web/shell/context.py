@@ -1,13 +1,14 @@
 """What a view reaches for: the database, the time, the house and who is signed in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from datetime import datetime
 from random import Random
 
-from flask import Flask, current_app, g, session
+from flask import Flask, current_app, g, request, session
 
-from trainer.services.account.sign_in import signed_in
+from trainer.services.account.activity import Activity
 from trainer.store import settings
 from trainer.store.connection import Db
 from trainer.store.directory import Store
@@ -20,6 +21,7 @@ class Site:
     store: Store
     clock: Callable[[], datetime]
     random: Random
+    activity: Activity = field(default_factory=Activity, init=False)
 
 
 def install(app: Flask, site: Site) -> None:
@@ -27,8 +29,9 @@ def install(app: Flask, site: Site) -> None:
 
     @app.teardown_appcontext
     def give_back_connection(_error: BaseException | None) -> None:
-        if connection := g.pop("db", None):
-            site.store.give_back(connection)
+        g.pop("db", None)
+        if borrowed := g.pop("borrowed", None):
+            borrowed.close()
 
 
 def site() -> Site:
@@ -36,9 +39,21 @@ def site() -> Site:
     return found
 
 
+def client_watch() -> Callable[[], bool]:
+    """A function that says whether this request's client has left. It outlives the request."""
+    has_left: Callable[[], bool] = request.environ.get(
+        "waitress.client_disconnected", lambda: False
+    )
+    return has_left
+
+
 def db() -> Db:
+    """The request's connection. A page's queries stop if its client leaves; a form's go on."""
     if "db" not in g:
-        g.db = site().store.borrow()
+        g.borrowed = ExitStack()
+        g.db = g.borrowed.enter_context(site().store.connection())
+        if request.method == "GET":
+            g.borrowed.enter_context(g.db.interrupted_when(client_watch()))
     connection: Db = g.db
     return connection
 
@@ -55,10 +70,10 @@ def house() -> House:
 
 
 def visitor() -> Person | None:
-    """Whoever is signed in, if anyone is."""
+    """The person signed in, or None."""
     if "visitor" not in g:
         token = session.get("token")
-        g.visitor = token and signed_in(db(), token, house(), now())
+        g.visitor = token and site().activity.signed_in(db(), token, house(), now())
     person: Person | None = g.visitor
     return person
 

@@ -1,5 +1,6 @@
 """Every failure gets a plain page, or its form back."""
 
+import errno
 import sqlite3
 
 from flask import Flask, current_app, g, redirect, render_template, request, url_for
@@ -25,8 +26,10 @@ _TITLES = {
     404: "There is no such page",
     405: "That link does not open by itself",
     413: "That is too large",
+    429: "The server is busy",
     500: "Something went wrong",
     503: "The database cannot be used just now",
+    507: "The server's disk is full",
 }
 _ADVICE = {
     404: "Check the link. It may also belong to someone else.",
@@ -41,6 +44,7 @@ def install(app: Flask) -> None:
     app.register_error_handler(RefusedError, lambda error: _page(400, str(error)))
     app.register_error_handler(StoreError, _store_error)
     app.register_error_handler(sqlite3.Error, _sqlite_error)
+    app.register_error_handler(OSError, _os_error)
     # An id in a link that is too large for SQLite is the id of nothing.
     app.register_error_handler(OverflowError, lambda _error: _http_error(NotFound()))
 
@@ -80,8 +84,19 @@ def _store_error(error: StoreError) -> ResponseReturnValue:
 def _sqlite_error(error: sqlite3.Error) -> ResponseReturnValue:
     if plain := explain(error):
         return _store_error(plain)
+    if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_INTERRUPT:
+        return "", 400  # The client has left, so nobody is there to tell.
     current_app.logger.exception("Exception on %s", request.path)
     return _http_error(InternalServerError())
+
+
+def _os_error(error: OSError) -> ResponseReturnValue:
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        raise error
+    current_app.logger.error("A file could not be written: %s", error)
+    return _page(
+        507, "There was no room for a file that this needs. Free some space and try again."
+    )
 
 
 def _page(status: int, message: str) -> ResponseReturnValue:

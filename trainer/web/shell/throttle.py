@@ -1,5 +1,6 @@
 """Wrong passwords are counted by account, not by address, because dealers share terminals."""
 
+import threading
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -7,15 +8,20 @@ from flask import current_app
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
+from werkzeug.exceptions import ClientDisconnected
 
 from trainer.rules import RefusedError
 from trainer.store import people
-from trainer.web.shell.context import db
+from trainer.web.shell.context import client_watch, db
 
 TRIES = 5
 MINUTES = 5
 
-_LIMIT = RateLimitItemPerMinute(TRIES, MINUTES)
+_WRONG_TRIES = RateLimitItemPerMinute(TRIES, MINUTES)
+# Apart from the tries, whose own window would end the wait five minutes after the first.
+_WAIT = RateLimitItemPerMinute(1, MINUTES)
+# One at a time, so that tries sent at once cannot outrun their count.
+_checking = threading.Lock()
 _Result = TypeVar("_Result")
 
 
@@ -24,29 +30,37 @@ class ThrottledError(RefusedError):
 
 
 def throttled(username: str, attempt: Callable[[], _Result]) -> _Result:
-    """Run a password check, whose result is truthy for the right one.
+    """Run a password check and return its result, which is truthy for the right password.
 
     A name that nobody has is counted just the same, so the refusal does not show who exists.
     """
-    key = _key(username)
-    if not _limiter().hit(_LIMIT, key):
-        raise ThrottledError(
-            f"Too many wrong tries for this username. Wait {MINUTES} minutes, "
-            "or ask a supervisor for a new one-time code."
-        )
-    if result := attempt():
-        _limiter().clear(_LIMIT, key)
-    return result
+    has_left = client_watch()
+    with _checking:
+        if has_left():
+            raise ClientDisconnected
+        key, limiter = _key(username), _limiter()
+        if not limiter.test(_WAIT, key):
+            raise ThrottledError(
+                f"Too many wrong tries for this username. Wait {MINUTES} minutes, "
+                "or ask a supervisor for a new one-time code."
+            )
+        if result := attempt():
+            limiter.clear(_WRONG_TRIES, key)
+        else:
+            limiter.hit(_WRONG_TRIES, key)
+            if not limiter.test(_WRONG_TRIES, key):
+                limiter.hit(_WAIT, key)
+        return result
 
 
 def _key(username: str) -> str:
-    """It names the secret being guessed, so a reset ends the wait even from another process."""
+    """The username and its credentials, so that a reset ends the wait, from any process."""
     person = people.named(db(), username)
     return repr((people.username_key(username), person and people.credentials(db(), person.id)))
 
 
 def _limiter() -> MovingWindowRateLimiter:
     if "throttle" not in current_app.extensions:
-        current_app.extensions.setdefault("throttle", MovingWindowRateLimiter(MemoryStorage()))
+        current_app.extensions["throttle"] = MovingWindowRateLimiter(MemoryStorage())
     limiter: MovingWindowRateLimiter = current_app.extensions["throttle"]
     return limiter

@@ -19,7 +19,7 @@ from flask import Flask, Response, current_app, flash, g, redirect, request, ses
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from trainer.store import drafts
+from trainer.services.account import drafts
 from trainer.store.connection import StoreError
 from trainer.store.drafts import Fields
 from trainer.web.shell.context import db, now
@@ -116,8 +116,7 @@ def set_aside(page: str, typed: Iterable[tuple[str, str]]) -> None:
         return
     if draft.person_id is not None:
         with suppress(StoreError):
-            with db().writing():
-                drafts.keep(db(), draft.person_id, page, draft.fields, now())
+            drafts.keep(db(), draft.person_id, page, draft.fields, now())
             return
     _waiting().put(draft)
 
@@ -133,10 +132,9 @@ def take_held() -> Draft | None:
 
 
 def resume(person_id: int, held: Draft | None, wanted: str | None) -> str | None:
-    """After a sign-in, line up this person's draft. Gives its page, if there is one."""
+    """The page of this person's draft, which will come back filled in, or None."""
     if not (held and held.page == wanted and held.person_id in (None, person_id)):
-        with db().writing():
-            kept = drafts.take(db(), person_id, wanted, now())
+        kept = drafts.take(db(), person_id, wanted, now())
         if kept is None:
             return None
         held = Draft(*kept)

@@ -1,47 +1,122 @@
-"""Sheets to download, as CSV or xlsx, in flat memory."""
+"""Sheets to download, as CSV or xlsx.
 
+They are made in flat memory, give way to pages, and stop when their client leaves.
+"""
+
+import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 from tempfile import TemporaryFile
+from typing import TypeAlias
 
 from flask import Response, abort, send_file
+from werkzeug.exceptions import ClientDisconnected
 
 from trainer.sheets import XLSX_MIME_TYPE, Value, csv_chunks, write_xlsx
 from trainer.store.connection import Db
-from trainer.web.shell.context import db, site
+from trainer.store.directory import Store
+from trainer.web.shell.context import client_watch, site
+
+Row: TypeAlias = Sequence[Value]
 
 FORMATS = ("csv", "xlsx")
+MOST_AT_ONCE = 40
+"""Each holds one of the server's threads, for as long as a paused download stays paused."""
 
-_ROWS_BETWEEN_RESTS = 500
-_LONGEST_REST_SECONDS = 0.25
+_SLICE_SECONDS = 0.005
+_places = threading.BoundedSemaphore(MOST_AT_ONCE)
 
 
 def download(
-    name: str, format: str, header: Sequence[str], rows: Callable[[Db], Iterable[Sequence[Value]]]
+    name: str, format: str, header: Sequence[str], rows: Callable[[Db], Iterable[Row]]
 ) -> Response:
-    """`name` is the program's own word, never typed text. `rows` may run after the request ends."""
+    """A response that sends the rows as the file `name.format`.
+
+    `name` is the program's own word, never typed text. `rows` may run after the request ends.
+    """
     if format not in FORMATS:
         abort(404)
-    if format == "xlsx":
-        file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-        write_xlsx(file, header, _giving_way(rows(db())), title=name)
-        file.seek(0)
-        return send_file(file, XLSX_MIME_TYPE, as_attachment=True, download_name=f"{name}.xlsx")
-    store = site().store
+    has_left = client_watch()
+    paced = _paced(rows, site().store, has_left)
+    return _xlsx(name, header, paced) if format == "xlsx" else _csv(name, header, paced, has_left)
 
-    def chunks() -> Iterator[str]:
-        with store.connection() as own:
-            yield from csv_chunks(header, _giving_way(rows(own)), bom=True)
+
+@contextmanager
+def counted() -> Iterator[None]:
+    """Count a download as under way, or refuse it if too many are."""
+    if not _places.acquire(blocking=False):
+        abort(429, "Too many downloads are under way. Try again in a minute.")
+    try:
+        yield
+    finally:
+        _places.release()
+
+
+def _xlsx(name: str, header: Sequence[str], rows: Generator[Row]) -> Response:
+    with closing(rows), ExitStack() as unless_sent:
+        file = unless_sent.enter_context(TemporaryFile())
+        write_xlsx(file, header, rows, title=name)
+        unless_sent.pop_all()
+    size = file.tell()
+    file.seek(0)
+    response = send_file(file, XLSX_MIME_TYPE, as_attachment=True, download_name=f"{name}.xlsx")
+    response.content_length = size
+    return response
+
+
+def _csv(
+    name: str, header: Sequence[str], rows: Generator[Row], has_left: Callable[[], bool]
+) -> Response:
+    chunks = csv_chunks(header, rows, bom=True)
+    first = next(chunks)  # Within the request, where a failure can still get a page.
+
+    def rest() -> Iterator[str]:
+        try:
+            yield from chunks
+        except Exception:
+            if not has_left():
+                raise
 
     disposition = {"Content-Disposition": f"attachment; filename={name}.csv"}
-    return Response(chunks(), mimetype="text/csv", headers=disposition)
+    response = Response(chain([first], rest()), mimetype="text/csv", headers=disposition)
+    response.call_on_close(rows.close)
+    return response
 
 
-def _giving_way(rows: Iterable[Sequence[Value]]) -> Iterator[Sequence[Value]]:
-    """Rest as long as each batch took. Threads share one interpreter, and dealers are waiting."""
-    began = time.monotonic()
-    for count, row in enumerate(rows, 1):
-        yield row
-        if count % _ROWS_BETWEEN_RESTS == 0:
-            time.sleep(min(time.monotonic() - began, _LONGEST_REST_SECONDS))
-            began = time.monotonic()
+def _paced(
+    rows: Callable[[Db], Iterable[Row]], store: Store, has_left: Callable[[], bool]
+) -> Generator[Row]:
+    """The rows, with a rest after each slice of work, which includes writing them out."""
+    with counted(), store.connection() as db, db.interrupted_when(has_left):
+        began = time.thread_time()
+        for row in rows(db):
+            yield row
+            if (worked := time.thread_time() - began) >= _SLICE_SECONDS:
+                time.sleep(_pace.rest_after(worked, time.monotonic()))
+                if has_left():
+                    raise ClientDisconnected
+                began = time.thread_time()
+
+
+class Pace:
+    """Holds all downloads together to half the time, since pages need the same interpreter."""
+
+    def __init__(self) -> None:
+        self._booked_until = 0.0
+        self._lock = threading.Lock()
+
+    def rest_after(self, worked: float, now: float) -> float:
+        """The seconds to rest after this much work.
+
+        >>> pace = Pace()
+        >>> [pace.rest_after(1, now=100) for _download in range(3)], pace.rest_after(1, now=200)
+        ([1, 3, 5], 1)
+        """
+        with self._lock:
+            self._booked_until = max(self._booked_until, now - worked) + 2 * worked
+            return self._booked_until - now
+
+
+_pace = Pace()
