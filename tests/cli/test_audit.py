@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 from tests.support.notation import DATA, ROOT
 from tests.support.workbooks import saved, workbook
 from trainer.cli import main
+from trainer.drills.mistakes.causes import CAUSES
 
 SAMPLE = (DATA / "hand-review.csv").read_text()
 DIFFERENCES = ["0.00", "650.00", "0.00", "0.00", "-50.00", "10.00", "0.00", "0.00", "0.00"]
@@ -102,3 +104,51 @@ def test_spellings_of_one_table_are_totalled_together(audit):
     row = "{0},{0},heads-up,Kh 9d Qh 9s Ah,Qd 5s,2h 3h,10,10,20,50\n"
     result = audit(header + "".join(map(row.format, ("HU-2", "hu 2", "HU2"))))
     assert "HU-2 3 3 $15 $0" in " ".join(result.stdout.split())
+
+
+def brought(name):
+    """A file as someone brought it. Its right results are model-labelled."""
+    return (DATA / "brought" / name).read_bytes()
+
+
+def test_every_mispay_has_the_id_of_its_cause(audit):
+    rows = lines(audit(SAMPLE.replace("57.50", "57.13"), "--json"))
+    causes = [row["cause_id"] for row in rows if row["mispay"]]
+    assert (causes[0], causes[-1]) == ("wrapped-straight", "unexplained")
+    assert set(causes) <= {*CAUSES, "ambiguous", "unexplained"}
+    assert sum("cause_id" in row for row in rows) == len(causes) == 4
+
+
+def test_a_bet_that_was_not_read_blames_nobody(audit):
+    for row in lines(audit(brought("unknown-bet.csv"), "--json")):
+        assert row["provisional"]
+        assert '"progressive"' in row["warnings"][0]
+    words = audit(brought("unknown-bet.csv")).stdout
+    assert "Mispaid: 0. Overpaid: $0. Underpaid: $0." in words
+    assert words.count('In doubt: The amount under "progressive"') == 2
+    assert "underpaid $" not in words
+
+
+def test_a_repeated_row_is_totalled_once(audit):
+    result = audit(brought("repeated-row.csv"))
+    assert result.exit_code == 0
+    assert result.stdout.count("underpaid $60") == 1
+    assert "HU-2 2 1 $0 $60" in " ".join(result.stdout.split())
+    assert "In doubt, and counted against nobody: 1." in result.stdout
+
+
+def test_hands_by_name_are_refused(audit):
+    (row,) = lines(audit(brought("hand-names.csv"), "--json"))
+    assert '"Kings" names no suit' in row["error"]
+
+
+@pytest.mark.parametrize("name", ["streets.csv", "everyday-names.csv"])
+def test_everyday_headings(audit, name):
+    result = audit(brought(name), "--json")
+    assert (result.stderr, [row["due"] for row in lines(result)]) == ("", ["70.00"])
+
+
+def test_everyday_times(audit):
+    result = audit(brought("times.csv").replace(b"-35", b"0"))
+    times = ["14:00", "09:00", "21:10", "17:06", "01:00", "18:13", "21:10"]
+    assert (result.stderr, re.findall(r"2026-11-14 (\S+)\)", result.stdout)) == ("", times)

@@ -102,3 +102,8 @@ def test_settle_does_not_load_the_web_stack():
     assert b"trainer.rules" in result.stderr
     assert b"flask" not in result.stderr
     assert b"sqlite" not in result.stderr
+
+
+def test_everyday_spellings_of_cards():
+    result = settle((DATA / "brought" / "spellings.jsonl").read_bytes(), "--json")
+    assert nets(result) == ["70.00", "40.00", "70.00", "5.00", "70.00", "70.00"]

@@ -10,8 +10,10 @@ from trainer.pit.checks.assessment import assess
 from trainer.pit.reviews.review import RefusedRow, Review, review_header
 from trainer.pit.reviews.totals import Totals
 from trainer.rules import RefusedError
+from trainer.rules.cards import format_cards
 from trainer.rules.games import GAMES
 from trainer.sheets import SheetError, csv_chunks
+from trainer.sheets.questions import COLUMN, IGNORE, question_id
 
 # A flush, due 10 + 20 + 15.
 ROW = {
@@ -92,7 +94,7 @@ def test_a_sheet_with_nothing_paid_is_refused_whole():
 def test_a_bad_row_costs_only_itself(change, cause):
     rows = review({}, {"player_cards": "6h 8h"} | change, QUADS)
     first, error, last = dues(rows)
-    assert (first, last, rows[0].provisional) == (45, 130, False)
+    assert (first, last, rows[2].provisional) == (45, 130, False)
     assert error.startswith("Line 3")
     assert cause in error
 
@@ -101,6 +103,131 @@ def test_most_rows_decide_what_the_board_was_and_the_doubt_is_shown():
     rows = review({"board": "Kh 9d Qh 9s Ad"}, QUADS, ROYAL | {"board": "Ah Kh Qh 9d 9s"})
     assert dues(rows)[1:] == [130, 5030]
     assert rows[1].warnings == ("Line 2 contradicts this hand: check which is right.",)
+    assert not rows[1].provisional
+
+
+@pytest.mark.parametrize("other", [QUADS | {"board": "Kh 9d Qh 9s Ad"}, {"player_cards": "6h 2h"}])
+def test_a_contradiction_that_no_vote_settles_leaves_the_row_in_doubt(other):
+    assert review({"paid": "0"}, other)[0].doubts == (
+        "Line 3 contradicts this hand: check which is right.",
+    )
+
+
+def in_doubt(rows):
+    return [row.provisional for row in rows if not isinstance(row, RefusedRow)]
+
+
+def with_column(heading, cell, **options):
+    text = f"{','.join(ROW)},{heading}\n{','.join((ROW | {'paid': '40'}).values())},{cell}"
+    (row,) = Review(io.BytesIO(text.encode()), standard, **options)
+    return row
+
+
+@pytest.mark.parametrize("cell", ["5", "$1.00", "-5", '"1,500"', "(5)"])
+def test_an_amount_in_a_column_that_is_not_read_proves_no_mispay(cell):
+    row = with_column("Progressive", cell)
+    assert row.doubts == ('The amount under "Progressive" was not read, and may be a bet.',)
+    assert (row.underpaid, row.cause) == (0, None)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        *[("Progressive", cell) for cell in ("", "0", "-", "none")],
+        *[(heading, "12") for heading in ("Camera #", "Badge no.", "Player ID")],
+    ],
+)
+def test_what_is_no_amount_raises_no_doubt(heading, cell):
+    assert with_column(heading, cell).underpaid == 5_00
+
+
+def test_a_column_that_is_ignored_on_purpose_raises_no_doubt():
+    ignoring = {question_id(COLUMN, "Tips"): IGNORE}
+    assert with_column("Tips", "5", answers=lambda _: ignoring).underpaid == 5_00
+
+
+OTHER_HAND = {"hand": "2"}
+
+
+@pytest.mark.parametrize("between", [[], [OTHER_HAND]])
+def test_a_repeated_row_is_a_mispay_once(between):
+    first, *_, repeat = review({"paid": "5"}, *between, {"paid": "5.00", "player_cards": "3h,2h"})
+    assert (first.underpaid, first.warnings, repeat.underpaid) == (40_00, (), 0)
+    assert repeat.doubts == ("This row repeats the hand and seat of line 2.",)
+
+
+@pytest.mark.parametrize("change", [{"paid": "45"}, {"raise": "10"}, {"dealer_name": "Bo"}])
+def test_a_repeat_that_differs_leaves_both_rows_in_doubt(change):
+    rows = review({"paid": "35"}, OTHER_HAND, {"paid": "35"} | change)
+    assert in_doubt(rows) == [True, False, True]
+    assert rows[0].doubts[0].startswith("Line 4 gives this hand and seat differently")
+
+
+@pytest.mark.parametrize("between", [[], [OTHER_HAND]])
+def test_a_capped_round_that_is_pasted_twice_stands_once(between):
+    rows = review(ROYAL, QUADS, *between, ROYAL, QUADS, rules_at=lambda *_: TABLE_CAP)
+    assert dues(rows[:2]) == dues(rows[-2:]) == [1030, 50]
+    assert in_doubt([*rows[:2], *rows[-2:]]) == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    "change", [{"table": "HU-3"}, {"time": "2026-11-15 21:10"}, {"board": "Kh 9d Qh 9s Ad"}]
+)
+def test_a_hand_number_may_come_again_for_another_round(change):
+    rows = review({}, OTHER_HAND, change, rules_at=lambda *_: TABLE_CAP)
+    assert in_doubt(rows) == [False, False, False]
+
+
+def test_a_round_whose_rows_lie_apart_is_in_doubt_only_under_a_table_wide_cap():
+    apart = ROYAL | {"paid": "1030"}, OTHER_HAND, QUADS | {"paid": "50"}
+    rows = review(*apart, rules_at=lambda *_: TABLE_CAP)
+    assert in_doubt(rows) == [True, False, True]
+    assert "also at line 4" in rows[0].doubts[0]
+    assert "also at line 2" in rows[2].doubts[0]
+    assert in_doubt(review(*apart)) == [False, False, False]
+
+
+def test_a_seat_that_lies_apart_from_its_board_may_share_the_cap_too():
+    blank = dict.fromkeys(["time", "table", "game", "board", "dealer_cards"], "")
+    rows = review(ROYAL, OTHER_HAND, QUADS | blank, rules_at=lambda *_: TABLE_CAP)
+    assert in_doubt(rows) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("zone", "named", "doubt"),
+    [
+        *[("America/New_York", named, False) for named in ("ET", "EST", "(edt)")],
+        ("Europe/Malta", "CET", False),
+        ("America/Los_Angeles", "ET", True),
+        ("America/New_York", "CT", True),
+    ],
+)
+def test_a_time_in_a_named_zone_is_in_doubt_unless_that_is_the_house_s(zone, named, doubt):
+    now = datetime(2027, 1, 1, tzinfo=ZoneInfo(zone))
+    (row,) = review({"time": f"2026-11-14 22:00 {named}"}, now=now)
+    assert (row.time, row.provisional) == (CHANGE, doubt)
+
+
+def test_a_date_alone_is_given_no_time_of_day():
+    assert review({"time": "2026-11-14"})[0].time.isoformat() == "2026-11-14"
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("Flop,Turn,River,Hole Cards", "Kh 9d Qh,9s,Ah,2h 3h"),
+        ("River,Turn,Flop 1,Flop 2,Flop 3,Hole Card 1,Hole Card 2", "Ah,9s,Kh,9d,Qh,2h,3h"),
+        ("Board,River,Player Cards", "Kh 9d Qh 9s Ah,Ah,2h 3h"),
+    ],
+)
+def test_cards_may_be_spread_over_columns(headings, cells):
+    text = f"{headings},Hand,Game,Dealer Cards,Ante,Odds,Raise,Net\n{cells},1,HUH,Qd 5s,10,10,20,45"
+    (row,) = Review(io.BytesIO(text.encode()), standard)
+    assert (row.due, format_cards(row.settlement.round.board)) == (45_00, "Kh 9d Qh 9s Ah")
+
+
+def test_a_street_that_is_not_on_the_board_is_refused():
+    assert "It disagrees with the columns" in with_column("River", "2c").error
 
 
 def test_later_rows_of_a_round_may_leave_the_deal_blank():
@@ -215,5 +342,5 @@ def test_a_row_dated_after_now_on_the_house_s_clock_is_refused():
         45,
         45,
         "Line 4, time: 2026-11-14 21:30 has not come yet. Check the date.",
-        "Line 5, time: 2026-11-15 00:00 has not come yet. Check the date.",
+        "Line 5, time: 2026-11-15 has not come yet. Check the date.",
     ]

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from trainer.rules import RefusedError, parse_amount, parse_cards
-from trainer.rules.cards import DECK, format_cards
+from trainer.rules.cards import DECK, Rank, format_cards
 from trainer.rules.money import parse_odds, parse_stake
 
 
@@ -22,6 +22,52 @@ def test_every_spelling_of_a_card(text):
 )
 def test_every_way_to_part_cards(text):
     assert format_cards(parse_cards(text)) == "Ah Kd"
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("[Kh 9d Qh] [9s] [Ah]", "Kh 9d Qh 9s Ah"),
+        ("(Ah)(Kd)", "Ah Kd"),
+        ("['Ah', 'Kd']", "Ah Kd"),
+        ("queen of diamonds AND five of spades.", "Qd 5s"),
+        ("Ah & Kd", "Ah Kd"),
+        ("queen and jack of hearts", "Qh Jh"),
+        ("A-K of hearts", "Ah Kh"),
+        ("AK of spades", "As Ks"),
+        ("six seven spades", "6s 7s"),
+        ("10, 9 and 8 of clubs, 2d, ace and ten of diamonds", "Tc 9c 8c 2d Ad Td"),
+        ("ace spades, kingspades", "As Ks"),
+        ("HK D9 S10", "Kh 9d Ts"),
+        ("♥️K♠️A", "Kh As"),
+        ("♥K ♠A", "Kh As"),
+        ("spade ace, club 2", "As 2c"),
+        ("6\u0441Tc9h", "6c Tc 9h"),
+        ("\u0410\u041d \u041a♦ \u0422\u0441", "Ah Kd Tc"),
+    ],
+)
+def test_everyday_spellings_of_several_cards(text, cards):
+    assert format_cards(parse_cards(text)) == cards
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Kings/Jacks", '"Kings" names no suit'),
+        ("Ah and queens", '"queens" names no suit'),
+        *[(rank.plural, "is not a card|names no suit") for rank in Rank],
+        ("deuces", "names no suit"),
+        ("AKs", '"AKs" is not a card'),
+        ("AK suited", "is not a card"),
+        ("A K♥", '"A" is not a card'),
+        ("ace high", "is not a card"),
+        ("Ah DK", '"DK" is not a card'),
+        ("\u0422♠ \u041a♠", "could be a ten or an ace"),
+    ],
+)
+def test_a_hand_s_name_is_never_read_as_cards(text, cause):
+    with pytest.raises(RefusedError, match=cause):
+        parse_cards(text)
 
 
 def test_the_whole_deck_reads_back_by_name_and_run_together():

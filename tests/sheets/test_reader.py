@@ -139,6 +139,21 @@ def test_spellings_of_one_moment(cell):
     assert moments(cell) == [EVENING]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    ["2110", "2110 hrs", "21:10 PM", "21.10", "21.10.00", "9.10pm", "9:10p", "21h10", "21:10 ET"],
+)
+def test_spellings_of_a_time_of_day(cell):
+    assert each(column("time", [cell]), lambda row: row.moment("time", day_known=True)) == [
+        EVENING.time()
+    ]
+    assert moments(f"14 Nov 2026 {cell}", f"14.11.2026 {cell}") == [EVENING, EVENING]
+
+
+def test_a_date_s_own_figures_are_not_taken_for_a_time():
+    assert moments("14 Nov 2026", "14.11.26", "20261114") == [EVENING.date()] * 3
+
+
 def test_zones_and_halves_of_a_moment():
     west = timezone(timedelta(hours=-8))
     assert moments("2026-11-14T21:10Z", "2026-11-14 21:10-08:00", "2026-11-14", "12:05 am") == [
@@ -157,7 +172,10 @@ def test_the_rest_of_the_file_says_whether_the_day_comes_first():
         assert moments("03/04/2026", *others)[0].startswith('Line 2, time: "03/04/2026" is ambig')
 
 
-@pytest.mark.parametrize("cell", ["2026-02-30", "14 Smarch 2026", "25:00", "13:10 pm", "soon", "7"])
+@pytest.mark.parametrize(
+    "cell",
+    ["2026-02-30", "14 Smarch 2026", "25:00", "13:10 am", "soon", "7", "2460", "0.25", "2026-11"],
+)
 def test_what_is_no_moment_is_refused(cell):
     assert "is not a date and time" in moments(cell)[0]
 
@@ -210,7 +228,7 @@ def test_a_caller_may_allow_fewer_rows():
 def test_rows_come_before_the_file_is_read_and_progress_only_rises():
     seen = []
     content = "name\ttrips_plus\n" + "Ada\t1,500\n" * 20_000 + "Bo\t7,50"
-    rows = iter(sheet(content, progress=seen.append))
+    rows = sheet(content).rows(seen.append)
     assert next(rows).amount("trips_plus") == 1_50
     assert seen[-1] < 0.1
     assert sum(1 for _ in rows) == 20_000

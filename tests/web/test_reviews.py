@@ -217,3 +217,26 @@ def test_a_row_from_the_future_is_not_settled_under_rules_to_come(site, boss):
     page = upload(boss, HEADER + flush(1, "2031-03-16 12:00") + flush(2, "2031-03-14"))
     assert "Rows settled 1 Mispays 0" in page.text
     assert "2031-03-16 12:00 has not come yet" in page.text
+
+
+def test_a_row_in_doubt_gives_its_reason_and_stays_out_of_every_total(boss):
+    page = upload(boss, HEADER + flush(1, paid=30) + flush(2) + flush(1, paid=30))
+    assert page.texts(".figures dd") == ["3", "1", "$0", "$5"]
+    assert page.texts("#by-dealer tr")[1:] == ["Sample Dealer One 1 in doubt 3 1 $0 $5"]
+    assert page.texts(".finding h3") == ["Hand 1 , seat 1 Underpaid $5"]
+    (repeat,) = page.follow("The sheet does not prove 1 row").texts(".finding")
+    assert repeat.startswith("Hand 1 , seat 1 In doubt")
+    assert "repeats the hand and seat of line 2" in repeat
+    assert "Likely cause" not in repeat
+    rows = [(row["underpaid"], row["provisional"]) for row in downloaded(page)]
+    assert rows == [("5.00", "no"), ("0.00", "no"), ("0.00", "yes")]
+    totals = downloaded(page, "Download totals")
+    assert {(row["mispays"], row["underpaid"], row["provisional"]) for row in totals} == {
+        ("1", "5.00", "1")
+    }
+
+
+def test_a_date_alone_is_shown_with_no_time_of_day(boss):
+    page = upload(boss, HEADER + flush(1, "2030-11-14", paid=30))
+    assert "00:00" not in page.texts(".finding")[0]
+    assert downloaded(page)[0]["time"] == "2030-11-14"

@@ -19,8 +19,8 @@ from trainer.rules import HouseRules, format_amount
 from trainer.rules.errors import listed, quoted
 from trainer.rules.money import dollars
 from trainer.rules.paytables import SAMPLE_WARNING
+from trainer.sheets.dates import format_moment
 
-_PROVISIONAL = "a refused row may belong to the same round, and would share its table-wide cap"
 _BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
 
 
@@ -52,8 +52,8 @@ def audit(file: IO[bytes], rules: Mapping[str, HouseRules], as_json: bool) -> No
             elif isinstance(row, RefusedRow):
                 _tell(row.error)
             else:
-                for warning in row.warnings:
-                    _tell(warning)
+                for note in row.notes:
+                    _tell(note)
                 if row.comparison.is_mispay or row.provisional:
                     show("\n".join(_readable(row)))
     if totals.rows and not as_json:
@@ -86,6 +86,7 @@ def _as_json(row: Reviewed) -> dict[str, Any]:
     extras = {
         "wagers": {"+".join(line.keys): _amounts(line) for line in row.comparison.wagers},
         "cause": row.cause,
+        "cause_id": row.cause_id,
         "provisional": row.provisional,
         "warnings": row.warnings,
         "sample_tables": row.settlement.rules.sample_tables,
@@ -108,19 +109,19 @@ def _amounts(line: Line) -> dict[str, str]:
 
 
 def _readable(row: SettledRow) -> Iterator[str]:
-    when = f"{row.time:%Y-%m-%d %H:%M}" if row.time else ""
+    when = format_moment(row.time) if row.time else ""
     details = ", ".join(filter(None, (f"line {row.line}", when, row.table, row.dealer_name)))
     yield f"Hand {row.hand}, seat {row.seat.seat.number} ({details})"
     yield f"  {row.seat.reason}"
     for line in (*(line for line in row.comparison.wagers if line.difference), row.net):
         due, paid = dollars(line.due, signed=True), dollars(line.paid, signed=True)
         error = "overpaid" if line.difference > 0 else "underpaid"
-        verdict = f": {error} {dollars(abs(line.difference))}" if line.difference else ""
+        proven = line.difference and not row.doubts
+        verdict = f": {error} {dollars(abs(line.difference))}" if proven else ""
         yield f"  {line.name}: due {due}, paid {paid}{verdict}."
     if cause := row.cause:
         yield f"  Likely cause: {cause}"
-    if row.provisional:
-        yield f"  Provisional: {_PROVISIONAL}."
+    yield from (f"  In doubt: {doubt}" for doubt in row.doubts)
     yield ""
 
 
@@ -133,7 +134,7 @@ def _summary(totals: Totals) -> Iterator[str]:
         f"Overpaid: {dollars(settled.overpaid)}. Underpaid: {dollars(settled.underpaid)}."
     )
     if settled.provisional:
-        yield f"Provisional: {settled.provisional:,}, because {_PROVISIONAL}."
+        yield f"In doubt, and counted against nobody: {settled.provisional:,}."
     if totals.sample_tables:
         yield f"{SAMPLE_WARNING} ({listed(sorted(totals.sample_tables))})."
 

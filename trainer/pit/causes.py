@@ -7,8 +7,11 @@ from trainer.rules import SeatSettlement, Settlement
 from trainer.rules.money import dollars
 
 
-def likely_cause(settlement: Settlement, seat: SeatSettlement, paid: Paid) -> str | None:
-    """Wagers say more than a net, unless a cap's cut may be hidden in them. None if none fits."""
+def diagnosis_of(settlement: Settlement, seat: SeatSettlement, paid: Paid) -> Diagnosis:
+    """Why a seat was mispaid. Uses the per-wager amounts if given, since they narrow it more.
+
+    Wagers that may hide a cap's cut are left out.
+    """
     cap = settlement.rules.max_payout
     cut_from = cap.wagers if cap and seat.over_cap else frozenset()
     plain = {
@@ -17,16 +20,20 @@ def likely_cause(settlement: Settlement, seat: SeatSettlement, paid: Paid) -> st
         if key not in cut_from or seat.wagers[key].net <= 0
     }
     if plain and (found := diagnose(settlement, seat, plain)).findings:
-        return _if_explained(found)
+        return found
+    total = paid.total(seat.wagers)
+    return Diagnosis() if total is None else diagnose_net(settlement, seat, total)
+
+
+def likely_cause(settlement: Settlement, seat: SeatSettlement, paid: Paid) -> str | None:
+    """The likely cause of a mispay in words, or None if no common mistake fits."""
+    found = diagnosis_of(settlement, seat, paid)
+    if set(found.causes) - {UNEXPLAINED}:
+        return found.summary
     if seat.net and paid.net == -seat.net:
         return (
             f"The sign may be the wrong way round: {dollars(seat.net, signed=True)} is due, and "
             f"{dollars(-seat.net, signed=True)} is entered as paid. Did the player win that "
             "amount at the table, or lose it?"
         )
-    total = paid.total(seat.wagers)
-    return None if total is None else _if_explained(diagnose_net(settlement, seat, total))
-
-
-def _if_explained(found: Diagnosis) -> str | None:
-    return found.summary if set(found.causes) - {UNEXPLAINED} else None
+    return None

@@ -76,42 +76,59 @@ _SUITS = {
     for suit, symbols in zip(Suit, ("♠♤", "♥♡", "♦♢", "♣♧"), strict=True)
     for name in (suit.word, suit.word[:-1], suit.value, *symbols)
 }
-_GAP = r"[\s,;/\-\u2010-\u2015]"
+# Cyrillic letters that look the same, and the selectors that make a suit an emoji on a phone.
+_LOOK_ALIKES = str.maketrans("аеорсхкнтѕјһԁ", "aeopcxkhtsjhd", "\ufe0e\ufe0f")
+# Beside a suit's symbol nothing shows that Latin letters were meant, and in Russian Т is the ace.
+_RUSSIAN_ACE = re.compile(r"т\s*[♠-♧]|(?<!\w)[♠-♧]\s*т")
+_GAP = r"(?:[\s,;/|&+.'\"()\[\]{}\-\u2010-\u2015]|\band\b)"
 
 
 def _any_of(names: Iterable[str]) -> str:
-    return "|".join(sorted(names, key=len, reverse=True))
+    return f"(?:{'|'.join(sorted(names, key=len, reverse=True))})"
 
 
-# The trailing variation selector is what makes a suit an emoji on a phone.
-_CARD = re.compile(
-    rf"(?P<rank>{_any_of(_RANKS)})(?:{_GAP}+of{_GAP}+|\s*)(?P<suit>{_any_of(_SUITS)})"
-    rf"[\ufe0e\ufe0f]?{_GAP}*"
+_RANK, _SUIT = _any_of(_RANKS), _any_of(_SUITS)
+_PLURAL = _any_of(f"{name}s" for name in _RANKS if len(name) > 2) + "(?!pade)"
+_OF = rf"{_GAP}+of{_GAP}+"
+_SUIT_IN_FULL = _any_of(suit.word for suit in Suit)
+# "Kings" names no suit, and "AKs" means any one suit: only a suit said in full serves two ranks.
+_RANK_FIRST = re.compile(
+    rf"(?!{_PLURAL})(?P<ranks>{_RANK}(?:(?:{_GAP}*{_RANK}){{1,4}}?"
+    rf"(?={_OF}|\s+{_SUIT_IN_FULL}))?)(?:{_OF}|\s*)(?P<suit>{_SUIT}){_GAP}*"
 )
+_SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT})\s*(?P<ranks>{_RANK}){_GAP}*")
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
-    """Read any number of cards.
+    """Read any number of cards. Either every rank comes before its suit, or every suit first.
 
-    >>> parse_cards("AhKd, 10♥ - two of clubs")
-    (Ah, Kd, Th, 2c)
+    >>> parse_cards("[AhKd], 10♥ - two and three of clubs"), parse_cards("HK D9")
+    ((Ah, Kd, Th, 2c, 3c), (Kh, 9d))
     """
     try:
         return tuple([_BY_CODE[code] for code in text.split()])
     except KeyError:
         pass
-    lowered = re.sub(f"^{_GAP}+", "", text).lower()
-    cards, position, word_start = [], 0, 0
-    while position < len(lowered):
-        if position and re.match(_GAP, lowered[position - 1]):
-            word_start = position
-        match = _CARD.match(lowered, position)
-        if match is None:
-            word = re.split(_GAP, text[word_start - len(lowered) :], maxsplit=1)[0]
-            raise CardError(f"{quoted(word)} is not a card. Write rank and suit, as in Ah or 10d.")
-        cards.append(Card(_RANKS[match["rank"]], _SUITS[match["suit"]]))
+    if found := _RUSSIAN_ACE.search(text.lower()):
+        raise CardError(f"{quoted(found[0].upper())} could be a ten or an ace. Write 10 or A.")
+    plain = re.sub(f"^{_GAP}+", "", text.lower().translate(_LOOK_ALIKES))
+    spelling = _SUIT_FIRST if _SUIT_FIRST.match(plain) else _RANK_FIRST
+    cards: list[Card] = []
+    position = 0
+    while position < len(plain):
+        if (match := spelling.match(plain, position)) is None:
+            raise _not_a_card(text, len(re.findall(f"{_GAP}+", plain[:position])))
+        ranks = re.findall(_RANK, re.sub(_GAP, " ", match["ranks"]))
+        cards += [Card(_RANKS[rank], _SUITS[match["suit"]]) for rank in ranks]
         position = match.end()
     return tuple(cards)
+
+
+def _not_a_card(text: str, words_read: int) -> CardError:
+    words = [word for word in re.split(_GAP, text, flags=re.IGNORECASE) if word]
+    word = words[words_read] if words_read < len(words) else text
+    cause = "names no suit" if re.fullmatch(_PLURAL, word.lower()) else "is not a card"
+    return CardError(f"{quoted(word)} {cause}. Write rank and suit, as in Ah or 10d.")
 
 
 def format_cards(cards: Iterable[Card]) -> str:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from trainer.rules.errors import AmountError, RefusedError, quoted
 from trainer.rules.money import Cents, DecimalMark, parse_amount
-from trainer.sheets.grid import Cell, Number, Unreadable
+from trainer.sheets.grid import NOT_CALCULATED, Cell, Number, Unreadable
 from trainer.sheets.limits import MAX_CELL_LENGTH
 
 FLOAT_TOLERANCE = Decimal("0.000001")
@@ -78,6 +78,14 @@ def read_amount(
             "or decimals. Write it with two decimals, or with no mark."
         )
     return parse_amount(text, signed=signed, decimal_mark=mark)
+
+
+def may_be_amount(cell: Cell) -> bool:
+    """Whether a cell holds an amount other than zero, or a formula that may give one."""
+    try:
+        return bool(read_amount(cell, lambda: ",", signed=True))
+    except RefusedError:
+        return cell is NOT_CALCULATED or isinstance(cell, Number)
 
 
 def mark_shown_by(text: str) -> DecimalMark | None:

@@ -20,11 +20,21 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_CLOCK = re.compile(
-    r"(?:^|,? (?:at )?|(?<=\d)t)(?P<hour>\d{1,2})"
-    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m))"
-    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:(?P<utc>z|utc|gmt)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)$"
+_HOUR = r"(?:^|,? (?:at )?|(?<=\d)t)(?P<hour>\d{1,2})"
+_HALF_AND_OFFSET = (
+    r" ?(?:(?P<half>[ap])(?:\.?m\.?)?|h|hrs?|hours)?"
+    r" ?(?P<utc>z|utc|gmt)?(?P<offset>[-+]\d\d(?::?\d\d)?)?$"
 )
+_CLOCK = re.compile(
+    rf"{_HOUR}(?:[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m))"
+    + _HALF_AND_OFFSET
+)
+# 2110 and 21.10.00, which could also be the end of a date. 0.25 is a quarter of a day.
+_PLAIN_CLOCK = re.compile(
+    rf"(?!0\.\d\d$){_HOUR}(?P<dot>\.?)(?P<minute>\d\d)(?:(?P=dot)(?P<second>\d\d))?(?!-)"
+    + _HALF_AND_OFFSET
+)
+_ZONE = re.compile(r"(?<=[\dm.]) ?\(?(?!gmt)\b([a-z]{1,3}t)\)?$")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\b")
@@ -38,14 +48,19 @@ _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _DAY_ZERO = date(1899, 12, 30)
 
 
-def read_moment(cell: Cell, file_order: Callable[[], DateOrder | None]) -> date | time | None:
-    """A datetime, or a date or a time if that is all there is. None for a blank."""
+def read_moment(
+    cell: Cell, file_order: Callable[[], DateOrder | None], *, day_known: bool = False
+) -> date | time | None:
+    """A datetime, or a date or a time if that is all there is. None for a blank.
+
+    A zone's name is passed over: see `zone_named_in`.
+    """
     if isinstance(cell, date | time):
         return cell
     if not (text := folded_text(cell)):
         return None
     try:
-        return _moment(text, file_order)
+        return _moment(_ZONE.sub("", text), file_order, day_known)
     except RefusedError:
         raise
     except ValueError:
@@ -66,16 +81,39 @@ def order_shown_by(text: str) -> DateOrder | None:
     return None
 
 
-def _moment(text: str, file_order: Callable[[], DateOrder | None]) -> date | time:
+def zone_named_in(text: str) -> str:
+    """
+    >>> zone_named_in("18:13:43 ET"), zone_named_in("6 pm (cest)"), zone_named_in("18:13")
+    ('ET', 'CEST', '')
+    """
+    return found[1].upper() if (found := _ZONE.search(text.lower())) else ""
+
+
+def is_zone_of(name: str, moment: datetime) -> bool:
+    """Whether a name such as ET or EST is that of the moment's zone, in winter or in summer."""
+    seasons = {moment.replace(month=month, day=1).tzname() or "" for month in (1, 7)}
+    return name in seasons | {re.sub("[SD]T$", "T", season) for season in seasons}
+
+
+def format_moment(moment: date) -> str:
+    """2026-11-14 21:10, or 2026-11-14 for a date with no time of day."""
+    return f"{moment:%Y-%m-%d %H:%M}" if isinstance(moment, datetime) else moment.isoformat()
+
+
+def _moment(text: str, file_order: Callable[[], DateOrder | None], day_known: bool) -> date | time:
     if _SERIAL.fullmatch(text):
         if text.isdigit():
             return _DAY_ZERO + timedelta(int(text))
         seconds = round(float(text.replace(",", ".")) * 86_400)
         return datetime.combine(_DAY_ZERO, time.min) + timedelta(seconds=seconds)
     text = _WEEKDAY.sub("", text)
-    clock = _CLOCK.search(text)
+    clock = _CLOCK.search(text) or (_PLAIN_CLOCK.fullmatch(text) if day_known else None)
     if clock is None:
-        return _date(text, file_order)
+        try:
+            return _date(text, file_order)
+        except ValueError as error:
+            if isinstance(error, RefusedError) or not (clock := _PLAIN_CLOCK.search(text)):
+                raise
     if clock.start() == 0:
         return _time(clock)
     return datetime.combine(_date(text[: clock.start()], file_order), _time(clock))
@@ -84,9 +122,11 @@ def _moment(text: str, file_order: Callable[[], DateOrder | None]) -> date | tim
 def _time(clock: re.Match[str]) -> time:
     hour = int(clock["hour"])
     if clock["half"]:
-        if not 1 <= hour <= 12:
+        afternoon = clock["half"] == "p"
+        if 1 <= hour <= 12:
+            hour = hour % 12 + 12 * afternoon
+        elif afternoon != (hour > 12):  # 17:06 PM is plain enough, and 17:06 AM is not.
             raise ValueError(hour)
-        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
     zone = clock["offset"] or ("Z" if clock["utc"] else "")
     return time.fromisoformat(
         f"{hour:02}:{clock['minute'] or '00'}:{clock['second'] or '00'}{zone}"

@@ -27,6 +27,11 @@ class Unreadable(NamedTuple):
     cause: str
 
 
+NOT_CALCULATED = Unreadable(
+    "The cell is a formula with no saved result. "
+    "Open the file in a spreadsheet, recalculate it and save it."
+)
+
 Cell: TypeAlias = str | Number | date | time | Unreadable
 Progress: TypeAlias = Callable[[float], object]
 """Told now and then how much of the file has been read, from 0 to 1."""

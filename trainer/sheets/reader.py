@@ -29,7 +29,6 @@ def read_sheet(
     columns: Sequence[Column],
     *,
     answers: AnswersFor = no_answers,
-    progress: Progress | None = None,
     max_rows: int = MAX_ROWS,
 ) -> "Sheet":
     """Find the header in a CSV or xlsx file, which must be seekable and stay open.
@@ -39,28 +38,25 @@ def read_sheet(
     >>> [(row.line, row.text("name"), row.amount("total")) for row in sheet]
     [(3, 'Ada', 750), (4, 'Bo', 150000)]
     """
-    return Sheet(find_header(_grids(file), columns, answers), columns, progress, max_rows)
+    return Sheet(find_header(_grids(file), columns, answers), columns, max_rows)
 
 
 class Sheet:
     """The rows below the header, read as they are asked for."""
 
-    def __init__(
-        self,
-        header: Header,
-        columns: Sequence[Column],
-        progress: Progress | None,
-        max_rows: int,
-    ) -> None:
+    def __init__(self, header: Header, columns: Sequence[Column], max_rows: int) -> None:
         self.header, self.places = header, header.places
         """Where each column that was found stands."""
         self.unread = header.unread
         """Where each column stands that is neither read nor ignored on purpose, by its heading."""
         self._grid, self._header, self._columns = header.grid, header.record, columns
-        self._progress, self._max_rows = progress, max_rows
+        self._max_rows = max_rows
 
     def __iter__(self) -> Iterator["Row"]:
-        for count, record in enumerate(self._records(self._progress), 1):
+        return self.rows()
+
+    def rows(self, progress: Progress | None = None) -> Iterator["Row"]:
+        for count, record in enumerate(self._records(progress), 1):
             if count > self._max_rows:
                 cause = f"This kind of sheet holds at most {self._max_rows:,} rows. Split the file."
                 raise SheetError(cause)
@@ -124,6 +120,10 @@ class Row:
         self.line = line
         self._sheet, self._cells, self._problem = sheet, cells, problem
 
+    def __contains__(self, key: str) -> bool:
+        """Whether the sheet has this column."""
+        return key in self._sheet.places
+
     def text(self, key: str) -> str:
         return self._read(key, cells.read_text) or ""
 
@@ -141,9 +141,21 @@ class Row:
         """`yes` adds words that mean yes in this column."""
         return self._read(key, lambda cell: cells.read_yes_or_no(cell, yes))
 
-    def moment(self, key: str) -> date | time | None:
-        """A datetime, aware if the cell gives a zone; or a date or a time, if that is all."""
-        return self._read(key, lambda cell: dates.read_moment(cell, self._sheet.date_order))
+    def moment(self, key: str, *, day_known: bool = False) -> date | time | None:
+        """A datetime, aware if the cell gives an offset; or a date or a time, if that is all.
+
+        With `day_known`, what could be a date or a time, such as 10.11.12, is a time.
+        """
+        order = self._sheet.date_order
+        return self._read(key, lambda cell: dates.read_moment(cell, order, day_known=day_known))
+
+    def unread_amounts(self) -> list[str]:
+        """The headings of the unread columns in which this row has an amount other than zero."""
+        return [
+            heading
+            for heading, place in self._sheet.unread.items()
+            if place < len(self._cells) and cells.may_be_amount(self._cells[place])
+        ]
 
     def refusal(self, cause: str, key: str | None = None) -> SheetError:
         return SheetError(cause, line=self.line, field=key)

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +26,7 @@ _SCHEMA = """
 CREATE TABLE summary (json TEXT NOT NULL) STRICT;
 CREATE TABLE rounds (first_line INTEGER PRIMARY KEY, json TEXT NOT NULL) STRICT;
 CREATE TABLE findings (
-    line INTEGER PRIMARY KEY, hand TEXT, round_line INTEGER, error TEXT, at INTEGER,
+    line INTEGER PRIMARY KEY, hand TEXT, round_line INTEGER, error TEXT, at ANY,
     table_id TEXT, dealer TEXT, game TEXT, rules TEXT, seat INTEGER, showdown TEXT,
     due INTEGER, paid INTEGER, overpaid INTEGER, underpaid INTEGER, wagers TEXT, cause TEXT,
     provisional INTEGER, warnings TEXT, table_key TEXT, dealer_key TEXT
@@ -48,7 +48,8 @@ class Finding(NamedTuple):
     round_line: int | None
     """The key of its round, if there is one to open in the quick check."""
     error: str = ""
-    at: int | None = None
+    at: int | str | None = None
+    """Milliseconds, or an ISO date if the sheet gives no time of day."""
     table: str = ""
     dealer: str = ""
     game: str = ""
@@ -63,11 +64,12 @@ class Finding(NamedTuple):
     """In words, those that were paid wrongly."""
     cause: str = ""
     provisional: bool = False
+    """The sheet does not prove this row. `warnings` says why."""
     warnings: str = ""
 
     @property
-    def dealt_at(self) -> datetime | None:
-        return from_ms_or_none(self.at)
+    def dealt_at(self) -> datetime | date | None:
+        return date.fromisoformat(self.at) if isinstance(self.at, str) else from_ms_or_none(self.at)
 
 
 class Shown(StrEnum):
@@ -106,6 +108,8 @@ class Summary:
     refused: int = 0
     doubtful: int = 0
     """Rows that are provisional or carry a warning."""
+    left_out: int = 0
+    """Rows that add nothing to the totals because they are provisional."""
     ignored_columns: list[str] = field(default_factory=list)
     sample_tables: list[str] = field(default_factory=list)
     built_in_games: list[str] = field(default_factory=list)
@@ -117,6 +121,13 @@ class Summary:
     @property
     def rows(self) -> int:
         return self.settled.rows + self.refused
+
+    @property
+    def first_shown(self) -> Shown:
+        """The list to open on: the mispays, or failing those whatever else needs a look."""
+        if self.settled.mispays or not (self.refused or self.left_out):
+            return Shown.MISPAYS
+        return Shown.REFUSED if self.refused else Shown.DOUBTFUL
 
 
 class Results:

@@ -1,106 +1,48 @@
 """Settling the rows of one reviewed round, so that a bad row costs only itself."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time, timedelta
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple, TypeAlias
 
-from trainer.pit.causes import likely_cause
-from trainer.pit.checks.check import Check, check_of
-from trainer.pit.paid import Comparison, Line, Paid, check_paid, compare_paid
-from trainer.pit.reviews.rows import EVERY_CARD, Deal, read_deal, read_seat_row
-from trainer.rules import (
-    HouseRules,
-    RefusedError,
-    Round,
-    Seat,
-    SeatSettlement,
-    Settlement,
-    check_bets,
-    settle,
-)
+from trainer.pit.checks.check import check_of
+from trainer.pit.paid import Paid, check_paid, compare_paid
+from trainer.pit.reviews.overlaps import Overlaps
+from trainer.pit.reviews.results import RefusedRow, Reviewed, SettledRow
+from trainer.pit.reviews.rows import EVERY_CARD, Deal, read_deal, read_seat_row, unread_amounts
+from trainer.pit.reviews.runs import Run
+from trainer.rules import HouseRules, RefusedError, Round, Seat, check_bets, settle
 from trainer.rules.games import Game
 from trainer.rules.house import CapScope
-from trainer.rules.money import Cents
 from trainer.sheets import Row, SheetError
+from trainer.sheets.dates import format_moment, is_zone_of
 
 RulesAt: TypeAlias = Callable[[Game, str, datetime | None], HouseRules]
 """The rules in force for a game at a table and time, either of which the sheet may leave out.
 
-A time is naive unless the sheet gives its zone. Raising `RefusedError` refuses the row.
+A time is naive unless the sheet gives its offset. Raising `RefusedError` refuses the row.
 """
 
 # Surveillance's clock and the server's may differ a little.
 _CLOCK_SLACK = timedelta(minutes=5)
 
 
-@dataclass(frozen=True, slots=True)
-class SettledRow:
-    line: int
-    hand: str
-    time: datetime | None
-    table: str
-    dealer_name: str
-    settlement: Settlement
-    """Of every seat of the round that could be settled."""
-    seat: SeatSettlement
-    paid_by_seat: Mapping[int, Paid]
-    comparison: Comparison
-    net: Line
-    provisional: bool
-    """Under a table-wide cap, a refused row of this round could change what is due."""
-    warnings: tuple[str, ...]
-
-    @property
-    def due(self) -> Cents:
-        return self.net.due
-
-    @property
-    def paid(self) -> Cents:
-        return self.net.paid
-
-    @property
-    def difference(self) -> Cents:
-        return self.net.difference
-
-    @property
-    def check(self) -> Check:
-        """The whole round, to open in the quick check."""
-        return check_of(self.settlement.round, self.paid_by_seat)
-
-    @property
-    def cause(self) -> str | None:
-        """Worked out when it is asked for, since that takes many settlements."""
-        if not self.comparison.is_mispay:
-            return None
-        return likely_cause(self.settlement, self.seat, self.paid_by_seat[self.seat.seat.number])
-
-
-class RefusedRow(NamedTuple):
-    line: int
-    hand: str
-    """Blank if that could not be read either."""
-    error: str
-    check: Check | None = None
-    """If it was refused only for bets of a size not allowed, which the quick check can rule on."""
-    table: str = ""
-    time: datetime | None = None
-    dealer_name: str = ""
-
-
-Reviewed: TypeAlias = SettledRow | RefusedRow
-
-
-class _Entry(NamedTuple):
+class _ReadRow(NamedTuple):
     """A row that could be settled on its own."""
 
     line: int
     deal: Deal
-    time: datetime | None
+    time: date | None
     round: Round
     rules: HouseRules
     paid: Paid
+    doubts: list[str]
+    notes: list[str]
+
+    @property
+    def seat(self) -> Seat:
+        return self.round.seats[0]
 
     @property
     def shared(self) -> dict[str, object]:
@@ -113,74 +55,116 @@ class _Entry(NamedTuple):
         }
 
 
-class RoundReviewer:
-    def __init__(self, rules_at: RulesAt, *, needs_time: bool, now: datetime | None) -> None:
-        self.now = now
-        self.rules_at = rules_at
-        self.needs_time = needs_time
+class RoundReviewer(NamedTuple):
+    rules_at: RulesAt
+    overlaps: Overlaps
+    needs_time: bool
+    now: datetime | None
 
-    def review(self, hand: str, rows: Sequence[Row], *, incomplete: bool) -> list[Reviewed]:
-        """`incomplete` says that some other row, already refused, may belong to this round."""
-        entries: list[_Entry] = []
-        refused: list[RefusedRow] = []
+    def review(self, run: Run) -> list[Reviewed]:
+        """The result of each of the run's rows, in the order of their lines."""
+        refused = [RefusedRow(line, "", str(error)) for line, error in run.strays.items()]
+        # Repeats of a round's rows are settled as a round of their own, and disturb no other.
+        copies: defaultdict[int, list[_ReadRow]] = defaultdict(list)
+        for one in self._read_run(run):
+            if isinstance(one, RefusedRow):
+                refused.append(one)
+            else:
+                copies[self.overlaps.copy_number(one.line)].append(one)
+        settled: list[Reviewed] = []
+        for rows in copies.values():
+            agreed, conflicts = _reconcile(rows)
+            refused += [_refused(line, run.hand, error) for line, error in conflicts.items()]
+            settled += _settle(run.hand, agreed, self._shared_cap(run, rows[0].rules, refused))
+        return sorted([*settled, *refused], key=lambda result: result.line)
+
+    def _read_run(self, run: Run) -> Iterator[_ReadRow | RefusedRow]:
         deal = Deal()
-        for place, row in enumerate(rows, 1):
+        places: Counter[int] = Counter()
+        for row in run.rows:
+            places[copy := self.overlaps.copy_number(row.line)] += 1
             try:
                 own = read_deal(row)
                 deal = deal.filled_from(own)
-                entry = self._entry(row, own.filled_from(deal), place)
+                read = self._read_row(row, own.filled_from(deal), places[copy])
             except RefusedError as error:
-                refused.append(_refused(row.line, hand, error))
+                yield _refused(row.line, run.hand, error)
                 continue
             try:
-                check_bets(entry.round)
-                entries.append(entry)
+                check_bets(read.round)
+                yield read
             except RefusedError as error:
-                refused.append(_for_a_ruling(_refused(row.line, hand, error), entry))
-        agreed, conflicts = _reconcile(entries)
-        refused += [_refused(line, hand, error) for line, error in conflicts.items()]
-        settled = _settle(hand, agreed, list(conflicts), incomplete or bool(refused))
-        return sorted([*settled, *refused], key=lambda result: result.line)
+                yield _for_a_ruling(_refused(row.line, run.hand, error), read)
 
-    def _entry(self, row: Row, deal: Deal, place: int) -> _Entry:
+    def _read_row(self, row: Row, deal: Deal, place: int) -> _ReadRow:
         if deal.game is None:
             if not (deal.board or row.text("player_cards")):
                 raise row.refusal(
                     "It has no game and no cards. If it is a total or a note, remove the row."
                 )
             raise row.refusal("It is blank. Name the game on the first row of each hand.", "game")
-        number, cards, folded, bets, paid = read_seat_row(row)
+        seat_row = number, cards, folded, bets, paid = read_seat_row(row)
         dealt = {"board": deal.board, "dealer_cards": deal.dealer, "player_cards": cards}
         for key, given in dealt.items():
             if not given:
                 raise row.refusal(f"It is blank. {EVERY_CARD}", key)
         seat = Seat(number or place, cards, bets, folded)
         round = Round(deal.game, deal.board, deal.dealer, (seat,))
-        moment, rules = self._rules(row, deal.game, deal)
-        if moment and self._is_to_come(moment):
-            raise row.refusal(f"{moment:%Y-%m-%d %H:%M} has not come yet. Check the date.", "time")
-        check_paid(paid, bets, rules)
-        return _Entry(row.line, deal, moment, round, rules, paid)
-
-    def _is_to_come(self, moment: datetime) -> bool:
-        if self.now is None:
-            return False
-        moment = moment.replace(tzinfo=moment.tzinfo or self.now.tzinfo)
-        return moment.astimezone(UTC) > self.now.astimezone(UTC) + _CLOCK_SLACK
-
-    def _rules(self, row: Row, game: Game, deal: Deal) -> tuple[datetime | None, HouseRules]:
-        moment = deal.time
+        moment, notes = deal.time, []
         if isinstance(moment, SheetError):
             if self.needs_time:
                 raise moment
-            moment = None
+            moment, notes = None, [str(moment)]
+        rules = self._rules(row, deal.game, deal.table, moment)
+        if moment and self._is_to_come(moment):
+            raise row.refusal(f"{format_moment(moment)} has not come yet. Check the date.", "time")
+        check_paid(paid, bets, rules)
+        doubts = (
+            unread_amounts(row),
+            self.overlaps.repetition(row.line, deal, seat_row),
+            self._other_zone(deal),
+        )
+        return _ReadRow(row.line, deal, moment, round, rules, paid, [*filter(None, doubts)], notes)
+
+    def _is_to_come(self, moment: date) -> bool:
+        if self.now is None:
+            return False
+        if not isinstance(moment, datetime):
+            moment = datetime.combine(moment, time.min)
+        moment = moment.replace(tzinfo=moment.tzinfo or self.now.tzinfo)
+        return moment.astimezone(UTC) > self.now.astimezone(UTC) + _CLOCK_SLACK
+
+    def _rules(self, row: Row, game: Game, table: str, moment: date | None) -> HouseRules:
         if moment is None or isinstance(moment, datetime):
-            return moment, self.rules_at(game, deal.table, moment)
-        start, end = datetime.combine(moment, time.min), datetime.combine(moment, time.max)
-        rules = self.rules_at(game, deal.table, start)
-        if rules != self.rules_at(game, deal.table, end):
+            return self.rules_at(game, table, moment)
+        rules = self.rules_at(game, table, datetime.combine(moment, time.min))
+        if rules != self.rules_at(game, table, datetime.combine(moment, time.max)):
             raise row.refusal(f"The rules changed on {moment}, so give the time of day.", "time")
-        return start, rules
+        return rules
+
+    def _other_zone(self, deal: Deal) -> str:
+        """Why a time such as 18:13 ET is in doubt, or "" if it is on the house's clock."""
+        if not (deal.zone and self.now and isinstance(deal.time, datetime)):
+            return ""
+        if is_zone_of(deal.zone, deal.time.replace(tzinfo=self.now.tzinfo)):
+            return ""
+        return (
+            f"The time is in {deal.zone}, and the house's clock is {self.now.tzinfo}. "
+            "Give it on the house's clock."
+        )
+
+    def _shared_cap(self, run: Run, rules: HouseRules, refused: Sequence[RefusedRow]) -> str:
+        """Why a table-wide cap leaves this round in doubt, or "" if it does not."""
+        if rules.max_payout is None or rules.max_payout.per is not CapScope.TABLE:
+            return ""
+        if other := self.overlaps.elsewhere(run):
+            return (
+                f"This hand is also at line {other}, and its seats share a table-wide cap. "
+                "Put its rows next to each other."
+            )
+        if refused or run.incomplete:
+            return "A row that was not settled may belong to this hand, and share its cap."
+        return ""
 
 
 def _refused(line: int, hand: str, error: RefusedError) -> RefusedRow:
@@ -188,79 +172,81 @@ def _refused(line: int, hand: str, error: RefusedError) -> RefusedRow:
     return RefusedRow(line, hand, str(error) if placed else f"Line {line}: {error}")
 
 
-def _for_a_ruling(row: RefusedRow, entry: _Entry) -> RefusedRow:
-    check = check_of(entry.round, {entry.round.seats[0].number: entry.paid})
+def _for_a_ruling(row: RefusedRow, read: _ReadRow) -> RefusedRow:
     advice = "Fill in or correct the amount; if the bets did lie so, rule in the quick check."
     return row._replace(
         error=f"{row.error} {advice}",
-        check=check,
-        table=entry.deal.table,
-        time=entry.time,
-        dealer_name=entry.deal.dealer_name,
+        check=check_of(read.round, {read.seat.number: read.paid}),
+        table=read.deal.table,
+        time=read.time,
+        dealer_name=read.deal.dealer_name,
     )
 
 
-def _reconcile(entries: list[_Entry]) -> tuple[list[_Entry], dict[int, RefusedError]]:
-    """The rows that make one round, going by most of them, and why each other line does not."""
-    if len(entries) < 2:
-        return entries, {}
-    votes = Counter(tuple(entry.shared.values()) for entry in entries)
-    model = max(entries, key=lambda entry: votes[tuple(entry.shared.values())])
-    agreed: list[_Entry] = []
+def _reconcile(rows: list[_ReadRow]) -> tuple[list[_ReadRow], dict[int, RefusedError]]:
+    """The rows that make one round, going by most of them, and why each other line does not.
+
+    A row that is kept is told of the contradiction. It is in doubt unless the vote settles it.
+    """
+    if len(rows) < 2:
+        return rows, {}
+    tally = Counter(tuple(row.shared.values()) for row in rows)
+    votes = {row.line: tally[tuple(row.shared.values())] for row in rows}
+    model = max(rows, key=lambda row: votes[row.line])
+    agreed: list[_ReadRow] = []
     conflicts: dict[int, RefusedError] = {}
-    for entry in entries:
+    for row in rows:
         try:
-            for name, value in entry.shared.items():
+            for name, value in row.shared.items():
                 if value != model.shared[name]:
                     raise RefusedError(
                         f"This row and line {model.line} are one hand, but the {name} "
                         "must then be the same."
                     )
-            _joined([*agreed, entry])
-            agreed.append(entry)
+            _joined([*agreed, row])
+            agreed.append(row)
         except RefusedError as error:
-            conflicts[entry.line] = error
+            conflicts[row.line] = error
+
+    def undermines(other: _ReadRow, row: _ReadRow) -> bool:
+        if other.shared != row.shared:
+            return votes[other.line] == votes[row.line]
+        return not set(other.seat.cards).isdisjoint(row.seat.cards)
+
+    others = [row for row in rows if row.line in conflicts]
+    for row in agreed if others else ():
+        rival = next((other for other in others if undermines(other, row)), None)
+        warning = f"Line {(rival or others[0]).line} contradicts this hand: check which is right."
+        (row.doubts if rival else row.notes).append(warning)
     return agreed, conflicts
 
 
-def _joined(entries: Sequence[_Entry]) -> Round:
-    if len(entries) == 1:
-        return entries[0].round
-    return replace(entries[0].round, seats=tuple(entry.round.seats[0] for entry in entries))
+def _joined(rows: Sequence[_ReadRow]) -> Round:
+    if len(rows) == 1:
+        return rows[0].round
+    return replace(rows[0].round, seats=tuple(row.seat for row in rows))
 
 
-def _settle(
-    hand: str, entries: Sequence[_Entry], conflicts: Sequence[int], incomplete: bool
-) -> list[SettledRow]:
-    if not entries:
-        return []
-    rules = entries[0].rules
-    settlement = settle(_joined(entries), rules)
-    table_cap = rules.max_payout is not None and rules.max_payout.per is CapScope.TABLE
-    paid_by_seat = {entry.round.seats[0].number: entry.paid for entry in entries}
-    doubts = [f"Line {line} contradicts this hand: check which is right." for line in conflicts[:1]]
-    rows = []
-    for (line, deal, moment, _, _, paid), seat in zip(entries, settlement.seats, strict=True):
+def _settle(hand: str, rows: Sequence[_ReadRow], shared_doubt: str) -> Iterator[SettledRow]:
+    settlement = settle(_joined(rows), rows[0].rules)
+    paid_by_seat = {row.seat.number: row.paid for row in rows}
+    for row, seat in zip(rows, settlement.seats, strict=True):
         nets = {key: result.net for key, result in seat.wagers.items()}
-        comparison = compare_paid(paid, nets, nets, seat.over_cap, rules)
+        comparison = compare_paid(row.paid, nets, nets, seat.over_cap, settlement.rules)
         # A row is refused unless its net paid is known.
         assert comparison is not None
         assert comparison.net is not None
-        unread_time = [str(deal.time)] if isinstance(deal.time, SheetError) else []
-        rows.append(
-            SettledRow(
-                line,
-                hand,
-                moment,
-                deal.table,
-                deal.dealer_name,
-                settlement,
-                seat,
-                paid_by_seat,
-                comparison,
-                comparison.net,
-                provisional=incomplete and table_cap,
-                warnings=(*unread_time, *doubts),
-            )
+        yield SettledRow(
+            row.line,
+            hand,
+            row.time,
+            row.deal.table,
+            row.deal.dealer_name,
+            settlement,
+            seat,
+            paid_by_seat,
+            comparison,
+            comparison.net,
+            doubts=(*row.doubts, shared_doubt) if shared_doubt else tuple(row.doubts),
+            notes=tuple(row.notes),
         )
-    return rows

@@ -8,15 +8,25 @@ from typing import NamedTuple, TypeVar
 from trainer.pit.checks.check_entry import raise_multiple
 from trainer.pit.paid import Paid
 from trainer.rules import Card, RefusedError, parse_cards
+from trainer.rules.errors import listed, quoted
 from trainer.rules.games import GAMES, Game, WagerKind, find_game
 from trainer.rules.money import Cents
 from trainer.rules.rounds import parse_seat_number
 from trainer.sheets import Column, Holds, Row, SheetError
+from trainer.sheets.dates import zone_named_in
 
 _T = TypeVar("_T")
 _WAGERS = {key: wager for game in GAMES.values() for key, wager in game.wagers.items()}
 _FOLDED = frozenset({"fold", "folded"})
 _UNKNOWN_CARD = re.compile(r"[?？]|\bx+\b|unknown", re.IGNORECASE)
+# Columns of figures that are no money: Camera #, Badge no., a program's own count of its rows.
+_NUMBERING = re.compile(r"(#|\b(no|number|id|index|row)\.?|^column 1|^unnamed: 0)$", re.IGNORECASE)
+# Cards may be spread over several columns.
+_PARTS = {
+    "board": ("flop", "flop_2", "flop_3", "turn", "river"),
+    "dealer_cards": ("dealer_card_1", "dealer_card_2"),
+    "player_cards": ("player_card_1", "player_card_2"),
+}
 
 EVERY_CARD = "A sheet needs every card. Settle a hand with unknown cards in the quick check."
 
@@ -27,19 +37,48 @@ def _columns() -> Iterator[Column]:
     yield Column("date", Holds.DATE)
     yield Column("table", aliases=("table id", "table no", "table number"))
     yield Column("game", required=True)
-    yield Column("board", required=True, aliases=("board cards", "community cards"))
-    yield Column("dealer_cards", required=True, aliases=("dealer's cards", "dealer hand", "dealer"))
+    yield Column(
+        "board",
+        required=True,
+        aliases=("board cards", "community cards"),
+        instead=(("flop", "turn", "river"),),
+    )
+    yield Column(
+        "dealer_cards",
+        required=True,
+        aliases=("dealer's cards", "dealer hand", "dealer's hand", "dealer hole cards", "dealer"),
+        instead=(_PARTS["dealer_cards"],),
+    )
     yield Column("dealer_name", aliases=("dealer's name", "dealer"))
     yield Column("seat", aliases=("seat no", "seat number"))
-    yield Column("player_cards", required=True, aliases=("player's cards", "player hand", "cards"))
+    yield Column(
+        "player_cards",
+        required=True,
+        aliases=("player's cards", "player hand", "player's hand", "cards"),
+        guesses=("player hole cards", "hole cards", "pocket cards"),
+        instead=(_PARTS["player_cards"],),
+    )
     yield Column("folded", aliases=("fold",))
     for key, wager in _WAGERS.items():
         spellings = (wager.name, wager.name.replace("X-TRA", "Extra"))
         aliases = tuple(f"{name} {word}" for name in spellings for word in ("", "bet", "wager"))
         yield Column(key, Holds.AMOUNT, aliases=aliases)
-    yield Column("paid", Holds.AMOUNT, aliases=("net paid", "paid net", "amount paid"))
+    yield Column(
+        "paid",
+        Holds.AMOUNT,
+        required=True,
+        aliases=("net paid", "paid net", "amount paid"),
+        guesses=("player net", "net"),
+        instead=tuple((f"paid_{key}",) for key in _WAGERS),
+    )
     for key, wager in _WAGERS.items():
         yield Column(f"paid_{key}", Holds.AMOUNT, aliases=(f"{wager.name} paid",))
+    yield Column("flop", aliases=("flop 1", "flop cards"))
+    yield from map(Column, ("flop_2", "flop_3"))
+    yield from (Column(street, aliases=(f"{street} card",)) for street in ("turn", "river"))
+    for n in (1, 2):
+        yield Column(f"dealer_card_{n}")
+        yield Column(f"player_card_{n}", aliases=(f"hole card {n}",))
 
 
 COLUMNS = tuple(_columns())
@@ -55,6 +94,8 @@ class Deal(NamedTuple):
     dealer_name: str = ""
     time: datetime | date | SheetError | None = None
     """A time that cannot be read matters only if the rules depend on it."""
+    zone: str = ""
+    """The zone that the time names, such as ET."""
 
     def filled_from(self, other: "Deal") -> "Deal":
         return Deal._make(own or theirs for own, theirs in zip(self, other, strict=True))
@@ -93,13 +134,17 @@ def read_deal(row: Row) -> Deal:
         _cards(row, "dealer_cards"),
         row.text("table"),
         row.text("dealer_name"),
-        _time(row),
+        *_time_and_zone(row),
     )
 
 
+def read_seat(row: Row) -> tuple[int | None, tuple[Card, ...]]:
+    """The seat's number, if the row gives one, and its cards."""
+    return _parsed(row, "seat", row.text("seat"), parse_seat_number), _cards(row, "player_cards")
+
+
 def read_seat_row(row: Row) -> SeatRow:
-    number = _parsed(row, "seat", row.text("seat"), parse_seat_number)
-    cards = _cards(row, "player_cards")
+    number, cards = read_seat(row)
     folded = bool(row.yes_or_no("folded", yes=_FOLDED))
     bets = {key: stake for key in _WAGERS if (stake := _stake(row, key))}
     nets = {}
@@ -116,7 +161,21 @@ def read_seat_row(row: Row) -> SeatRow:
     return SeatRow(number, cards, folded, bets, paid)
 
 
+def unread_amounts(row: Row) -> str:
+    """Why a column that was not read puts this row in doubt, or "" if none does."""
+    found = [quoted(name) for name in row.unread_amounts() if not _NUMBERING.search(name)]
+    return f"The amount under {listed(found)} was not read, and may be a bet." if found else ""
+
+
 def _cards(row: Row, key: str) -> tuple[Card, ...]:
+    whole = _cards_under(row, key)
+    parts = tuple(card for part in _PARTS[key] if part in row for card in _cards_under(row, part))
+    if whole and not set(parts) <= set(whole):
+        raise row.refusal("It disagrees with the columns that give the same cards apart.", key)
+    return whole or parts
+
+
+def _cards_under(row: Row, key: str) -> tuple[Card, ...]:
     text = row.text(key)
     if _UNKNOWN_CARD.search(text):
         raise row.refusal(EVERY_CARD, key)
@@ -136,14 +195,16 @@ def _parsed(row: Row, key: str, text: str, parse: Callable[[str], _T]) -> _T | N
         raise row.refusal(str(error), key) from None
 
 
-def _time(row: Row) -> datetime | date | SheetError | None:
+def _time_and_zone(row: Row) -> tuple[datetime | date | SheetError | None, str]:
     try:
-        day, clock = row.moment("date"), row.moment("time")
+        day = row.moment("date")
+        clock = row.moment("time", day_known=isinstance(day, date))
     except SheetError as error:
-        return error
+        return error, ""
     if isinstance(day, date) and isinstance(clock, time):
-        return datetime.combine(day, clock)
-    moment = clock or day
+        moment: date | time | None = datetime.combine(day, clock)
+    else:
+        moment = clock or day
     if isinstance(moment, time):
-        return row.refusal("It has no date. Write it like 2026-11-14 21:10.", "time")
-    return moment
+        return row.refusal("It has no date. Write it like 2026-11-14 21:10.", "time"), ""
+    return moment, zone_named_in(row.text("time" if clock else "date"))

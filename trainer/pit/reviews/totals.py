@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from trainer.pit.reviews.rounds import RefusedRow, Reviewed, SettledRow
+from trainer.pit.reviews.results import RefusedRow, Reviewed, SettledRow
 from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 
@@ -17,14 +17,15 @@ class Tally:
     overpaid: Cents = 0
     underpaid: Cents = 0
     provisional: int = 0
+    """Rows in doubt. They are among `rows`, and add nothing to the mispays or the money."""
 
     def add(self, row: SettledRow) -> None:
         self.rows += 1
         self.provisional += row.provisional
-        if row.comparison.is_mispay:
-            self.mispays += 1
-            self.overpaid += row.comparison.overpaid
-            self.underpaid += row.comparison.underpaid
+        overpaid, underpaid = row.overpaid, row.underpaid
+        self.mispays += bool(overpaid or underpaid)
+        self.overpaid += overpaid
+        self.underpaid += underpaid
 
 
 class Tallies:

@@ -142,11 +142,15 @@ def _squeezed(name: str) -> str:
     return re.sub(r"texas|holdem|poker", "", re.sub(r"[\W_]", "", name.lower()))
 
 
-_BY_NAME = {_squeezed(name): game for game in GAMES.values() for name in (game.id, game.name)}
+_BY_NAME = {
+    _squeezed(name): game
+    for game in GAMES.values()
+    for name in (game.id, game.name, "".join(word[0] for word in game.name.split()))
+}
 
 
 def find_game(name: str) -> Game:
-    """A game by its id or its full name, however that is spaced.
+    """A game by its id, its initials or its full name, however that is spaced.
 
     >>> find_game("Heads Up Hold’em").id
     'heads-up'

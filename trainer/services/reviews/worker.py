@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from pathlib import Path
 
 from trainer.pit.checks.check import Check, check_to_dict
@@ -23,6 +23,7 @@ from trainer.store.rule_versions import Version
 from trainer.store.settings import House
 
 _BATCH = 200
+_PROGRESS_STEP = 0.01
 _NO_TIME = "It has no time, so it was settled under the rules in force at the upload."
 _ROWS_HEADER = (
     *("line", "hand", "time", "table", "dealer_name", "game", "rules", "seat", "showdown"),
@@ -54,12 +55,15 @@ class _Rulebook:
             )
         return rules
 
-    def version(self, game: Game, table: str, time: datetime | None, fold: int = 0) -> Version:
+    def version(self, game: Game, table: str, time: date | None, fold: int = 0) -> Version:
         # A row with only today's date runs to midnight, but no later version is in force yet.
         at = min(self.moment(time, fold), self.now) if time else self.now
         return self._at_table(game, table, at)
 
-    def moment(self, time: datetime, fold: int = 0) -> datetime:
+    def moment(self, time: date, fold: int = 0) -> datetime:
+        """The time in UTC. A date alone gives the start of its day."""
+        if not isinstance(time, datetime):
+            time = datetime.combine(time, datetime.min.time())
         if not 1900 < time.year < 3000:
             raise RefusedError(f"Check the time: its year is {time.year}.")
         return time.replace(tzinfo=time.tzinfo or self.zone, fold=fold).astimezone(UTC)
@@ -79,7 +83,10 @@ class _Run:
 
     def read(self, sheet: Path) -> None:
         def note(progress: float) -> None:
-            self.summary.progress = progress
+            # No row comes during the first reading of a long sheet, so nothing else would save.
+            if progress - self.summary.progress >= _PROGRESS_STEP:
+                self.summary.progress = progress
+                self.flush()
 
         with sheet.open("rb") as file:
             rulebook = self.rulebook
@@ -106,6 +113,7 @@ class _Run:
     def _add(self, row: Reviewed) -> None:
         self.totals.add(row)
         finding = self._refused(row) if isinstance(row, RefusedRow) else self._settled(row)
+        self.summary.left_out += finding.provisional
         self.summary.doubtful += bool(finding.provisional or finding.warnings)
         self._findings.append(finding)
         if len(self._findings) >= _BATCH:
@@ -113,13 +121,12 @@ class _Run:
 
     def _refused(self, row: RefusedRow) -> Finding:
         round_line = self._keep(row.line, row.check) if row.check else None
-        at = to_ms(self.rulebook.moment(row.time)) if row.time else None
         return Finding(
             row.line,
             row.hand,
             round_line,
             row.error,
-            at=at,
+            at=self._stored(row.time),
             table=row.table,
             dealer=row.dealer_name,
         )
@@ -136,7 +143,7 @@ class _Run:
             row.line,
             row.hand,
             self._round_line,
-            at=to_ms(self.rulebook.moment(row.time)) if row.time else None,
+            at=self._stored(row.time),
             table=row.table,
             dealer=row.dealer_name,
             game=game.name,
@@ -145,8 +152,8 @@ class _Run:
             showdown=row.seat.reason,
             due=row.due,
             paid=row.paid,
-            overpaid=row.comparison.overpaid,
-            underpaid=row.comparison.underpaid,
+            overpaid=row.overpaid,
+            underpaid=row.underpaid,
             wagers=" ".join(
                 f"{line.name}: due {dollars(line.due, signed=True)}, "
                 f"paid {dollars(line.paid, signed=True)}."
@@ -157,6 +164,11 @@ class _Run:
             provisional=row.provisional,
             warnings=" ".join([*row.warnings, *untimed]),
         )
+
+    def _stored(self, time: date | None) -> int | str | None:
+        if isinstance(time, datetime):
+            return to_ms(self.rulebook.moment(time))
+        return time.isoformat() if time else None
 
     def _keep(self, line: int, check: Check) -> int:
         self._rounds.append((line, to_json(check_to_dict(check))))
@@ -186,7 +198,9 @@ def settle_review(db: Db, folder: Folder) -> None:
 def _cells(row: Finding, zone: tzinfo) -> list[Value]:
     if row.error:
         return [row.line, row.hand, *[None] * (len(_ROWS_HEADER) - 3), row.error]
-    time = row.dealt_at and row.dealt_at.astimezone(zone).replace(tzinfo=None)
+    time = row.dealt_at
+    if isinstance(time, datetime):
+        time = time.astimezone(zone).replace(tzinfo=None)
     return [
         *(row.line, row.hand, time, row.table, row.dealer, row.game, row.rules, row.seat),
         row.showdown,

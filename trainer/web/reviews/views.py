@@ -1,6 +1,7 @@
 """Hand review: a sheet from surveillance in, its mispays out."""
 
 import json
+from datetime import datetime, time
 from pathlib import Path
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
@@ -60,8 +61,7 @@ def result(review_id: str) -> ResponseReturnValue:
     review = _own(review_id)
     if not review.summary.finished:
         return render_template("reviews/progress.html", review=review)
-    only_refused = review.summary.refused and not review.summary.settled.mispays
-    shown = request.args.get("show", Shown.REFUSED if only_refused else Shown.MISPAYS, type=Shown)
+    shown = request.args.get("show", review.summary.first_shown, type=Shown)
     only = next(((by, request.args[by]) for by in Grouping if by in request.args), None)
     with review.folder.results() as results:
         page = paged(lambda limit, offset: list(results.findings(shown, limit, offset, only)))
@@ -104,7 +104,10 @@ def open_line(review_id: str, line: int) -> ResponseReturnValue:
         finding, kept = results.with_round(line) or abort(404)
     check = read_check(json.loads(kept))
     row = {"hand_number": finding.hand[:MAX_LINE], "dealer_name": finding.dealer[:MAX_LINE]}
-    link = check_url(check, table=finding.table, dealt_at=finding.dealt_at, more=row)
+    dealt_at = finding.dealt_at
+    if dealt_at is not None and not isinstance(dealt_at, datetime):
+        dealt_at = datetime.combine(dealt_at, time.min)
+    link = check_url(check, table=finding.table, dealt_at=dealt_at, more=row)
     return redirect(f"{link}#seat-{finding.seat}" if len(check.seats) > 1 else link)
 
 

@@ -54,7 +54,9 @@ def install(app: Flask) -> None:
     )
 
 
-def when(moment: datetime) -> str:
+def when(moment: date) -> str:
+    if not isinstance(moment, datetime):
+        return day(moment)
     local = moment.astimezone(house().zone)
     return f"{day(local)}, {local:%H:%M}"
 

@@ -1,0 +1,85 @@
+"""What only the whole sheet shows: a seat that is written twice, and a round in several places."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+
+from trainer.pit.reviews.rows import Deal, SeatRow, read_deal, read_seat, read_seat_row
+from trainer.pit.reviews.runs import Run
+from trainer.pit.tables import table_key
+from trainer.rules import RefusedError
+from trainer.sheets import Row, SheetError
+
+
+class Overlaps:
+    """Made by a first reading of the sheet. Of most rows it keeps only a hash, to save memory.
+
+    Hand numbers start again at each table and on each day, so a round is known by its number,
+    table, day and board together.
+    """
+
+    def __init__(self, runs: Iterable[Run]) -> None:
+        self._first_run_of_round: dict[int, int] = {}
+        self._first_line_of_seat: dict[int, int] = {}
+        self._other_run: dict[int, int] = {}
+        self._without_board: dict[str, int] = {}
+        self._repeats: dict[int, tuple[int, int]] = {}
+        self._copies: Counter[int] = Counter()
+        self._retold: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        # A file that breaks off is reviewed as far as the break, and refused there.
+        with suppress(SheetError):
+            for run in runs:
+                self._note_run(run)
+
+    def copy_number(self, line: int) -> int:
+        """0 for the first row to give a seat of a round, 1 for its first repeat, and so on."""
+        return self._repeats[line][1] if line in self._repeats else 0
+
+    def repetition(self, line: int, deal: Deal, seat: SeatRow) -> str:
+        """Why this row is in doubt because its seat is written twice, or "" if it is not."""
+        if line in self._repeats:
+            return f"This row repeats the hand and seat of line {self._repeats[line][0]}."
+        for account, other in self._retold.get(line, {}).items():
+            if account != _account(deal, seat):
+                return f"Line {other} gives this hand and seat differently. Keep the right one."
+        return ""
+
+    def elsewhere(self, run: Run) -> int | None:
+        """A line outside this run that may hold another seat of its round."""
+        start = run.rows[0].line
+        other = self._other_run.get(start) or self._without_board.get(run.hand.casefold())
+        return None if other == start else other
+
+    def _note_run(self, run: Run) -> None:
+        hand, shared = run.hand.casefold(), Deal()
+        for row in run.rows:
+            with suppress(RefusedError):
+                own = read_deal(row)
+                shared = shared.filled_from(own)
+                if shared.board:
+                    self._note_row(hand, run.rows[0].line, row, own.filled_from(shared))
+        if run.rows and not shared.board:
+            self._without_board[hand] = run.rows[0].line
+
+    def _note_row(self, hand: str, start: int, row: Row, deal: Deal) -> None:
+        day = deal.time.toordinal() if isinstance(deal.time, date) else None
+        round = hash((hand, table_key(deal.table), day, frozenset(deal.board)))
+        first = row.line
+        with suppress(RefusedError):
+            number, cards = read_seat(row)
+            seat = hash((round, number, frozenset(cards)))
+            first = self._first_line_of_seat.setdefault(seat, row.line)
+        if first != row.line:
+            self._copies[first] += 1
+            self._repeats[row.line] = first, self._copies[first]
+            self._retold[first].setdefault(_account(deal, read_seat_row(row)), row.line)
+        elif (other := self._first_run_of_round.setdefault(round, start)) != start:
+            self._other_run[start] = other
+            self._other_run.setdefault(other, start)
+
+
+def _account(deal: Deal, seat: SeatRow) -> int:
+    """A hash of what a row says happened at its seat, and who dealt it."""
+    dealer = frozenset(deal.dealer), deal.dealer_name.casefold()
+    return hash((deal.game, dealer, seat.folded, *seat.bets.items(), seat.paid.total(seat.bets)))
