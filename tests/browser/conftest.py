@@ -21,7 +21,7 @@ for (const [owner, names] of [
   [Promise, "withResolvers"],
   [URL, "canParse parse"],
   [window, "requestIdleCallback"],
-]) names.split(" ").forEach((name) => delete owner[name]);
+]) names.split(" ").forEach((name) => (owner[name] = undefined));
 """
 
 

@@ -10,6 +10,7 @@ from tests.support.site import PASSWORD
 def page(open_page):
     page = open_page("supervisor", path="/account")
     page.clock.install()
+    page.add_init_script("AbortSignal.timeout = undefined")  # The fake clock brings it back.
     page.goto("/people/new")
     page.focus("#name")
     return page
