@@ -157,7 +157,7 @@ def test_the_log_left_by_a_killed_server_is_kept_and_counted(data, copy, tmp_pat
 
 
 def start_afresh(path):
-    path.unlink()
+    shutil.rmtree(path.parent)
     Store(path.parent).close()
 
 
@@ -168,7 +168,7 @@ DISASTERS = {
     "overwritten": lambda path: path.write_bytes(b"junk" * 5000),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:9000]),
     "one page damaged": scribble_on_a_table,
-    "made anew by the server": start_afresh,
+    "made anew": start_afresh,
 }
 
 

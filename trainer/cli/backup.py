@@ -56,6 +56,8 @@ def restore(file: Path, last_case: int | None, accept_faults: bool, data: Path) 
         f"The database that it replaced is kept as {done.kept}"
         if done.kept
         else "There was no database there before. If that is a surprise, check --data.",
+        done.reviews_kept
+        and f"Hand reviews whose owners may not be in the backup were moved to {done.reviews_kept}",
         f"The next case is number {done.next_case}{why}.",
         "Everyone is signed out. Accounts and passwords are as they were in the backup.",
     ]

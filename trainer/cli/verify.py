@@ -8,7 +8,7 @@ from trainer.cli.options import data_option
 from trainer.rules import RefusedError
 from trainer.services.cases import verification
 from trainer.store.backups import opened
-from trainer.store.directory import DATABASE_NAME
+from trainer.store.directory import existing_database
 from trainer.store.migrations import applied_migrations
 
 
@@ -29,9 +29,7 @@ def _hash(_context: click.Context, _option: click.Parameter, text: str | None) -
 @data_option
 def verify(expect: str | None, data: Path) -> None:
     """Check the database and the chain of case records. It changes nothing."""
-    path = data / DATABASE_NAME
-    if not path.is_file():
-        raise click.ClickException(f"There is no database in {data}. Check --data.")
+    path = existing_database(data)
     # Not through `Store`, which would upgrade the file that is being examined.
     with opened(path) as db:
         if not applied_migrations(db):

@@ -1,6 +1,7 @@
 """Making a backup, and putting one back."""
 
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +10,17 @@ from trainer.rules import RefusedError
 from trainer.services.cases.verification import verify
 from trainer.store import audit_log, backups, drafts, sessions
 from trainer.store.audit_log import Area
-from trainer.store.backups import Numbering
+from trainer.store.backups import Outgoing
 from trainer.store.connection import Db, StoreError
-from trainer.store.directory import DATABASE_NAME, UNREADABLE, Store, copy_database, is_sound
+from trainer.store.directory import (
+    DATABASE_NAME,
+    UNREADABLE,
+    copy_database,
+    is_sound,
+    make_directory,
+    renew_secret_key,
+    upgrade,
+)
 from trainer.store.lock import sole_use
 from trainer.store.migrations import applied_migrations
 from trainer.store.people import Person
@@ -31,13 +40,22 @@ class Restored(NamedTuple):
     skipped: bool
     """Whether the last case number was unknown, so that a gap was left."""
     faults: list[str]
+    reviews_kept: Path | None
+    """Where the hand reviews of people who may not be in the backup went, if there were any."""
 
 
-def back_up(db: Db, actor: Person | None, target: Path, now: datetime) -> None:
-    """An earlier backup of the same name is replaced only by a whole and sound copy."""
+def back_up(
+    db: Db,
+    actor: Person | None,
+    target: Path,
+    now: datetime,
+    *,
+    unwanted: Callable[[], bool] | None = None,
+) -> None:
+    """Copy the database to `target`. An earlier backup there is replaced only by a sound copy."""
     if target.exists() and target.stat().st_size and not backups.is_database(target):
         raise RefusedError(f"{target} exists and is not a backup. Choose another name.")
-    copy_database(db, target, check=True)
+    copy_database(db, target, check=True, unwanted=unwanted)
     change = "Downloaded a backup" if actor else f"Made a backup, {_printable(target)}"
     # A database that cannot be written is all the more worth copying.
     with suppress(StoreError), db.writing():
@@ -52,7 +70,7 @@ def restore(
     last_case: int | None = None,
     accept_faults: bool = False,
 ) -> Restored:
-    """Nothing in the directory is replaced until the copy has passed every check.
+    """Put a backup in the database's place, once a copy of it has passed every check.
 
     `last_case` is the highest case number ever given, for when the old database cannot tell.
     """
@@ -61,25 +79,32 @@ def restore(
         raise RefusedError(f"{backup} is the database in use, not a backup of it.")
     if not backups.is_database(backup):
         raise RefusedError(f"{backup} is not a Dealer Trainer backup. Nothing was changed.")
-    directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_directory(directory)
     with (
         sole_use(directory, "Stop the server, then restore."),
         backups.on_trial(backup, directory) as trial,
     ):
         faults = _check(trial, backup, accept_faults)
-        old = backups.settle(path)
-        with closing(Store(trial.parent)) as store, store.connection() as db, db.writing():
+        old = backups.examine_outgoing(path)
+        with backups.opened(trial) as db:
+            upgrade(db)
+            staying = [person_id for person_id, _ in old.accounts & backups.accounts(db.conn)]
             last, skipped = _last_case(db, old, last_case, now)
-            backups.set_last_case(db, last)
-            sessions.end_everyones(db)
-            drafts.discard_all(db)
             change = f"Restored the backup {_printable(backup)}; the next case is {last + 1}"
-            audit_log.record(db, None, Area.DATA, " ".join([f"{change}.", *faults]), now)
-        return Restored(backups.replace_database(path, trial), last + 1, skipped, faults)
+            with db.writing():
+                backups.set_last_case(db, last)
+                sessions.end_everyones(db)
+                drafts.discard_all(db)
+                audit_log.record(db, None, Area.DATA, " ".join([f"{change}.", *faults]), now)
+        # Ids will be given again, and reviews and cookies name their person by id.
+        reviews_kept = backups.set_reviews_aside(directory, staying)
+        renew_secret_key(directory)
+        kept = backups.replace_database(path, trial)
+    return Restored(kept, last + 1, skipped, faults, reviews_kept)
 
 
 def _check(trial: Path, backup: Path, accept_faults: bool) -> list[str]:
-    """Gives the faults that were accepted. Damage to the file itself never is."""
+    """Refuse a copy that fails its checks, or return the faults accepted. Damage never is."""
     refusal = f"{backup} cannot be restored, so nothing was changed."
     try:
         with backups.opened(trial) as db:
@@ -98,9 +123,10 @@ def _check(trial: Path, backup: Path, accept_faults: bool) -> list[str]:
     return faults
 
 
-def _last_case(db: Db, old: Numbering, stated: int | None, now: datetime) -> tuple[int, bool]:
+def _last_case(db: Db, old: Outgoing, stated: int | None, now: datetime) -> tuple[int, bool]:
+    """The number that cases go on from, and whether it leaves a gap."""
     known = max(backups.last_case(db.conn), old.last_case, stated or 0)
-    # A server that finds no database makes a new one, which knows nothing of the lost cases.
+    # A database of another origin knows nothing of the cases since the backup.
     if stated is not None or old.origin == backups.origin(db.conn):
         return known, False
     newest = audit_log.find(db, 1)

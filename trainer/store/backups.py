@@ -4,33 +4,36 @@ import errno
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from trainer.store import reviews
 from trainer.store.connection import Db, StoreError, plain_errors
 from trainer.store.directory import (
-    DATABASE_NAME,
+    LOG,
     UNREADABLE,
     automatic_backup_path,
     connect,
     is_sound,
-    replacing,
+    make_directory,
 )
+from trainer.store.scratch import replacing, scratch_file
 
 _SIGNATURE = b"SQLite format 3\0"
-# The log beside a database holds its newest rows until they are folded in.
-_LOG = "-wal"
-_SIDE_FILES = (_LOG, "-shm", "-journal")
+_SIDE_FILES = (LOG, "-shm", "-journal")
 _NO_ROOM = (
     "The data directory's disk is full, so nothing was replaced. "
     "A restore needs room for two more copies of the database."
 )
 
 
-class Numbering(NamedTuple):
+class Outgoing(NamedTuple):
+    """What could be read of the database that a restore replaces."""
+
     last_case: int = 0
+    accounts: frozenset[tuple[int, int]] = frozenset()
     origin: str | None = None
     """What a database shares with its copies and with no other. None if it cannot be trusted."""
 
@@ -42,51 +45,62 @@ def is_database(path: Path) -> bool:
 
 @contextmanager
 def opened(path: Path) -> Iterator[Db]:
-    """The database as it is. `Store` would upgrade it."""
+    """Open a database without upgrading it, as `Store` would."""
     with plain_errors(), closing(connect(path, threading.Lock())) as db:
         yield db
 
 
 @contextmanager
 def on_trial(backup: Path, directory: Path) -> Iterator[Path]:
-    """A scratch copy, on the data directory's disk. The backup itself is only ever read."""
-    scratch = directory / "restoring"
-    shutil.rmtree(scratch, ignore_errors=True)  # left by a restore that was killed
-    scratch.mkdir(mode=0o700)
-    try:
-        _copy_with_log(backup, scratch / DATABASE_NAME)
-        yield scratch / DATABASE_NAME
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+    """A scratch copy of the backup, on the data directory's disk."""
+    with scratch_file(directory) as trial:
+        _copy_with_log(backup, trial)
+        yield trial
 
 
-def settle(path: Path) -> Numbering:
-    """Fold the log into a database that is to be replaced, and learn what it can still tell.
+def examine_outgoing(path: Path) -> Outgoing:
+    """Fold the log into the database that is to be replaced, and return what can be read of it.
 
     It may be damaged or gone. Refuses if another program has it open.
     """
-    numbering = Numbering()
+    found = Outgoing()
     # Opening an empty file would discard its log.
     if not (path.exists() and is_database(path)):
-        return numbering
+        return found
     with plain_errors(), closing(sqlite3.connect(path, timeout=1)) as connection:
         try:
             connection.execute("PRAGMA journal_mode = DELETE")
-            numbering = Numbering(last_case(connection))
+            found = Outgoing(last_case(connection))
+            found = found._replace(accounts=accounts(connection))
             if is_sound(connection):
-                return numbering._replace(origin=origin(connection))
+                return found._replace(origin=origin(connection))
         except UNREADABLE as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
                 raise StoreError(f"Another program has {path} open. Close it first.") from None
-    return numbering
+    return found
+
+
+def set_reviews_aside(directory: Path, staying: Collection[int]) -> Path | None:
+    """Move everyone else's hand reviews into `backups/`. Returns where to, if there were any."""
+    owners = {folder.path.parent for folder in reviews.folders(directory)}
+    if not (leaving := [owner for owner in owners if owner.name not in map(str, staying)]):
+        return None
+    aside = automatic_backup_path(directory, "replaced", suffix="-reviews")
+    make_directory(aside)
+    for owner in leaving:
+        owner.rename(aside / owner.name)
+    return aside
 
 
 def replace_database(path: Path, new: Path) -> Path | None:
-    """Gives where the old one is kept. At every moment, one of the two is in place."""
+    """Swap in the new database, and return where the old one is kept, if there was one.
+
+    At every moment, one of the two is in place.
+    """
     with opened(new) as db:
         db.disable_wal()  # Closing folds the log in too, but says nothing if that fails.
     kept = None
-    if path.exists() or _beside(path, _LOG).exists():
+    if path.exists() or _beside(path, LOG).exists():
         kept = automatic_backup_path(path.parent, "replaced")
         path.touch(mode=0o600)
         _copy_with_log(path, kept)
@@ -97,6 +111,11 @@ def replace_database(path: Path, new: Path) -> Path | None:
     return kept
 
 
+def accounts(connection: sqlite3.Connection) -> frozenset[tuple[int, int]]:
+    """Each account's id and time of creation. An id alone may be another person's in a copy."""
+    return frozenset(map(tuple, connection.execute("SELECT id, created_at FROM people")))
+
+
 def origin(connection: sqlite3.Connection) -> str | None:
     """The moment at which the database was first made."""
     rows = connection.execute("SELECT min(applied_at) FROM _sqlite_migrations").fetchall()
@@ -105,6 +124,7 @@ def origin(connection: sqlite3.Connection) -> str | None:
 
 
 def last_case(connection: sqlite3.Connection) -> int:
+    """The highest case number that the database has given, or 0."""
     found = [0]
     for sql in (
         "SELECT seq FROM sqlite_sequence WHERE name = 'cases'",
@@ -122,7 +142,7 @@ def set_last_case(db: Db, number: int) -> None:
 
 
 def _copy_with_log(source: Path, target: Path) -> None:
-    for suffix in (_LOG, "") if _beside(source, _LOG).exists() else ("",):
+    for suffix in (LOG, "") if _beside(source, LOG).exists() else ("",):
         with replacing(_beside(target, suffix)) as new:
             try:
                 shutil.copyfile(_beside(source, suffix), new)

@@ -25,7 +25,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _LOCKED = "The database is locked by another program. Try again in a moment."
 _QUEUED = "The server is busy saving other work. Try again in a moment."
-_DAMAGED = "The database file is damaged, or is not a database. Restore a sound backup."
+DAMAGED = "The database file is damaged, or is not a database. Restore a sound backup."
 _FAILURES = {
     sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_LOCKED: _LOCKED,
@@ -35,8 +35,8 @@ _FAILURES = {
     "permissions, and that its disk is neither full nor read-only.",
     sqlite3.SQLITE_IOERR: "The disk that holds the database could not be written or read. "
     "It may be full.",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
+    sqlite3.SQLITE_NOTADB: DAMAGED,
 }
 
 

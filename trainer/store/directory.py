@@ -1,10 +1,10 @@
 """The data directory: the database, its backups and the secret key."""
 
-import os
 import secrets
 import sqlite3
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import chain, count
@@ -12,20 +12,24 @@ from pathlib import Path
 from queue import Empty, LifoQueue
 
 from trainer.store import leftovers, rule_versions
-from trainer.store.connection import Db, StoreError, plain_errors
+from trainer.store.connection import DAMAGED, STEPS_BETWEEN_CHECKS, Db, StoreError, plain_errors
 from trainer.store.lock import sole_use
 from trainer.store.migrations import SCHEMA, applied_migrations, migrations
+from trainer.store.scratch import replacing, sweep
 
 DATABASE_NAME = "trainer.db"
 BACKUPS = "backups"
+# The log beside a database holds its newest rows until they are folded in.
+LOG = "-wal"
 # SQLite's complaint about a damaged schema quotes it, and so may not be text.
 UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)
 
+_SECRET_KEY = "secret.key"
 _STRICT_TABLES = (3, 37)
 
 
 class Store:
-    """Opening it creates or upgrades whatever is needed. Threads may share it.
+    """A data directory, created or upgraded as it is opened. Threads may share it.
 
     A command that only reads passes `create=False`, so that a mistyped directory is an error.
     A server passes `serving=True`, which keeps out other servers and `restore` until it closes.
@@ -43,14 +47,18 @@ class Store:
         self.log_holds_erased_text = serving
         if not create:
             existing_database(directory)
-        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        elif _is_lost(self.path):
+            _refuse_if_used_before(directory)
+        make_directory(directory)
         try:
             if serving:
                 self._held.enter_context(sole_use(directory, "Use that server, or stop it first."))
+                sweep(directory)
+                sweep(directory / BACKUPS)
             if not self.path.exists():
                 self.path.touch(mode=0o600)
             with self.connection() as db:
-                self._upgrade(db, locked=serving)
+                self._prepare(db, locked=serving)
         except BaseException:
             self.close()
             raise
@@ -85,58 +93,100 @@ class Store:
         self._held.close()
 
     def secret_key(self) -> str:
-        path = self.directory / "secret.key"
+        path = self.directory / _SECRET_KEY
         if not path.exists():
-            with replacing(path) as new:
-                new.write_text(secrets.token_hex(32))
+            renew_secret_key(self.directory)
         if len(key := path.read_text().strip()) < 32:
             raise StoreError(f"{path} is damaged. Delete it, and a new key will be made.")
         return key
 
-    def _upgrade(self, db: Db, *, locked: bool) -> None:
+    def _prepare(self, db: Db, *, locked: bool) -> None:
         applied = applied_migrations(db)
-        if pending := [name for name in SCHEMA if name not in applied]:
-            with ExitStack() as stack:
-                if applied and not locked:
-                    advice = "Stop it before this newer release upgrades the database."
-                    stack.enter_context(sole_use(self.directory, advice))
-                if applied and "007_case_index" in pending:
-                    db.vacuum()  # Release 0.1.0 could leave erased text in free pages.
-                if applied:
-                    copy_database(db, automatic_backup_path(self.directory, f"before-{pending[0]}"))
-                with db.writing():
-                    migrations.apply(db)
+        if not applied:
+            _refuse_if_used_before(self.directory)
+        with ExitStack() as stack:
+            if applied and set(applied) != set(SCHEMA) and not locked:
+                advice = "Stop it before this newer release upgrades the database."
+                stack.enter_context(sole_use(self.directory, advice))
+            upgrade(db, back_up_in=self.directory if applied else None)
         db.enable_wal()
-        rule_versions.add_missing_defaults(db)
+
+
+def upgrade(db: Db, *, back_up_in: Path | None = None) -> None:
+    """Apply any pending migrations, after a backup in that data directory if one is given."""
+    applied = applied_migrations(db)
+    if pending := [name for name in SCHEMA if name not in applied]:
+        if applied and "007_case_index" in pending:
+            db.vacuum()  # Release 0.1.0 could leave erased text in free pages.
+        if back_up_in:
+            copy_database(db, automatic_backup_path(back_up_in, f"before-{pending[0]}"))
+        with db.writing():
+            migrations.apply(db)
+    rule_versions.add_missing_defaults(db)
 
 
 def connect(path: Path, turn_to_write: threading.Lock) -> Db:
+    # SQLite would take a lost file for a new one, and discard the log beside it.
+    if _is_lost(path):
+        _refuse_if_used_before(path.parent)
     try:
         with plain_errors():
             return Db(path, turn_to_write)
     except UNREADABLE:
-        raise StoreError("The database file is damaged. Restore a sound backup.") from None
+        raise StoreError(DAMAGED) from None
 
 
 def existing_database(directory: Path) -> Path:
+    """The database's path. Raises a StoreError if the file is missing or empty."""
     path = directory / DATABASE_NAME
-    if not (path.exists() and path.stat().st_size):
+    if _is_lost(path):
+        _refuse_if_used_before(directory)
         raise StoreError(f"There is no database in {directory}. Check --data.")
     return path
 
 
-def automatic_backup_path(directory: Path, occasion: str) -> Path:
+def _is_lost(path: Path) -> bool:
+    """Whether the file is missing or, as SQLite sees it, empty."""
+    # By size alone: closing a file drops every lock that SQLite holds on it in this process.
+    return not path.exists() or path.stat().st_size <= 1
+
+
+def _refuse_if_used_before(directory: Path) -> None:
+    for name in (DATABASE_NAME + LOG, _SECRET_KEY):
+        if (directory / name).exists():
+            raise StoreError(
+                f"{directory / DATABASE_NAME} is missing or empty, but {name} shows that a house "
+                "used this directory. Nothing was changed. Restore a sound backup with "
+                "`dealer-trainer restore FILE`, or give a new house an empty directory."
+            )
+
+
+def make_directory(directory: Path) -> None:
+    # On Windows 0o700 would replace the permissions that the service's account inherits.
+    directory.mkdir(mode=0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
+
+
+def renew_secret_key(directory: Path) -> None:
+    """Write a new key, which voids every browser's cookie."""
+    with replacing(directory / _SECRET_KEY) as new:
+        new.write_text(secrets.token_hex(32))
+
+
+def automatic_backup_path(directory: Path, occasion: str, suffix: str = ".db") -> Path:
     """A name in `backups/` that no file has yet."""
-    (directory / BACKUPS).mkdir(mode=0o700, exist_ok=True)
+    make_directory(directory / BACKUPS)
     stem = f"{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
-    names = chain([f"{stem}.db"], (f"{stem}-{number}.db" for number in count(2)))
+    names = chain([stem + suffix], (f"{stem}-{number}{suffix}" for number in count(2)))
     return next(path for name in names if not (path := directory / BACKUPS / name).exists())
 
 
-def copy_database(db: Db, target: Path, *, check: bool = False) -> None:
-    """A consistent copy in one file, even while others write. Copying the file would lose rows.
+def copy_database(
+    db: Db, target: Path, *, check: bool = False, unwanted: Callable[[], bool] | None = None
+) -> None:
+    """Write a consistent copy in one file, even while others write.
 
     With `check`, a copy of a damaged database is refused before it can replace a good one.
+    The check is interrupted once `unwanted` returns true.
     """
     with plain_errors(), replacing(target) as new, closing(sqlite3.connect(new)) as copy:
         try:
@@ -148,6 +198,7 @@ def copy_database(db: Db, target: Path, *, check: bool = False) -> None:
             raise StoreError(
                 f"The copy could not be written. The disk of {target.parent} may be full."
             ) from None
+        copy.set_progress_handler(unwanted, STEPS_BETWEEN_CHECKS)
         if check and not is_sound(copy):
             raise StoreError("The database is damaged, so no copy was kept. Restore a backup.")
 
@@ -155,20 +206,3 @@ def copy_database(db: Db, target: Path, *, check: bool = False) -> None:
 def is_sound(connection: sqlite3.Connection) -> bool:
     verdict: str = connection.execute("PRAGMA integrity_check(1)").fetchall()[0][0]
     return verdict == "ok"
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A private file to fill, which takes the target's place only once it is whole."""
-    new = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
-    try:
-        new.touch(mode=0o600)
-    except OSError as error:
-        raise StoreError(f"{target} cannot be written: {error.strerror}.") from None
-    try:
-        yield new
-        with new.open("rb+") as file:
-            os.fsync(file.fileno())
-        new.replace(target)
-    finally:
-        new.unlink(missing_ok=True)

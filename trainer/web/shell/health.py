@@ -1,10 +1,11 @@
-"""For a monitor or a proxy: is the app up, and can it read its database?"""
+"""For a monitor or a proxy: is the app up, and is its database sound?"""
 
-from flask import Blueprint
+from flask import Blueprint, current_app
 from flask.typing import ResponseReturnValue
 
+from trainer.store.checkup import Checkup
 from trainer.web.shell.access import public
-from trainer.web.shell.context import house
+from trainer.web.shell.context import site
 
 blueprint = Blueprint("health", __name__)
 
@@ -12,5 +13,5 @@ blueprint = Blueprint("health", __name__)
 @blueprint.get("/healthz")
 @public
 def healthz() -> ResponseReturnValue:
-    house()
+    current_app.extensions.setdefault("checkup", Checkup(site().store.path)).require_sound()
     return "ok\n", {"Content-Type": "text/plain"}

@@ -1,0 +1,60 @@
+"""Files that are still being written. What a killed process leaves is removed by the next one."""
+
+import glob
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from trainer.store.connection import StoreError
+
+# With its lock and SQLite's side files. Release 0.1.0 began the name with the backup's own.
+_SCRATCH_FILES = f".*.db.{'[0-9a-f]' * 8}.part*"
+
+
+@contextmanager
+def scratch_file(folder: Path) -> Iterator[Path]:
+    """An empty, private file, which is removed afterwards unless it has been renamed."""
+    sweep(folder)
+    path = folder / f".dealer-trainer.db.{secrets.token_hex(4)}.part"
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(_claimed(path))
+            path.touch(mode=0o600, exist_ok=False)
+        except OSError as error:
+            raise StoreError(f"{folder} cannot be written: {error.strerror}.") from None
+        yield path
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A file to fill, which takes the target's place only once it is whole."""
+    with scratch_file(target.parent) as new:
+        yield new
+        with new.open("rb+") as file:
+            os.fsync(file.fileno())
+        new.replace(target)
+
+
+def sweep(folder: Path) -> None:
+    """Remove the scratch files that no running process has claimed."""
+    for path in {found.with_suffix(".part") for found in folder.glob(_SCRATCH_FILES)}:
+        with suppress(OSError), _claimed(path):
+            pass
+
+
+@contextmanager
+def _claimed(path: Path) -> Iterator[None]:
+    """Hold the file's lock, then remove it and its side files. An OSError if another holds it."""
+    lock = FileLock(f"{path}-lock", mode=0o600, thread_local=False)
+    lock.acquire(blocking=False)
+    try:
+        yield
+    finally:
+        lock.release()
+        for file in path.parent.glob(f"{glob.escape(path.name)}*"):
+            with suppress(OSError):
+                file.unlink()
