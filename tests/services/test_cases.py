@@ -9,9 +9,14 @@ from tests.support.cases import flush, opened
 from trainer.pit.cases.case import Outcome, Status
 from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
-from trainer.services.cases import details as case_details
 from trainer.services.cases import follow_up, rulings
-from trainer.services.cases.details import Details
+from trainer.services.cases.details import (
+    Details,
+    correct_details,
+    details_of,
+    enter_hand,
+    open_case,
+)
 from trainer.services.cases.verification import verify
 from trainer.store import settings
 from trainer.store.cases import chain
@@ -34,9 +39,9 @@ def desk(site, db):
             return rulings.record_money(db, 1, self.boss, outcome, site.now, amount=amount).case
 
         def correct(self, **changes):
-            now = case_details.details_of(chain.history(db, 1)[-1].case, texts_of(db, 1))
+            now = details_of(chain.history(db, 1)[-1].case, texts_of(db, 1))
             details = replace(now, **changes)
-            return case_details.correct_details(db, 1, self.boss, details, site.now).case
+            return correct_details(db, 1, self.boss, details, site.now).case
 
     return Desk()
 
@@ -70,13 +75,13 @@ def test_a_countersigned_ruling_is_not_undone_alone(site, db, desk):
     opened(site, owed=600)
     desk.rule()
     assert desk.sign().status is Status.RULED
-    case_details.enter_hand(db, 1, desk.boss, flush(80), site.now, table="", dealt_at=site.now)
+    enter_hand(db, 1, desk.boss, flush(80), site.now, table="", dealt_at=site.now)
     assert desk.rule().status is Status.PENDING
 
 
 def test_a_large_mispay_is_not_corrected_away_alone(site, db, desk):
     opened(site, owed=-650)
-    case_details.enter_hand(db, 1, desk.boss, flush(80), site.now, table="", dealt_at=site.now)
+    enter_hand(db, 1, desk.boss, flush(80), site.now, table="", dealt_at=site.now)
     assert desk.rule().status is Status.PENDING
 
 
@@ -117,16 +122,18 @@ def test_money_follows_the_ruling(site, desk):
     assert desk.money(Outcome.WRITTEN_OFF).outstanding == 0
 
 
-def test_an_earlier_time_brings_its_own_rules_and_gaming_day(site, db, desk):
+def test_an_earlier_time_brings_its_gaming_day_and_offers_its_rules(site, db, desk):
     settings.save(db, House(time_zone="America/New_York"))
-    site.set_rules()
+    earlier = site.set_rules()
     site.wait(days=1)
     site.set_rules(wraparound_straights=True)
     opened(site, owed=0)
     assert desk.rule().ruling.owed == 650_00
     case = desk.correct(dealt_at=datetime(2031, 3, 15, 9, 59, tzinfo=UTC))  # 05:59 there
-    assert (case.status, case.gaming_day) == (Status.OPEN, date(2031, 3, 14))
-    assert options(case)[0].computed == 0
+    assert (case.status, case.gaming_day) == (Status.PENDING, date(2031, 3, 14))
+    case = rulings.change_rules(db, 1, desk.boss, earlier.id, site.now).case
+    assert (case.status, options(case)[0].computed) == (Status.OPEN, 0)
+    assert desk.rule().status is Status.PENDING
 
 
 @pytest.mark.parametrize(
@@ -136,7 +143,7 @@ def test_an_earlier_time_brings_its_own_rules_and_gaming_day(site, db, desk):
 def test_with_swept_cards_only_what_can_be_compared_is_computed(site, db, desk, paid, computed):
     seat = {"bets": {"ante": 10, "raise": 20, "trips_plus": 5}, **paid}
     check = flush(line="Kh 9d Qh 9s Ah / ? ? / 2h 3h", seats=[seat])
-    case = case_details.open_case(db, desk.boss, Details(), site.now, check=check).case
+    case = open_case(db, desk.boss, Details(), site.now, check=check).case
     assert options(case)[0].computed == computed
 
 

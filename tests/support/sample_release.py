@@ -21,9 +21,8 @@ from trainer.rules.games import GAMES
 from trainer.rules.house import Limit
 from trainer.services import attempts as hands
 from trainer.services import certifications, exam_terms, house_rules, practice
-from trainer.services.cases import details as case_details
 from trainer.services.cases import follow_up, rulings
-from trainer.services.cases.details import Details
+from trainer.services.cases.details import Details, correct_details, enter_hand, open_case
 from trainer.services.cases.verification import verify
 from trainer.services.demo import fill
 from trainer.services.demo.learners import PROFILES, Learner
@@ -78,15 +77,15 @@ def call_off_a_change_of_rules(db, admin, now):
 
 def dispute(db, boss, second, admin, now):
     """Whatever can happen to a case and does not in the demo."""
-    number = case_details.open_case(db, boss, Details(player="Sample Player"), now).number
-    case_details.correct_details(db, number, boss, Details(claim="Sample: paid short."), now)
-    case_details.enter_hand(db, number, boss, flush(DUE - 15), now, table="HU-1", dealt_at=now)
+    number = open_case(db, boss, Details(player="Sample Player"), now).number
+    correct_details(db, number, boss, Details(claim="Sample: paid short."), now)
+    enter_hand(db, number, boss, flush(DUE - 15), now, table="HU-1", dealt_at=now)
     rulings.rule(db, number, boss, now, goodwill=600_00, reason="Sample: a long wait.")
     rulings.countersign(db, number, second, now)
     follow_up.add_note(db, number, boss, "Sample: the player has left.", now)
     follow_up.erase(db, number, admin, now, everything=False)
     exposed = flush(irregularity={"kind": "exposed_card"})
-    number = case_details.open_case(db, boss, Details(), now, check=exposed).number
+    number = open_case(db, boss, Details(), now, check=exposed).number
     rulings.rule(db, number, boss, now, choice="void_round")
 
 

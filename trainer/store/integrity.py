@@ -9,7 +9,8 @@ from trainer.store.connection import Db, explain
 from trainer.store.migrations import SCHEMA, applied_migrations
 
 _DEFINITIONS = """SELECT type || ' ' || name, sql FROM sqlite_master
-    WHERE tbl_name IN ('cases', 'case_entries', 'case_texts', 'rule_versions')
+    WHERE tbl_name IN ('cases', 'case_entries', 'case_texts', 'case_facts', 'case_index',
+                       'rule_versions')
       AND sql IS NOT NULL"""
 
 
@@ -93,6 +94,13 @@ def texts(db: Db, number: int | None = None) -> Iterator[StoredText]:
 
 def case_numbers(db: Db) -> set[int]:
     return {number for (number,) in db.all("SELECT id FROM cases")}
+
+
+def misindexed(db: Db) -> list[int]:
+    """The cases that the index lacks or has wrong, which would hide them from lists."""
+    if "case_index" not in db.table_names():
+        return []
+    return [row[0] for row in db.all("SELECT * FROM case_facts EXCEPT SELECT * FROM case_index")]
 
 
 def rules_snapshot(db: Db, version_id: int) -> bytes | None:

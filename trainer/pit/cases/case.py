@@ -1,16 +1,19 @@
 """A case as it stands, and what may be done to it. Amounts are signed: plus is to the player."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from trainer.rules import RefusedError
 from trainer.rules.money import Cents, dollars
 
 Digest = str
 """Stands for a text that is kept outside the record, where it can be erased."""
+
+Dealt: TypeAlias = datetime | date
+"""When a hand was dealt: a date alone if the time is not known."""
 
 
 class Status(StrEnum):
@@ -90,7 +93,7 @@ class Ruling(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Case:
     opened: Signature
-    dealt_at: datetime
+    dealt_at: Dealt
     gaming_day: date
     table: str = ""
     seat: int | None = None
@@ -101,7 +104,7 @@ class Case:
     awaits_second_to: Staff | None = None
     """Whose ruling or correction is still to be countersigned."""
     most_at_stake: Cents = 0
-    """Over all its rulings and hands, so that a large one cannot be undone by a small one alone."""
+    """The most under any of its rulings and hands, so that none is undone by one person."""
     escalated: bool = False
     money: tuple[Movement, ...] = ()
     notified: tuple[Notification, ...] = ()
@@ -136,20 +139,22 @@ class Case:
 
     @property
     def to_reverse(self) -> Cents:
-        """How much of that undoes money moved under an earlier ruling."""
+        """How much of what is outstanding undoes money moved under an earlier ruling."""
         if self.outstanding * self.moved >= 0:
             return 0
         return min(abs(self.outstanding), abs(self.moved))
 
-    def ruled(self, ruling: Ruling, goodwill_elsewhere: Cents = 0) -> "Case":
-        """A ruling replaces the one before it whole, so goodwill cannot be given in parts."""
+    def ruled(self, ruling: Ruling, could_owe: Iterable[Cents], other_goodwill: Cents) -> "Case":
+        """The case with this ruling in place of any other, pending if much is at stake.
+
+        `could_owe` is every amount that the hand might have been ruled to owe.
+        """
         if ruling.reason is None and (why := _why_a_reason(ruling, self.ruling)):
             raise RefusedError(f"Give a reason: {why}.", field="reason")
-        computed = ruling.computed or 0
         # Denying a large claim, or forgiving a large overpay, weighs as much as paying it.
-        at_stake = max(abs(ruling.owed), abs(computed), abs(ruling.owed - computed))
+        at_stake = max(max(abs(one), abs(ruling.owed - one)) for one in (0, *could_owe))
         if ruling.goodwill:
-            at_stake += ruling.goodwill + goodwill_elsewhere
+            at_stake += ruling.goodwill + other_goodwill
         most = max(self.most_at_stake, at_stake, abs(ruling.total - self.moved))
         needs_second = most > ruling.threshold or self.awaits_second_to
         return replace(
@@ -161,28 +166,21 @@ class Case:
         )
 
     def reopened(self) -> "Case":
-        """Without its ruling. A write-off goes with it; money that changed hands stays counted."""
+        """The case without its ruling and write-offs. Money that changed hands stays counted."""
         money = tuple(move for move in self.money if move.outcome is not Outcome.WRITTEN_OFF)
         return replace(self, ruling=None, awaits_second_to=None, money=money)
 
     def corrected_by(self, corrector: Staff) -> "Case":
-        """A countersignature covers what was on the page, so changing that calls for another."""
+        """The case, pending again if it was countersigned: that covered what the page said."""
         if self.ruling and self.ruling.countersigned and not self.awaits_second_to:
             return replace(self, awaits_second_to=corrector)
         return self
 
-    def why_not_countersign(self, person_id: int) -> str | None:
-        if self.awaits_second_to is None:
-            return "This case is not waiting for a countersignature."
-        if person_id == self.awaits_second_to.id:
-            return "Nobody countersigns their own entry. Ask a second pit boss."
-        if self.dealer and person_id == self.dealer.id:
-            return "The dealer of the hand cannot countersign. Ask another pit boss."
-        return None
-
     def countersigned(self, signature: Signature) -> "Case":
-        if (why := self.why_not_countersign(signature.by.id)) or self.ruling is None:
-            raise RefusedError(why or "There is no ruling.")
+        if self.awaits_second_to is None or self.ruling is None:
+            raise RefusedError("This case is not waiting for a countersignature.")
+        if signature.by.id == self.awaits_second_to.id:
+            raise RefusedError("Nobody countersigns their own entry. Ask a second pit boss.")
         ruling = self.ruling._replace(countersigned=(*self.ruling.countersigned, signature))
         return replace(self, ruling=ruling, awaits_second_to=None)
 
@@ -193,7 +191,7 @@ class Case:
         return (Outcome.PAID if self.outstanding > 0 else Outcome.COLLECTED, Outcome.WRITTEN_OFF)
 
     def settled(self, outcome: Outcome, amount: Cents | None, signature: Signature) -> "Case":
-        """After money moved or was written off. `amount` has no sign; None is all that is left."""
+        """The case with money recorded. `amount` has no sign, and None is all that is left."""
         left = abs(self.outstanding)
         if outcome not in self.possible_outcomes:
             raise RefusedError(f"The ruling leaves nothing to be {outcome}.")

@@ -20,6 +20,9 @@ class Option(NamedTuple):
     """What is then owed to the player, after whatever the dealer did. None if that is not known."""
     stakes_back: Cents
     """What goes back unplayed, apart from that. Nothing once the dealer has cleared the bets."""
+    least: Cents
+    most: Cents
+    """What is owed lies between these. They differ only where nothing is computed."""
 
 
 def options(case: Case) -> list[Option]:
@@ -32,7 +35,8 @@ def options(case: Case) -> list[Option]:
             choice["label"],
             due,
             _computed(due, entered),
-            stakes_back=0 if _has_paid(entered) else cents(due["returned"]),
+            0 if _has_paid(entered) else cents(due["returned"]),
+            *_owed_between(due, entered),
         )
         for choice in case.evidence.assessment["choices"]
         for due in choice["seats"]
@@ -40,8 +44,18 @@ def options(case: Case) -> list[Option]:
     ]
 
 
+def amounts(case: Case) -> list[tuple[Cents | None, ...]]:
+    """Each option's money, to tell whether a correction or other rules change any."""
+    return [(one.computed, one.least, one.most, one.stakes_back) for one in options(case)]
+
+
+def could_owe(case: Case) -> list[Cents]:
+    """The least and the most that is owed, on each way of ruling."""
+    return [amount for option in options(case) for amount in (option.least, option.most)]
+
+
 def option_taken(case: Case) -> Option | None:
-    """The one that the ruling names, or else the only one."""
+    """The option that the ruling names, or else the only one. None if there is no such."""
     found = options(case)
     if len(found) > 1:
         found = [option for option in found if case.ruling and option.id == case.ruling.choice]
@@ -54,7 +68,7 @@ def stakes_back(case: Case) -> Cents:
 
 
 def other_mispaid_seats(case: Case) -> list[dict[str, Any]]:
-    """Their parts of the snapshot, on the choice that was ruled or else the first."""
+    """The other mispaid seats' parts of the snapshot, on the choice ruled or else the first."""
     if case.evidence is None:
         return []
     choices, taken = case.evidence.assessment["choices"], option_taken(case)
@@ -68,16 +82,24 @@ def entered_seat(evidence: Evidence, number: int | None) -> dict[str, Any]:
 
 
 def paid_is_entered(case: Case) -> bool:
-    """Without it, the bets are taken to be still standing."""
+    """Whether the hand says what the dealer did. If not, the bets are taken to still stand."""
     return case.evidence is not None and _has_paid(entered_seat(case.evidence, case.seat))
 
 
-def on_another_hand(old: Case, new: Case) -> Case:
-    """`new` with no ruling, since it is another question than `old` was."""
-    # The old mispay still counts, or one person could make a large one vanish by "correcting" it.
-    amounts = [abs(option.computed or 0) for option in options(old) if paid_is_entered(old)]
-    most = max(new.most_at_stake, min(amounts, default=0))
-    return replace(new.reopened(), most_at_stake=most, referred=None)
+def after_correction(old: Case, new: Case) -> Case:
+    """`new`, with its ruling set aside if its hand, seat or rules give other amounts than `old`."""
+    if (new.evidence, new.seat) == (old.evidence, old.seat):
+        return new
+    before, new = options(old), replace(new, referred=None)
+    if amounts(new) != amounts(old):
+        # A mispay still counts, or one person could make a large one vanish by "correcting" it.
+        proven = [max(one.least, -one.most) for one in before if paid_is_entered(old)]
+        return replace(new.reopened(), most_at_stake=max([new.most_at_stake, *proven]))
+    if new.ruling is None:
+        return new
+    # A choice's id may hold the seat's number.
+    ids = {was.id: now.id for was, now in zip(before, options(new), strict=True)}
+    return replace(new, ruling=new.ruling._replace(choice=ids[new.ruling.choice]))
 
 
 def seat_at_issue(assessment: Assessment) -> int:
@@ -89,7 +111,7 @@ def seat_at_issue(assessment: Assessment) -> int:
 
 
 def round_to_practise(case: Case) -> Round:
-    """The case's seat, with any other whose cards are known, since they may share a cap."""
+    """A round of the case's seat and any other whose cards are known, as they may share a cap."""
     if case.evidence is None:
         raise RefusedError("There is no hand to practise yet.")
     check = case.evidence.check
@@ -115,6 +137,23 @@ def cents(amount: str) -> Cents:
 
 def _has_paid(entered: dict[str, Any]) -> bool:
     return entered["paid"] is not None or bool(entered["paid_wagers"])
+
+
+def _owed_between(due: dict[str, Any], entered: dict[str, Any]) -> tuple[Cents, Cents]:
+    if (computed := _computed(due, entered)) is not None:
+        return computed, computed
+    wagers, paid = due["wagers"], 0
+    if entered["paid"] is not None:
+        paid = cents(entered["paid"])
+    elif entered["paid_wagers"]:
+        paid = sum(cents(wager["paid"] or wager["net"] or "0") for wager in wagers)
+    if due["bounds"]:
+        least, most = map(cents, due["bounds"])
+    else:
+        # With no bounds, each open wager is taken to lose or to win even money.
+        open_stakes = sum(cents(wager["stake"]) for wager in wagers if wager["net"] is None)
+        least, most = (cents(due["settled_net"]) + sign * open_stakes for sign in (-1, 1))
+    return least - paid, most - paid
 
 
 def _computed(due: dict[str, Any], entered: dict[str, Any]) -> Cents | None:

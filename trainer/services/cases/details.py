@@ -1,18 +1,16 @@
 """Opening a case, and correcting what it says happened: its details and its hand."""
 
 from dataclasses import asdict, dataclass, fields, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-from trainer.pit.cases.case import Case, Evidence, Signature, Staff
-from trainer.pit.cases.hand import on_another_hand, seat_at_issue
-from trainer.pit.checks.assessment import assess
+from trainer.pit.cases.case import Case, Dealt, Signature, Staff
+from trainer.pit.cases.hand import after_correction
 from trainer.pit.checks.check import Check
 from trainer.pit.checks.check_entry import read_check
-from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
-from trainer.rules.house_file import rules_to_dict
+from trainer.services.cases import hand
 from trainer.services.cases.entries import (
     NO_FORM,
     OvertakenError,
@@ -22,24 +20,21 @@ from trainer.services.cases.entries import (
     history,
     staff,
 )
-from trainer.store import people, rule_versions, settings
+from trainer.store import people, rule_versions
 from trainer.store.cases import chain
 from trainer.store.cases.chain import Act, CaseEntry
 from trainer.store.cases.texts import Texts, add_text, texts_of
 from trainer.store.connection import Db
 from trainer.store.people import Person, Role
-from trainer.store.settings import House
+from trainer.store.rule_versions import Version
 
 TEXTS = ("hand_number", "dealer_name", "claim", "player", "witnesses", "surveillance")
 _OF_THE_WHOLE_HAND = ("hand_number", "dealer_name", "surveillance")
 
-# A tablet's clock and the server's may differ a little.
-_CLOCK_SLACK = timedelta(minutes=5)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Details:
-    dealt_at: datetime | None = None
+    dealt_at: Dealt | None = None
     """Left out, it is now for a new case, and unchanged for an old one."""
     table: str = ""
     seat: int | None = None
@@ -65,7 +60,7 @@ def details_of(case: Case, texts: Texts) -> Details:
 
 
 def with_dealer(db: Db, details: Details, name: str) -> Details:
-    """The account, if just one dealer has this name or username. Otherwise the name as typed."""
+    """The details with the one dealer who has this name or username, or else with the name."""
     key = people.username_key(name)
     matches = [
         dealer
@@ -77,11 +72,6 @@ def with_dealer(db: Db, details: Details, name: str) -> Details:
     return replace(details, dealer_name=name)
 
 
-def refuse_the_future(moment: datetime, now: datetime, field: str) -> None:
-    if moment > now + _CLOCK_SLACK:
-        raise RefusedError("This time has not come yet. Check the date.", field=field)
-
-
 def open_case(
     db: Db,
     person: Person,
@@ -89,28 +79,30 @@ def open_case(
     now: datetime,
     *,
     check: Check | None = None,
+    version: Version | None = None,
     sent: Sent = NO_FORM,
 ) -> CaseEntry:
-    """With no `check`, the case awaits surveillance. The entry's `number` is the case's."""
+    """Open a case and return its first entry. With no `check`, it awaits surveillance."""
     with db.writing():
         if done := chain.made_once(db, sent.once):
             return done
         number, opened = chain.new_number(db), Signature(staff(person), now)
-        day = settings.load(db, House).gaming_day(now)
-        blank = Case(opened=opened, dealt_at=now, gaming_day=day)
+        blank = Case(opened=opened, dealt_at=now, gaming_day=hand.gaming_day(db, now, now))
         case = _amended(db, number, blank, _changes(Details(), details), now)
-        case = _with_hand(db, case, check) if check else case
+        if check:
+            version = version or hand.rules_for(db, check, case.table, case.dealt_at, now).version
+            case = hand.with_hand(case, check, version)
         return chain.append(db, number, Act.OPENED, opened, case, once=sent.once)
 
 
 def open_for_seat(
     db: Db, number: int, person: Person, seat: int | None, now: datetime, *, sent: Sent = NO_FORM
 ) -> CaseEntry:
-    """A case for another seat of this case's hand. Nothing about the first player goes with it."""
+    """Open a case for another seat, with this one's hand and rules but nothing of its player."""
     with db.writing():
         case = history(db, number)[-1].case
         check = read_check(case.evidence.check) if case.evidence else None
-        if not (check and seat in [one.number for one in check.seats]):
+        if not (case.evidence and check and seat in [one.number for one in check.seats]):
             raise RefusedError("The hand as entered has no such seat.")
         texts = texts_of(db, number)
         shared = {
@@ -119,40 +111,48 @@ def open_for_seat(
             if name in _OF_THE_WHOLE_HAND and digest in texts
         }
         details = details_of(replace(case, seat=seat, texts=shared), texts)
-        return open_case(db, person, details, now, check=check, sent=sent)
+        version = rule_versions.get(db, case.evidence.version_id)
+        return open_case(db, person, details, now, check=check, version=version, sent=sent)
 
 
 def correct_details(
     db: Db, number: int, person: Person, details: Details, now: datetime, *, sent: Sent = NO_FORM
 ) -> CaseEntry:
-    """Only what the sender changed is applied, so a colleague's changes to other fields stay."""
+    """Apply the details that the sender changed. A colleague's changes to the others stay."""
 
     def change(case: Case) -> Case:
         entries, texts = history(db, number), texts_of(db, number)
         current = details_of(case, texts)
         known = details_of(as_of(entries, sent.warned or sent.seen).case, texts)
-        wanted = _changes(details_of(as_of(entries, sent.seen).case, texts), details)
+        seen = as_of(entries, sent.seen)
+        # A page left open still holds a text that was erased since, and must not bring it back.
+        erased = {digest for entry in entries if entry.id > seen.id for digest in entry.erased}
+        wanted = {
+            name: value
+            for name, value in _changes(details_of(seen.case, texts), details).items()
+            if seen.case.texts.get(name) not in erased
+        }
         changes = _changes(current, replace(current, **wanted))
         for name in changes:
             if (theirs := getattr(current, name)) != getattr(known, name):
                 to = f' to "{theirs}"' if isinstance(theirs, str) else ""
                 raise OvertakenError(entries[-1], f"somebody else changed this{to}", name)
-        amended = _following_its_rules(db, case, _amended(db, number, case, changes, now))
+        new = _on_its_seat(db, _amended(db, number, case, changes, now))
         overwrites = any(getattr(current, name) for name in changes)
-        return amended.corrected_by(staff(person)) if overwrites else amended
+        return _corrected(db, number, case, new, person, overwrites)
 
     return add_entry(db, number, Act.DETAILS, person, now, sent, change)
 
 
 def may_report(entries: list[CaseEntry], person: Person) -> bool:
-    """Whoever opened a case may add its details once, though they may not see it."""
+    """Whether this person opened the case and has yet to add its details, which they may once."""
     return [entry.act for entry in entries if entry.made.by.id == person.id] == [Act.OPENED]
 
 
-def report(
+def report_details(
     db: Db, number: int, person: Person, details: Details, now: datetime, *, sent: Sent = NO_FORM
 ) -> CaseEntry:
-    """The opener's details fill blanks. Any that a pit boss has already given become a note."""
+    """Fill blanks with the opener's details. Any that a pit boss has given become a note."""
     with db.writing():
         if done := chain.made_once(db, sent.once):
             return done
@@ -162,9 +162,6 @@ def report(
         current = details_of(entries[-1].case, texts_of(db, number))
         given = _changes(Details(), replace(details, dealt_at=None, seat=None))
         blanks = {name: value for name, value in given.items() if not getattr(current, name)}
-        # A table can bring other rules with it, which would set a ruling aside.
-        if entries[-1].case.ruling:
-            blanks.pop("table", None)
         note = "\n".join(
             _in_words(db, name, value)
             for name, value in given.items()
@@ -172,7 +169,7 @@ def report(
         )
 
         def change(case: Case) -> Case:
-            return _following_its_rules(db, case, _amended(db, number, case, blanks, now))
+            return _corrected(db, number, case, _amended(db, number, case, blanks, now), person)
 
         return add_entry(db, number, Act.DETAILS, person, now, sent, change, note=note)
 
@@ -185,19 +182,20 @@ def enter_hand(
     now: datetime,
     *,
     table: str,
-    dealt_at: datetime,
+    dealt_at: Dealt,
     sent: Sent = NO_FORM,
 ) -> CaseEntry:
-    """Give a case its hand, or a corrected one. A ruling on another hand is set aside."""
+    """Give a case its hand, or a corrected one. It keeps the rules that it has for that game."""
 
     def change(case: Case) -> Case:
-        # The form shows whole seconds.
-        same_time = abs(dealt_at - case.dealt_at) < timedelta(seconds=1)
-        changes = {"table": table} | ({} if same_time else {"dealt_at": dealt_at})
-        new = _with_hand(db, _amended(db, number, case, changes, now), check)
-        if (new.evidence, new.seat) != (case.evidence, case.seat):
-            return on_another_hand(case, new)
-        return new if new == case else new.corrected_by(staff(person))
+        changes = {"table": table} | ({} if dealt_at == case.dealt_at else {"dealt_at": dealt_at})
+        new = _amended(db, number, case, changes, now)
+        # An unchanged hand is not settled again, since a later release may word it otherwise.
+        if case.evidence is None or read_check(case.evidence.check) != check:
+            rules = hand.rules_for(db, check, table, dealt_at, now, history(db, number)[-1])
+            new = hand.with_hand(new, check, rules.version)
+        overwrites = replace(new, table=case.table and table) != case
+        return _corrected(db, number, case, new, person, overwrites)
 
     return add_entry(
         db,
@@ -211,6 +209,23 @@ def enter_hand(
     )
 
 
+def _corrected(
+    db: Db, number: int, old: Case, new: Case, person: Person, overwrites: bool = False
+) -> Case:
+    """`new`, with what the correction does to its ruling. Filling a blank is no overwriting."""
+    dealers, before = hand.dealers(db, number, new), hand.dealers(db, number, old)
+    if person.id in before - dealers:
+        raise RefusedError("The dealer of the hand cannot take their name off it.")
+    new = after_correction(old, new)
+    if overwrites:
+        new = new.corrected_by(staff(person))
+    if new.ruling and not new.awaits_second_to:
+        signers = {signed.by.id for signed in (new.ruling.made, *new.ruling.countersigned[-1:])}
+        if signers & (dealers - before):
+            return replace(new, awaits_second_to=new.ruling.made.by)
+    return new
+
+
 def _changes(old: Details, new: Details) -> dict[str, Any]:
     new = replace(new, dealt_at=new.dealt_at or old.dealt_at)
     values = asdict(new)
@@ -222,8 +237,8 @@ def _amended(db: Db, number: int, case: Case, changes: dict[str, Any], now: date
         name: value for name, value in changes.items() if name in ("dealt_at", "table", "seat")
     }
     if dealt_at := changes.get("dealt_at"):
-        refuse_the_future(dealt_at, now, "dealt_at")
-        parts["gaming_day"] = settings.load(db, House).gaming_day(dealt_at)
+        hand.refuse_the_future(db, dealt_at, now, "dealt_at")
+        parts["gaming_day"] = hand.gaming_day(db, dealt_at, now)
     if "dealer_id" in changes:
         parts["dealer"] = changes["dealer_id"] and _dealer(db, changes["dealer_id"])
     new = {name: add_text(db, number, changes[name]) for name in TEXTS if name in changes}
@@ -243,33 +258,19 @@ def _in_words(db: Db, name: str, value: Any) -> str:
     return f"{name.replace('_', ' ').capitalize()}: {value}"
 
 
-def _with_hand(db: Db, case: Case, check: Check) -> Case:
-    version = rule_versions.at_table(db, check.game, case.table, case.dealt_at)
-    assessment = assess(check, version.rules)
-    evidence = Evidence(
-        assessment_to_dict(assessment), rules_to_dict(version.rules), version.id, version.label
-    )
-    entered = case.seat in [seat.number for seat in check.seats]
-    seat = case.seat if entered else seat_at_issue(assessment)
-    return replace(case, evidence=evidence, seat=seat)
-
-
-def _following_its_rules(db: Db, old: Case, new: Case) -> Case:
-    """Another seat, or a table or time under other rules, is another question to rule on."""
-    if old.evidence is None:
-        return new
-    check = read_check(old.evidence.check)
+def _on_its_seat(db: Db, case: Case) -> Case:
+    """The case, with a hand of one seat moved to the seat that its details give."""
+    if case.evidence is None:
+        return case
+    check = read_check(case.evidence.check)
     numbers = [seat.number for seat in check.seats]
-    if new.seat not in numbers:
-        if new.seat is None or len(numbers) > 1:
-            seats = listed(map(str, numbers), "or")
-            raise RefusedError(f"The hand as entered has seat {seats}.", field="seat")
-        return on_another_hand(old, _with_hand(db, new, _moved_to(check, new.seat)))
-    if (new.table, new.dealt_at) != (old.table, old.dealt_at):
-        version = rule_versions.at_table(db, check.game, new.table, new.dealt_at)
-        if version.id != old.evidence.version_id:
-            return on_another_hand(old, _with_hand(db, new, check))
-    return new if new.seat == old.seat else on_another_hand(old, new)
+    if case.seat in numbers:
+        return case
+    if case.seat is None or len(numbers) > 1:
+        seats = listed(map(str, numbers), "or")
+        raise RefusedError(f"The hand as entered has seat {seats}.", field="seat")
+    version = rule_versions.get(db, case.evidence.version_id)
+    return hand.with_hand(case, _moved_to(check, case.seat), version)
 
 
 def _moved_to(check: Check, number: int) -> Check:

@@ -53,7 +53,7 @@ def history(db: Db, number: int) -> list[CaseEntry]:
 
 
 def as_of(entries: list[CaseEntry], entry_id: int | None) -> CaseEntry:
-    """The case as that entry left it. None is now; an id that is not the case's, its opening."""
+    """The entry with this id: the latest for None, and the first for an id of no entry here."""
     if entry_id is None:
         return entries[-1]
     return next((entry for entry in entries if entry.id == entry_id), entries[0])
@@ -71,7 +71,10 @@ def add_entry(
     note: str = "",
     rests_on: Callable[[Case], object] = lambda _case: None,
 ) -> CaseEntry:
-    """`change` gets the case as it now stands. `rests_on` picks what must not have changed."""
+    """Apply `change` to the case, and return the new entry, or the latest if nothing changed.
+
+    `rests_on` picks what must be as the sender saw it.
+    """
     with db.writing():
         if done := chain.made_once(db, sent.once):
             return done
@@ -89,7 +92,7 @@ def add_entry(
 
 
 def _without_stale_referral(db: Db, old: Case, new: Case) -> Case:
-    """A referral is of one hand to one dealer, so correcting either takes it back, if in time."""
+    """`new`, less a referral that is still waiting and whose hand or dealer was corrected."""
     stale = old.is_referred and not new.is_referred
     if stale and old.referral_id and referrals.withdraw(db, old.referral_id):
         return replace(new, referred=None, referral_id=None)

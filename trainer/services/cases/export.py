@@ -27,7 +27,7 @@ EVERY_CASE = Search()
 
 
 def rows(db: Db, search: Search = EVERY_CASE) -> Iterator[tuple[Value, ...]]:
-    """By case number. A signed amount is plus when it is to the player."""
+    """A row for each matching case, by number. A signed amount is plus when it is to the player."""
     zone = settings.load(db, House).zone
     for entry in index.each(db, search):
         texts = texts_of(db, entry.number)

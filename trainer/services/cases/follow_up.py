@@ -11,8 +11,8 @@ from trainer.pit.cases.case import Case, Notification, Signature
 from trainer.pit.cases.hand import round_to_practise
 from trainer.rules import RefusedError
 from trainer.services import referrals
-from trainer.services.cases.details import refuse_the_future
 from trainer.services.cases.entries import NO_FORM, Sent, add_entry, history, staff
+from trainer.services.cases.hand import refuse_the_future
 from trainer.store import audit_log, drafts, leftovers, people, rule_versions
 from trainer.store.audit_log import Area
 from trainer.store.cases import chain
@@ -35,7 +35,7 @@ def add_note(
     escalate: bool = False,
     sent: Sent = NO_FORM,
 ) -> CaseEntry:
-    """An escalated case stays so until the next ruling."""
+    """Add a note. With `escalate`, the case is escalated until its next ruling."""
     if not note:
         wanted = "Say to whom it goes, and why." if escalate else "Write the note."
         raise RefusedError(wanted, field="note")
@@ -62,8 +62,8 @@ def record_notification(
     at: datetime | None = None,
     sent: Sent = NO_FORM,
 ) -> CaseEntry:
-    """`party` is an office, such as Surveillance, and goes in the chain. `who` can be erased."""
-    refuse_the_future(at or now, now, "told_at")
+    """Record that an office, such as Surveillance, was told. Only `who` can be erased later."""
+    refuse_the_future(db, at or now, now, "told_at")
 
     def change(case: Case) -> Case:
         told = Notification(party, add_text(db, number, who), at or now)
@@ -75,7 +75,7 @@ def record_notification(
 def refer_to_training(
     db: Db, number: int, person: Person, now: datetime, *, sent: Sent = NO_FORM
 ) -> CaseEntry:
-    """The dealer's practice gets the hand, and nothing else of the case."""
+    """Put the hand, and nothing else of the case, in its dealer's practice."""
 
     def change(case: Case) -> Case:
         dealer = people.get(db, case.dealer.id) if case.dealer else None

@@ -1,12 +1,13 @@
-"""Ruling on a case, countersigning, and the money."""
+"""Deciding a case: its rules, its ruling, the countersignature and the money."""
 
 from dataclasses import replace
 from datetime import datetime
 
 from trainer.pit.cases.case import Case, Outcome, Ruling, Signature
-from trainer.pit.cases.hand import options
+from trainer.pit.cases.hand import after_correction, could_owe, options
 from trainer.rules import RefusedError
 from trainer.rules.money import Cents
+from trainer.services.cases import hand
 from trainer.services.cases.entries import NO_FORM, Sent, add_entry, staff
 from trainer.store import people, settings
 from trainer.store.cases import index
@@ -29,10 +30,10 @@ def rule(
     reason: str = "",
     sent: Sent = NO_FORM,
 ) -> CaseEntry:
-    """`owed` is to the player, so below zero if the player owes. Left out, it is as computed."""
+    """Record a ruling. `owed` is below zero if the player owes, and as computed if left out."""
 
     def change(case: Case) -> Case:
-        _require_pit_boss(db, person)
+        _require_impartial(db, number, case, person, "rule on it")
         taken, computed = _computed(case, choice)
         amount = computed if owed is None else owed
         if amount is None:
@@ -48,7 +49,9 @@ def rule(
             made=Signature(staff(person), now),
             threshold=settings.load(db, House).countersign_above,
         )
-        return case.ruled(ruling, index.goodwill_elsewhere(db, number, case))
+        others = [other.case for other in hand.other_rules(db, number, case, now)]
+        amounts = [amount for one in (case, *others) for amount in could_owe(one)]
+        return case.ruled(ruling, amounts, index.goodwill_elsewhere(db, number, case))
 
     return add_entry(
         db,
@@ -62,13 +65,43 @@ def rule(
     )
 
 
+def change_rules(
+    db: Db,
+    number: int,
+    person: Person,
+    version_id: int | None,
+    now: datetime,
+    *,
+    sent: Sent = NO_FORM,
+) -> CaseEntry:
+    """Move a case to one of its `other_rules`, which sets any ruling aside."""
+
+    def change(case: Case) -> Case:
+        _require_impartial(db, number, case, person, "choose its rules")
+        for other in hand.other_rules(db, number, case, now):
+            if other.rules.version.id == version_id:
+                return after_correction(case, other.case)
+        raise RefusedError("Those rules are not among this case's choices. Look again.")
+
+    return add_entry(
+        db,
+        number,
+        Act.RULES_CHANGED,
+        person,
+        now,
+        sent,
+        change,
+        rests_on=lambda case: (case.evidence, case.seat, case.ruling),
+    )
+
+
 def countersign(
     db: Db, number: int, signer: Person, now: datetime, *, sent: Sent = NO_FORM
 ) -> CaseEntry:
-    """The caller has checked the signer's password. They sign only what the page showed them."""
+    """Countersign the case as the page showed it. The caller has checked the signer's password."""
 
     def change(case: Case) -> Case:
-        _require_pit_boss(db, signer)
+        _require_impartial(db, number, case, signer, "countersign")
         return case.countersigned(Signature(staff(signer), now))
 
     return add_entry(
@@ -93,8 +126,13 @@ def record_money(
     amount: Cents | None = None,
     sent: Sent = NO_FORM,
 ) -> CaseEntry:
-    """`amount` has no sign. Left out, it is all that the ruling leaves."""
-    signature = Signature(staff(person), now)
+    """Record money as moved or written off. `amount` has no sign; left out, it is all."""
+
+    def change(case: Case) -> Case:
+        if outcome is Outcome.WRITTEN_OFF:
+            _require_impartial(db, number, case, person, "write its money off")
+        return case.settled(outcome, amount, Signature(staff(person), now))
+
     return add_entry(
         db,
         number,
@@ -102,7 +140,7 @@ def record_money(
         person,
         now,
         sent,
-        lambda case: case.settled(outcome, amount, signature),
+        change,
         rests_on=lambda case: (case.ruling and case.ruling.made, case.outstanding, case.money),
     )
 
@@ -116,8 +154,10 @@ def _computed(case: Case, choice: str) -> tuple[str, Cents | None]:
     return (found[0].id, found[0].computed) if found else ("", None)
 
 
-def _require_pit_boss(db: Db, person: Person) -> None:
+def _require_impartial(db: Db, number: int, case: Case, person: Person, act: str) -> None:
     # Read afresh: a countersigner has no session for the access rules to have checked.
     current = people.get(db, person.id)
     if not (current and current.active and current.holds(Role.PIT_BOSS)):
         raise RefusedError(f"{person.name} is not an active pit boss.")
+    if person.id in hand.dealers(db, number, case):
+        raise RefusedError(f"The dealer of the hand cannot {act}. Ask another pit boss.")

@@ -78,7 +78,7 @@ def problems_of_case(db: Db, number: int) -> list[str]:
 
 
 def _check_chain(db: Db, wanted: str | None, result: Verification) -> None:
-    """Past the first break nothing can be trusted, so the rest is only counted."""
+    """Add the chain's problems to `result`. Entries past the first break are only counted."""
     texts, broken = _Texts(), None
     numbers, versions = set(), {}
     if wanted and NO_HASH.startswith(wanted):
@@ -104,6 +104,9 @@ def _check_chain(db: Db, wanted: str | None, result: Verification) -> None:
     result.problems += [
         f"Case {number} has no entries: they have been removed."
         for number in sorted(integrity.case_numbers(db) - numbers)
+    ]
+    result.problems += [
+        f"Case {number} is not listed as its entries say." for number in integrity.misindexed(db)
     ]
     result.problems += [
         f"The version of the house rules that case {number} used has been altered."

@@ -20,6 +20,9 @@ from trainer.pit.cases.case import (
     Staff,
 )
 from trainer.store.connection import Db, to_json
+from trainer.store.tables import table
+
+_cases, _entries = table("cases"), table("case_entries")
 
 NO_HASH = "0" * 64
 """What the first entry has for the hash of the one before it."""
@@ -29,6 +32,7 @@ class Act(StrEnum):
     OPENED = "opened"
     DETAILS = "details"
     HAND = "hand"
+    RULES_CHANGED = "rules_changed"
     RULED = "ruled"
     COUNTERSIGNED = "countersigned"
     MONEY = "money"
@@ -65,7 +69,7 @@ def hash_of(body: bytes) -> str:
 
 
 def new_number(db: Db) -> int:
-    return db.add("cases", {"id": None})
+    return _cases(db).add({"id": None})
 
 
 def append(
@@ -79,8 +83,8 @@ def append(
     erased: Sequence[Digest] = (),
     once: str | None = None,
 ) -> CaseEntry:
-    """Call it inside a transaction, which is what keeps the chain from forking."""
-    head = db.one("SELECT id, hash FROM case_entries ORDER BY id DESC LIMIT 1")
+    """Add an entry and return it. Call it in a transaction, which keeps the chain from forking."""
+    head = _entries(db).first("true", [], "id DESC")
     entry_id, previous = (head["id"] + 1, head["hash"]) if head else (1, NO_HASH)
     body = to_json(
         {
@@ -88,17 +92,17 @@ def append(
             "previous": previous,
             "case": number,
             "act": act,
-            **plain(made),
+            **_as_json(made),
             "note": note,
             "erased": list(erased),
             "once": once,
             "status": case.status,
             "outstanding": case.outstanding,
-            "state": plain(case),
+            "state": _as_json(case),
         }
     )
     digest = hash_of(body.encode())
-    db.add("case_entries", {"id": entry_id, "case_id": number, "body": body, "hash": digest})
+    _entries(db).add({"id": entry_id, "case_id": number, "body": body, "hash": digest})
     return read_entry(body, digest)
 
 
@@ -108,49 +112,45 @@ def read_entry(body: str | bytes, digest: str) -> CaseEntry:
         data["entry"],
         data["case"],
         Act(data["act"]),
-        read_signature(data),
+        _signature(data),
         data["note"],
         tuple(data["erased"]),
-        read_case(data["state"]),
+        _case(data["state"]),
         digest,
     )
 
 
 def history(db: Db, number: int) -> list[CaseEntry]:
-    """Oldest first. Empty if there is no such case."""
-    return entries_where(db, "case_id = ? ORDER BY id", [number])
+    """A case's entries, oldest first. Empty if there is no such case."""
+    rows = _entries(db).rows_where("case_id = ?", [number], "id", "body, hash")
+    return [read_entry(row["body"], row["hash"]) for row in rows]
 
 
 def made_once(db: Db, once: str | None) -> CaseEntry | None:
-    return next(iter(entries_where(db, "once = ?", [once])), None)
+    """The entry that the form with this mark has already made, if any."""
+    row = _entries(db).first("once = ?", [once])
+    return read_entry(row["body"], row["hash"]) if row else None
 
 
-def entries_where(
-    db: Db, where: str, parameters: list[object] | dict[str, object]
-) -> list[CaseEntry]:
-    rows = db.all(f"SELECT body, hash FROM case_entries WHERE {where}", parameters)
-    return [read_entry(body, digest) for body, digest in rows]
-
-
-def plain(value: Any) -> Any:
-    """Any part of a case, as JSON values."""
+def _as_json(value: Any) -> Any:
+    """Any part of a case, as JSON values. Old entries stay as written: add keys, never rename."""
     if isinstance(value, Case):
         value = {field.name: getattr(value, field.name) for field in fields(value)}
     elif hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: _as_json(item) for key, item in value.items()}
     if isinstance(value, tuple):
-        return [plain(item) for item in value]
+        return [_as_json(item) for item in value]
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat(timespec="milliseconds")
     return value.isoformat() if isinstance(value, date) else value
 
 
-def read_case(data: Mapping[str, Any]) -> Case:
+def _case(data: Mapping[str, Any]) -> Case:
     return Case(
-        opened=read_signature(data["opened"]),
-        dealt_at=datetime.fromisoformat(data["dealt_at"]),
+        opened=_signature(data["opened"]),
+        dealt_at=(datetime if "T" in data["dealt_at"] else date).fromisoformat(data["dealt_at"]),
         gaming_day=date.fromisoformat(data["gaming_day"]),
         table=data["table"],
         seat=data["seat"],
@@ -162,7 +162,7 @@ def read_case(data: Mapping[str, Any]) -> Case:
         most_at_stake=data["most_at_stake"],
         escalated=data["escalated"],
         money=tuple(
-            Movement(Outcome(move["outcome"]), move["amount"], *read_signature(move))
+            Movement(Outcome(move["outcome"]), move["amount"], *_signature(move))
             for move in data["money"]
         ),
         notified=tuple(
@@ -174,7 +174,7 @@ def read_case(data: Mapping[str, Any]) -> Case:
     )
 
 
-def read_signature(data: Mapping[str, Any]) -> Signature:
+def _signature(data: Mapping[str, Any]) -> Signature:
     return Signature(Staff(**data["by"]), datetime.fromisoformat(data["at"]))
 
 
@@ -184,7 +184,7 @@ def _staff(data: Mapping[str, Any] | None) -> Staff | None:
 
 def _ruling(data: Mapping[str, Any]) -> Ruling:
     signatures = {
-        "made": read_signature(data["made"]),
-        "countersigned": tuple(map(read_signature, data["countersigned"])),
+        "made": _signature(data["made"]),
+        "countersigned": tuple(map(_signature, data["countersigned"])),
     }
     return Ruling(**{**data, **signatures})

@@ -1,4 +1,4 @@
-"""Finding cases."""
+"""Finding cases, through a table that a trigger keeps up with each one's latest entry."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -7,13 +7,21 @@ from typing import NamedTuple
 from trainer.pit.cases.case import Case, Status
 from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
-from trainer.store.cases.chain import CaseEntry, entries_where, plain
+from trainer.store.cases.chain import CaseEntry, read_entry
 from trainer.store.connection import Db
+from trainer.store.search import plain
+from trainer.store.tables import table
+
+_index = table("case_index")
 
 _BATCH = 200
 _MOST_WORDS = 20
-_LATEST = "id IN (SELECT max(id) FROM case_entries GROUP BY case_id)"
-_FOR_SHIFT_CHANGE = "status = 'ruled', status = 'ruled' AND outstanding = 0, case_id DESC"
+_HAS_WORD = """(
+    CAST(case_id AS TEXT) = ltrim(:word, '#')
+    OR (table_id != '' AND table_key(table_id) = table_key(:word))
+    OR instr(plain(printf('%s %s %s', dealer_name, dealer_username, ruled_by)), :word)
+    OR case_id IN (SELECT case_id FROM case_texts WHERE instr(plain(text), :word))
+)"""
 
 
 class Search(NamedTuple):
@@ -26,25 +34,26 @@ class Search(NamedTuple):
 
 
 def find(db: Db, search: Search, limit: int, offset: int) -> list[CaseEntry]:
-    """Each case's latest entry: the unfinished first, then money left to move, newest first."""
-    where, parameters = _matching(db, search)
-    where += f" ORDER BY {_FOR_SHIFT_CHANGE} LIMIT :limit OFFSET :offset"
-    return entries_where(db, where, {**parameters, "limit": limit, "offset": offset})
+    """A page of cases: the unfinished first, then those with money to move, newest first."""
+    return _latest(db, _numbers(db, search, "turn, case_id DESC", limit, offset))
 
 
 def each(db: Db, search: Search) -> Iterator[CaseEntry]:
-    """Each matching case's latest entry, by number, holding no transaction between batches."""
-    where, parameters = _matching(db, search)
-    where += f" AND case_id > :after ORDER BY case_id LIMIT {_BATCH}"
-    after = 0
-    while batch := entries_where(db, where, {**parameters, "after": after}):
-        yield from batch
-        after = batch[-1].number
+    """Every matching case by number, holding no transaction between batches."""
+    numbers = _numbers(db, search)
+    for start in range(0, len(numbers), _BATCH):
+        yield from _latest(db, numbers[start : start + _BATCH])
+
+
+def with_board(db: Db, day: date, board: str) -> list[CaseEntry]:
+    """The cases of a gaming day whose board has these cards, in any order."""
+    wanted = [day.isoformat(), " ".join(sorted(board.split()))]
+    rows = _index(db).rows_where("gaming_day = ? AND board = ?", wanted, "case_id")
+    return _latest(db, [row["case_id"] for row in rows])
 
 
 def counts(db: Db) -> dict[Status, int]:
-    rows = db.all(f"SELECT status, count(*) FROM case_entries WHERE {_LATEST} GROUP BY status")
-    found = dict(map(tuple, rows))
+    found = dict(map(tuple, db.all("SELECT status, count(*) FROM case_index GROUP BY status")))
     return {status: found.get(status, 0) for status in Status}
 
 
@@ -52,39 +61,40 @@ def goodwill_elsewhere(db: Db, number: int, case: Case) -> Cents:
     """Goodwill in other cases about the same seat of the same table on the same gaming day."""
     if not case.table:
         return 0
-    where, parameters = _matching(
-        db, Search(table=case.table, first_day=case.gaming_day, last_day=case.gaming_day)
-    )
+    search = Search(table=case.table, first_day=case.gaming_day, last_day=case.gaming_day)
     return sum(
         other.case.ruling.goodwill
-        for other in entries_where(db, where, parameters)
+        for other in each(db, search)
         if other.case.ruling and other.number != number and other.case.seat == case.seat
     )
 
 
-def _matching(db: Db, search: Search) -> tuple[str, dict[str, object]]:
-    # SQLite folds case only for ASCII.
-    db.conn.create_function("folded", 1, lambda text: (text or "").casefold(), deterministic=True)
-    db.conn.create_function("table_key", 1, table_key, deterministic=True)
+def _latest(db: Db, numbers: list[int]) -> list[CaseEntry]:
+    """The latest entry of each of these cases, in the order given."""
+    rows = db.all(
+        """SELECT body, hash FROM json_each(?) AS wanted CROSS JOIN case_entries AS entry
+           ON entry.id = (SELECT max(id) FROM case_entries WHERE case_id = wanted.value)
+           ORDER BY wanted.key""",
+        [str(numbers)],
+    )
+    return [read_entry(body, digest) for body, digest in rows]
+
+
+def _numbers(
+    db: Db, search: Search, order: str = "case_id", limit: int | None = None, offset: int = 0
+) -> list[int]:
+    db.register_function(plain, deterministic=True)
+    db.register_function(table_key, deterministic=True)
     filters: dict[str, tuple[str, object]] = {
         "status": ("status = :status", search.status),
         "dealer": ("dealer_id = :dealer", search.dealer_id),
         "table": ("table_key(table_id) = table_key(:table)", search.table),
-        "first": ("gaming_day >= :first", plain(search.first_day)),
-        "last": ("gaming_day <= :last", plain(search.last_day)),
+        "first": ("gaming_day >= :first", search.first_day and search.first_day.isoformat()),
+        "last": ("gaming_day <= :last", search.last_day and search.last_day.isoformat()),
     }
-    for place, word in enumerate(search.words.casefold().split()[:_MOST_WORDS]):
+    for place, word in enumerate(plain(search.words).split()[:_MOST_WORDS]):
         filters[f"word{place}"] = (_HAS_WORD.replace(":word", f":word{place}"), word)
-    used = {name: (sql, value) for name, (sql, value) in filters.items() if value}
-    where = " AND ".join([_LATEST, *(sql for sql, _ in used.values())])
-    return where, {name: value for name, (_, value) in used.items()}
-
-
-_HAS_WORD = """(
-    CAST(case_id AS TEXT) = ltrim(:word, '#')
-    OR (table_id != '' AND table_key(table_id) = table_key(:word))
-    OR instr(folded(json_extract(body, '$.state.dealer.name')), :word)
-    OR instr(folded(json_extract(body, '$.state.dealer.username')), :word)
-    OR instr(folded(json_extract(body, '$.state.ruling.made.by.name')), :word)
-    OR case_id IN (SELECT case_id FROM case_texts WHERE instr(folded(text), :word))
-)"""
+    where = " AND ".join(sql for sql, value in filters.values() if value) or "true"
+    values = {name: value for name, (_, value) in filters.items()}
+    rows = _index(db).rows_where(where, values, order, "case_id", limit, offset)
+    return [row["case_id"] for row in rows]

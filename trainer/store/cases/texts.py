@@ -8,6 +8,9 @@ from typing import NamedTuple
 from trainer.pit.cases.case import Digest
 from trainer.store import leftovers
 from trainer.store.connection import Db
+from trainer.store.tables import table
+
+_texts = table("case_texts")
 
 ERASED = "(erased)"
 
@@ -31,21 +34,24 @@ class Texts(dict[Digest, Text]):
 
 
 def add_text(db: Db, number: int, text: str) -> Digest | None:
-    """None for a blank. The salt goes when the text does, so a digest cannot confirm a guess."""
+    """Store a text and return its digest, or None for a blank.
+
+    The salt is erased with the text, so a digest cannot confirm a guess.
+    """
     if not text:
         return None
     new = Text(secrets.token_hex(16), text)
-    db.add("case_texts", {"digest": new.digest, "case_id": number, **new._asdict()})
+    _texts(db).add({"digest": new.digest, "case_id": number, **new._asdict()})
     return new.digest
 
 
 def texts_of(db: Db, number: int) -> Texts:
-    rows = db.all("SELECT digest, salt, text FROM case_texts WHERE case_id = ?", [number])
-    return Texts({digest: Text(salt, text) for digest, salt, text in rows})
+    rows = _texts(db).rows_where("case_id = ?", [number])
+    return Texts({row["digest"]: Text(row["salt"], row["text"]) for row in rows})
 
 
 def erase_texts(db: Db, digests: Iterable[Digest]) -> None:
     """Remove texts from the database's pages. It refuses unless an entry lists them as erased."""
     for digest in digests:
-        db.execute("DELETE FROM case_texts WHERE digest = ?", [digest])
-    leftovers.rewrite(db, "case_texts")
+        _texts(db).delete_where("digest = ?", [digest])
+    leftovers.rewrite(db, _texts(db).name)

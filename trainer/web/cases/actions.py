@@ -25,14 +25,16 @@ from trainer.web.cases.forms import (
     NoteForm,
     NotifyForm,
     ReferForm,
+    RulesForm,
     RulingForm,
 )
 from trainer.web.shell.context import db, me, now
 from trainer.web.shell.throttle import throttled
+from trainer.web.widgets.numbers import optional_id
 
 
-def forms_for(latest: CaseEntry) -> dict[str, CaseForm]:
-    """By the name of their act."""
+def forms_for(latest: CaseEntry, dealers: set[int]) -> dict[str, CaseForm]:
+    """The page's forms, by the name of their act."""
     case, seen = latest.case, latest.id
     ruling = RulingForm(seen=seen, **_ruling_so_far(latest))
     if not ruling.is_sent and all(option.computed is None for option in options(case)):
@@ -41,19 +43,19 @@ def forms_for(latest: CaseEntry) -> dict[str, CaseForm]:
     countersign.username.choices = [
         SelectChoice(boss.username, f"{boss.name} ({boss.username})")
         for boss in people.find(db(), role=Role.PIT_BOSS)
-        if not case.why_not_countersign(boss.id)
+        if case.awaits_second_to and boss.id not in (case.awaits_second_to.id, *dealers)
     ]
-    others = (form(seen=seen) for form in (MoneyForm, NotifyForm, NoteForm, ReferForm))
+    others = (form(seen=seen) for form in (RulesForm, MoneyForm, NotifyForm, NoteForm, ReferForm))
     return {form.ACT: form for form in (ruling, countersign, *others)}
 
 
 def perform(number: int, form: CaseForm) -> str:
-    """Gives what to tell the pit boss."""
+    """Do what the form asks, and return what to tell the pit boss."""
     return _ACTIONS[form.ACT](number, form)
 
 
 def _ruling_so_far(latest: CaseEntry) -> dict[str, Any]:
-    """A correction starts from the ruling, so that its goodwill is not dropped by oversight."""
+    """The ruling as its form's fields, so that a correction does not drop goodwill by oversight."""
     if (ruling := latest.case.ruling) is None:
         return {"finding": AS_COMPUTED}
     start = {"choice": ruling.choice, "goodwill": ruling.goodwill or None}
@@ -61,6 +63,11 @@ def _ruling_so_far(latest: CaseEntry) -> dict[str, Any]:
         return {**start, "finding": AS_COMPUTED}
     finding = TO_PLAYER if ruling.owed > 0 else TO_HOUSE if ruling.owed else NOTHING
     return {**start, "finding": finding, "owed": abs(ruling.owed) or None}
+
+
+def _change_rules(number: int, form: RulesForm) -> str:
+    rulings.change_rules(db(), number, me(), optional_id(form.version.data), now(), sent=form.sent)
+    return "The case is under the other rules, and awaits a ruling."
 
 
 def _rule(number: int, form: RulingForm) -> str:
@@ -127,6 +134,7 @@ def _refer(number: int, form: ReferForm) -> str:
 
 
 _ACTIONS: dict[str, Callable[[int, Any], str]] = {
+    RulesForm.ACT: _change_rules,
     RulingForm.ACT: _rule,
     CountersignForm.ACT: _countersign,
     MoneyForm.ACT: _money,

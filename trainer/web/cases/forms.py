@@ -33,7 +33,7 @@ from trainer.web.shell.unsaved import submitted
 from trainer.web.widgets.fields import MAX_TABLE_ID, AmountField, LineField, TextField
 from trainer.web.widgets.form import Form
 from trainer.web.widgets.hand_entry import SEAT_CHOICES
-from trainer.web.widgets.moments import MomentField
+from trainer.web.widgets.moments import DealtField, MomentField
 from trainer.web.widgets.numbers import optional_id
 
 PARTIES = (
@@ -110,6 +110,7 @@ class OpenForm(CaseForm):
 
     ACT = "open"
     checked_at = HiddenField()
+    version = HiddenField()
     seat = wtforms.StringField()
 
 
@@ -127,7 +128,7 @@ class DetailsForm(CaseForm):
         choices=[SelectChoice("", "Not known"), *SEAT_CHOICES],
         coerce=optional_id,
     )
-    dealt_at = MomentField("Time dealt")
+    dealt_at = DealtField("Time dealt")
     dealer_id = SelectField("Dealer", coerce=optional_id, validate_choice=False)
     dealer_name = LineField("Or a dealer with no account")
     claim = TextField("The player's claim", limit=1_000)
@@ -173,7 +174,7 @@ class RulingForm(CaseForm):
     )
 
     def signed_amount(self) -> Cents | None:
-        """To the player. None is as computed."""
+        """The amount owed to the player, below zero if they owe. None for as computed."""
         amount, finding = self.owed.data, self.finding.data
         if finding in (TO_PLAYER, TO_HOUSE):
             if not amount:
@@ -182,6 +183,11 @@ class RulingForm(CaseForm):
         if amount:
             raise RefusedError("Say who owes this amount, or clear it.", field="owed")
         return 0 if finding == NOTHING else None
+
+
+class RulesForm(CaseForm):
+    ACT = "change_rules"
+    version = wtforms.StringField()
 
 
 class CountersignForm(CaseForm):

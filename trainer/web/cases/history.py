@@ -1,6 +1,7 @@
 """A case's entries in words: what each one changed."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from trainer.pit.cases.case import Case, owing
@@ -17,6 +18,7 @@ _TITLES = {
     Act.OPENED: "Opened the case",
     Act.DETAILS: "Gave details",
     Act.HAND: "Entered the hand",
+    Act.RULES_CHANGED: "Changed the rules",
     Act.RULED: "Ruled",
     Act.COUNTERSIGNED: "Countersigned",
     Act.MONEY: "Recorded money",
@@ -50,11 +52,11 @@ def steps(entries: Sequence[CaseEntry], texts: Texts) -> list[Step]:
 
 
 def particulars(case: Case, texts: Texts) -> dict[str, str]:
-    """By label, blank where not given."""
+    """A case's details by label, blank where not given."""
     typed = {name: texts.read(digest) for name, digest in case.texts.items()}
-    dealer = case.dealer
+    dealer, timed = case.dealer, isinstance(case.dealt_at, datetime)
     return {
-        "Dealt": when(case.dealt_at),
+        "Dealt": when(case.dealt_at) + ("" if timed else ", time not known"),
         "Table": case.table,
         "Seat": str(case.seat or ""),
         "Dealer": f"{dealer.name} ({dealer.username})" if dealer else typed.get("dealer_name", ""),
@@ -62,8 +64,19 @@ def particulars(case: Case, texts: Texts) -> dict[str, str]:
     }
 
 
+def fate_of_ruling(before: Case, after: Case) -> str:
+    """What a correction did to the ruling, in a sentence. Blank if there was none."""
+    if before.ruling is None:
+        return ""
+    if after.ruling is None:
+        return "The amounts changed, so the ruling is set aside. Rule again."
+    if after.awaits_second_to:
+        return "The ruling stands, and needs a countersignature."
+    return "The ruling stands."
+
+
 def _digests(case: Case) -> dict[str, str | None]:
-    """By label. Erased texts all read alike, and only these still tell them apart."""
+    """Each text's digest by label. Erased texts all read alike, and only these tell them apart."""
     labels = _TEXT_LABELS if case.dealer else {**_TEXT_LABELS, "dealer_name": "Dealer"}
     return {label: case.texts.get(name) for name, label in labels.items()}
 
@@ -75,11 +88,13 @@ def _lines(entry: CaseEntry, before: Case | None, texts: Texts) -> Iterator[str]
     for label, value in particulars(case, texts).items():
         if value != old.get(label, "") or digests.get(label) != old_digests.get(label):
             yield f"{label}: {value or '(cleared)'}"
-    if case.evidence != (before.evidence if before else None):
+    if entry.act is Act.RULES_CHANGED and before and before.evidence and case.evidence:
+        yield f"From {before.evidence.version_label} to {case.evidence.version_label}."
+    elif case.evidence != (before.evidence if before else None):
         yield _hand(case)
     yield from _own_lines(entry, texts)
     if before and before.ruling and not case.ruling:
-        yield "The ruling was set aside, since it rested on what has now changed."
+        yield "The ruling was set aside, because the amounts changed."
     if before and before.referred and before.referral_id and not case.referral_id:
         yield f"The referral to {before.referred.name} was withdrawn before the hand was dealt."
     if case.awaits_second_to and (

@@ -8,20 +8,23 @@ from flask.typing import ResponseReturnValue
 
 from trainer.pit.cases.case import owing
 from trainer.pit.cases.hand import option_taken, options, paid_is_entered, stakes_back
-from trainer.pit.checks.check_entry import read_check
 from trainer.rules import read_rules
-from trainer.services.cases import details as case_details
-from trainer.services.cases import export as case_export
-from trainer.services.cases import follow_up, same_hand, verification
-from trainer.services.cases.details import details_of
+from trainer.services.cases import export, follow_up, hand, verification
+from trainer.services.cases.details import (
+    correct_details,
+    details_of,
+    may_report,
+    open_case,
+    open_for_seat,
+    report_details,
+)
 from trainer.services.cases.entries import as_of
 from trainer.store.cases import chain
 from trainer.store.cases.chain import Act, CaseEntry
 from trainer.store.cases.index import counts, find
 from trainer.store.cases.texts import texts_of
 from trainer.store.people import Role
-from trainer.web.cases import actions as case_actions
-from trainer.web.cases import history as case_history
+from trainer.web.cases import actions, history
 from trainer.web.cases.forms import (
     DetailsForm,
     EraseForm,
@@ -29,7 +32,6 @@ from trainer.web.cases.forms import (
     SearchForm,
     dealer_choices,
 )
-from trainer.web.checks.link import check_url, url_of_fields, where_and_when
 from trainer.web.shell import unsaved
 from trainer.web.shell.access import allow
 from trainer.web.shell.context import db, me, now, site
@@ -41,8 +43,9 @@ from trainer.web.widgets.paging import paged
 
 blueprint = Blueprint("cases", __name__, url_prefix="/cases")
 blueprint.add_app_template_filter(owing)
+blueprint.add_app_template_global(options, "options_of")
 blueprint.add_app_template_global(stakes_back)
-blueprint.add_app_template_global(case_history.particulars)
+blueprint.add_app_template_global(history.particulars)
 
 _READERS = (Role.PIT_BOSS, Role.ADMIN)
 _OPENERS = (Role.PIT_BOSS, Role.SUPERVISOR)
@@ -60,12 +63,10 @@ def index() -> ResponseReturnValue:
     form.validate()
     search = form.search()
     if kind := request.args.get("download"):
-        return download(
-            "disputes", kind, case_export.HEADER, partial(case_export.rows, search=search)
-        )
+        return download("disputes", kind, export.HEADER, partial(export.rows, search=search))
     page = paged(lambda limit, offset: find(db(), search, limit, offset))
     texts = {entry.number: texts_of(db(), entry.number) for entry in page.rows}
-    left = {entry.number: same_hand.seats_without_a_case(db(), entry) for entry in page.rows}
+    left = {entry.number: hand.seats_without_a_case(db(), entry) for entry in page.rows}
     shown = {"page": page, "texts": texts, "without_a_case": left, "counts": counts(db())}
     return render_template("cases/index.html", form=form, search=search, **shown)
 
@@ -76,7 +77,7 @@ def new() -> ResponseReturnValue:
     form = DetailsForm(dealt_at=now().replace(second=0, microsecond=0))
     if form.validate_on_submit():
         with form.showing_refusals():
-            entry = case_details.open_case(db(), me(), form.details(), now(), sent=form.sent)
+            entry = open_case(db(), me(), form.details(), now(), sent=form.sent)
             flash(f"Case {entry.number} is open.")
             return _onward(entry.number)
     return _details_page(form, "Open a case")
@@ -89,17 +90,19 @@ def show(number: int) -> ResponseReturnValue:
     if request.method == "POST" and not may_act:
         abort(403, "Only a pit boss acts on a case.")
     entries = _history(number)
-    forms = case_actions.forms_for(entries[-1])
+    case = entries[-1].case
+    dealers = hand.dealers(db(), number, case)
+    forms = actions.forms_for(entries[-1], dealers)
     for form in forms.values():
         if form.validate_on_submit():
             with form.showing_refusals():
-                flash(case_actions.perform(number, form))
+                flash(actions.perform(number, form))
                 return _onward(number)
     forms[OtherSeatForm.ACT] = other = OtherSeatForm()
     if other.validate_on_submit():
         with other.showing_refusals():
             seat = optional_id(other.seat.data)
-            entry = case_details.open_for_seat(db(), number, me(), seat, now(), sent=other.sent)
+            entry = open_for_seat(db(), number, me(), seat, now(), sent=other.sent)
             flash(f"Case {entry.number} is open, for seat {seat}.")
             return _onward(entry.number)
     shown = _shown(entries, entries[-1])
@@ -107,9 +110,10 @@ def show(number: int) -> ResponseReturnValue:
         "cases/show.html",
         forms=forms,
         may_act=may_act,
-        steps=case_history.steps(entries, shown["texts"]),
-        hand_url=_hand_url(entries[-1]),
-        paid_is_entered=paid_is_entered(entries[-1].case),
+        steps=history.steps(entries, shown["texts"]),
+        dealt_it=me().id in dealers,
+        other_rules=hand.other_rules(db(), number, case, now()),
+        paid_is_entered=paid_is_entered(case),
         **shown,
     )
     return page, max(form.status for form in forms.values())
@@ -122,12 +126,14 @@ def record(number: int) -> ResponseReturnValue:
     wanted = request.args.get("entry", entries[-1].id, type=int)
     entry = next((one for one in entries if one.id == wanted), None) or abort(404)
     so_far = [one for one in entries if one.id <= entry.id]
+    hands = [one.case.evidence for one in so_far if one.case.evidence]
     rulings = sum(one.act is Act.RULED for one in so_far)
     return render_template(
         "cases/record.html",
         shown=entry,
         rules=entry.case.evidence and read_rules(entry.case.evidence.rules),
-        hand_corrected=any(one.case.evidence not in (None, entry.case.evidence) for one in so_far),
+        hand_corrected=any(one.check != hands[-1].check for one in hands),
+        rules_changed=any(one.act is Act.RULES_CHANGED for one in so_far),
         earlier_rulings=rulings - bool(entry.case.ruling),
         **_shown(entries, entry),
     )
@@ -141,8 +147,8 @@ def details(number: int) -> ResponseReturnValue:
     form = DetailsForm(obj=details_of(seen.case, texts_of(db(), number)), seen=seen.id)
     if form.validate_on_submit():
         with form.showing_refusals():
-            case_details.correct_details(db(), number, me(), form.details(), now(), sent=form.sent)
-            flash("The details are saved.")
+            saved = correct_details(db(), number, me(), form.details(), now(), sent=form.sent)
+            flash(f"The details are saved. {history.fate_of_ruling(seen.case, saved.case)}")
             return _onward(number)
     return _details_page(form, f"Details of case {number}", number)
 
@@ -150,7 +156,7 @@ def details(number: int) -> ResponseReturnValue:
 @blueprint.route("/<int:number>/report", methods=["GET", "POST"])
 @allow(*_OPENERS)
 def report(number: int) -> ResponseReturnValue:
-    """For whoever opened the case. It shows nothing but what they themselves entered."""
+    """The form on which whoever opened a case adds its details. It shows only their own."""
     entries = chain.history(db(), number)
     if not entries or entries[0].made.by.id != me().id:
         abort(404)
@@ -158,10 +164,10 @@ def report(number: int) -> ResponseReturnValue:
     del form.seat
     if form.validate_on_submit():
         with form.showing_refusals():
-            case_details.report(db(), number, me(), form.details(), now(), sent=form.sent)
+            report_details(db(), number, me(), form.details(), now(), sent=form.sent)
             flash(f"Your details are on case {number}.")
             return _onward(number)
-    elif not form.is_sent and not case_details.may_report(entries, me()):
+    elif not form.is_sent and not may_report(entries, me()):
         flash(f"Your details are already on case {number}.")
         return _onward(number)
     return _details_page(form, f"Case {number} is open", number, reporting=True)
@@ -191,20 +197,10 @@ def _shown(entries: list[CaseEntry], entry: CaseEntry) -> dict[str, Any]:
     return {
         "latest": entries[-1],
         "texts": texts_of(db(), entry.number),
-        "options": options(entry.case),
         "taken": option_taken(entry.case),
-        "related": same_hand.related(db(), entry),
+        "related": hand.related(db(), entry),
         "problems": verification.problems_of_case(db(), entry.number),
     }
-
-
-def _hand_url(latest: CaseEntry) -> str:
-    case, back = latest.case, {"case": str(latest.number), "seen": str(latest.id)}
-    if case.evidence:
-        check = read_check(case.evidence.check)
-        return check_url(check, table=case.table, dealt_at=case.dealt_at, more=back)
-    start = {**where_and_when(case.table, case.dealt_at), "seats-0-number": case.seat, **back}
-    return url_of_fields(start.items())
 
 
 def _details_page(

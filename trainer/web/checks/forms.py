@@ -7,6 +7,7 @@ from typing import Any
 
 from wtforms import BooleanField, HiddenField, SelectChoice, SelectField
 
+from trainer.pit.cases.case import Dealt
 from trainer.pit.checks.check import DECLARABLE, Check, optional_amount
 from trainer.pit.checks.check_entry import CheckError, read_check
 from trainer.rules import RefusedError, format_amount
@@ -23,7 +24,7 @@ from trainer.web.widgets.hand_entry import (
     SeatList,
     entry_data,
 )
-from trainer.web.widgets.moments import MomentField
+from trainer.web.widgets.moments import DealtField, MomentField
 
 _TAKEN = ("took", "take", "taken", "lost", "lose")
 _PUSHED = ("push", "pushed")
@@ -93,7 +94,7 @@ class CheckForm(HandEntryForm):
 
     seats = SeatList(CheckSeatEntry)
     table = LineField("Table", limit=MAX_TABLE_ID)
-    dealt_at = MomentField("Time dealt", description="Left blank, it is now.")
+    dealt_at = DealtField("Time dealt", description="Left blank, it is now.")
     repeated_hour = BooleanField("The second time that hour came, after the clocks went back")
     irregularity = SelectField(
         "What happened",
@@ -132,16 +133,20 @@ class CheckForm(HandEntryForm):
 
     @property
     def hour_is_repeated(self) -> bool:
-        local = self.dealt_at.data.astimezone(house().zone) if self.dealt_at.data else None
-        return bool(
-            local and local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
-        )
-
-    def moment(self, otherwise: datetime) -> datetime:
-        if self.dealt_at.data is None:
-            return otherwise
+        if not isinstance(self.dealt_at.data, datetime):
+            return False
         local = self.dealt_at.data.astimezone(house().zone)
-        return (local.replace(fold=1) if self.repeated_hour.data else local).astimezone(UTC)
+        return local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
+
+    def dealt(self, otherwise: Dealt) -> Dealt:
+        """When the hand was dealt. It is `otherwise` if that is what was typed, or nothing was."""
+        if not isinstance(self.dealt_at.data, datetime):
+            return self.dealt_at.data or otherwise
+        local = self.dealt_at.data.astimezone(house().zone)
+        typed = (local.replace(fold=1) if self.repeated_hour.data else local).astimezone(UTC)
+        # The field shows whole seconds.
+        same = isinstance(otherwise, datetime) and otherwise.replace(microsecond=0) == typed
+        return otherwise if same else typed
 
     def check(self) -> Check | None:
         """None if anything is wrong, and then every fault is marked at its field."""

@@ -6,7 +6,10 @@ from typing import Any
 
 from flask import url_for
 
+from trainer.pit.cases.case import Dealt
 from trainer.pit.checks.check import Check
+from trainer.pit.checks.check_entry import read_check
+from trainer.store.cases.chain import CaseEntry
 from trainer.web.checks.forms import check_data
 from trainer.web.shell.context import house
 from trainer.web.widgets.fields import as_typed
@@ -17,7 +20,7 @@ def check_url(
     check: Check,
     *,
     table: str = "",
-    dealt_at: datetime | None = None,
+    dealt_at: Dealt | None = None,
     more: Mapping[str, str] | None = None,
 ) -> str:
     """A `dealt_at` with no zone is on the house's clock."""
@@ -28,12 +31,22 @@ def check_url(
     typed = {
         name: as_typed(value) if isinstance(value, int) else value for name, value in data.items()
     }
-    return url_of_fields({**typed, **where_and_when(table, dealt_at), **(more or {})}.items())
+    return url_of_fields({**typed, **_where_and_when(table, dealt_at), **(more or {})}.items())
 
 
-def where_and_when(table: str, dealt_at: datetime | None) -> dict[str, Any]:
-    if dealt_at is None:
-        return {"table": table}
+def case_url(latest: CaseEntry) -> str:
+    """The link for entering or correcting a case's hand."""
+    case, back = latest.case, {"case": str(latest.number), "seen": str(latest.id)}
+    if case.evidence:
+        check = read_check(case.evidence.check)
+        return check_url(check, table=case.table, dealt_at=case.dealt_at, more=back)
+    start = {**_where_and_when(case.table, case.dealt_at), "seats-0-number": case.seat, **back}
+    return url_of_fields(start.items())
+
+
+def _where_and_when(table: str, dealt_at: Dealt | None) -> dict[str, Any]:
+    if not isinstance(dealt_at, datetime):
+        return {"table": table, "dealt_at": dealt_at and clock_text(dealt_at)}
     zone = house().zone
     local = dealt_at.astimezone(zone) if dealt_at.tzinfo else dealt_at.replace(tzinfo=zone)
     return {"table": table, "dealt_at": clock_text(local), "repeated_hour": bool(local.fold)}

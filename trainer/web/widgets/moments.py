@@ -1,6 +1,7 @@
 """A date and time, typed on the house's clock."""
 
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from typing import Any
 
 from wtforms import Field
@@ -32,7 +33,7 @@ class MomentField(Field):
             typed = None
         if typed is None or typed.year not in _YEARS:
             raise ValueError(f"{quoted(text)} is not a time. Write it like 2026-11-14 21:10.")
-        if shown and typed == _on_the_clock(shown):
+        if isinstance(shown, datetime) and typed == _on_the_clock(shown):
             self.data = shown
             return
         self.data = typed.replace(tzinfo=typed.tzinfo or house().zone).astimezone(UTC)
@@ -45,8 +46,30 @@ class MomentField(Field):
         return clock_text(self.data) if self.data else ""
 
 
-def clock_text(moment: datetime) -> str:
-    """As a datetime-local input holds it."""
+class DealtField(MomentField):
+    """When a hand was dealt. A date alone stays one, and is never taken for midnight."""
+
+    data: datetime | date | None  # type: ignore[assignment]
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        with suppress(IndexError, ValueError):
+            if (day := date.fromisoformat(valuelist[0].strip())).year in _YEARS:
+                self.data = day
+                return
+        super().process_formdata(valuelist)
+
+    def process(self, *args: Any, **kwargs: Any) -> None:
+        super().process(*args, **kwargs)
+        if type(self.data) is date:
+            # The browser's own picker cannot hold a date with no time.
+            self.render_kw = {"type": "text"}
+            self.description = f"Only the date is known. Add a time like {self.data} 21:10."
+
+
+def clock_text(moment: datetime | date) -> str:
+    """A moment on the house's clock, or a date, as its field holds it."""
+    if not isinstance(moment, datetime):
+        return moment.isoformat()
     return _on_the_clock(moment).isoformat().removesuffix(":00")
 
 

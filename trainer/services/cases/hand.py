@@ -1,0 +1,204 @@
+"""What the cases of one hand share: its day, its version of the rules and its dealer."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from typing import Any, NamedTuple
+
+from trainer.pit.cases.case import Case, Dealt, Evidence
+from trainer.pit.cases.hand import amounts, entered_seat, other_mispaid_seats, seat_at_issue
+from trainer.pit.checks.assessment import assess
+from trainer.pit.checks.check import Check, check_to_dict
+from trainer.pit.checks.check_entry import read_check
+from trainer.pit.checks.snapshot import assessment_to_dict
+from trainer.pit.tables import table_key
+from trainer.rules import RefusedError
+from trainer.rules.games import Game
+from trainer.rules.house_file import rules_to_dict
+from trainer.store import people, rule_versions, settings
+from trainer.store.cases import index
+from trainer.store.cases.chain import CaseEntry
+from trainer.store.cases.texts import texts_of
+from trainer.store.connection import Db
+from trainer.store.people import Role
+from trainer.store.rule_versions import Version
+from trainer.store.settings import House
+
+# A tablet's clock and the server's may differ a little.
+_CLOCK_SLACK = timedelta(minutes=5)
+
+
+class Related(NamedTuple):
+    same_seat: list[int]
+    """The numbers of other cases about this very seat."""
+    without_a_case: list[dict[str, Any]]
+    """Other seats that were mispaid, each as its part of the snapshot."""
+
+
+class Rules(NamedTuple):
+    version: Version
+    of_case: int | None = None
+    """The case that has this version. None if the hand's table and time give it."""
+
+
+class OtherRules(NamedTuple):
+    rules: Rules
+    case: Case
+    """As it would be under them."""
+
+
+def refuse_the_future(db: Db, moment: Dealt, now: datetime, field: str) -> None:
+    latest = (now + _CLOCK_SLACK).astimezone(settings.load(db, House).zone)
+    if moment > (now + _CLOCK_SLACK if isinstance(moment, datetime) else latest.date()):
+        raise RefusedError("This time has not come yet. Check the date.", field=field)
+
+
+def gaming_day(db: Db, dealt: Dealt, now: datetime) -> date:
+    """The hand's gaming day. A date alone names it, unless that day has yet to begin."""
+    house = settings.load(db, House)
+    if isinstance(dealt, datetime):
+        return house.gaming_day(dealt)
+    return min(dealt, house.gaming_day(now))
+
+
+def in_force(db: Db, game: Game, table: str, dealt: Dealt, now: datetime) -> Version:
+    """The version for a table and time. Refuses a date alone if the rules changed that day."""
+    if isinstance(dealt, datetime):
+        return rule_versions.at_table(db, game, table, dealt)
+    zone = settings.load(db, House).zone
+    first, last = (
+        rule_versions.at_table(db, game, table, min(datetime.combine(dealt, end, zone), now))
+        for end in (time.min, time.max)
+    )
+    if first.rules != last.rules:
+        raise RefusedError("The rules changed that day, so add the time.", field="dealt_at")
+    return first
+
+
+def rules_for(
+    db: Db, check: Check, table: str, dealt: Dealt, now: datetime, own: CaseEntry | None = None
+) -> Rules:
+    """The rules to settle a check by: its `own` case's, another seat's, or those in force."""
+    hand = check_to_dict(check)
+    others = _of_other_seats(db, hand, table, gaming_day(db, dealt, now))
+    for entry in filter(None, [own, *others]):
+        if (evidence := entry.case.evidence) and evidence.check["game"] == check.game.id:
+            return Rules(rule_versions.get(db, evidence.version_id), entry.number)
+    return Rules(in_force(db, check.game, table, dealt, now))
+
+
+def with_hand(case: Case, check: Check, version: Version) -> Case:
+    """The case with this hand settled under this version, and on a seat that the hand has."""
+    assessment = assess(check, version.rules)
+    evidence = Evidence(
+        assessment_to_dict(assessment), rules_to_dict(version.rules), version.id, version.label
+    )
+    entered = case.seat in [seat.number for seat in check.seats]
+    seat = case.seat if entered else seat_at_issue(assessment)
+    return replace(case, evidence=evidence, seat=seat)
+
+
+def other_rules(db: Db, number: int, case: Case, now: datetime) -> list[OtherRules]:
+    """The versions that a pit boss may move a case to, where they change its amounts.
+
+    They are the one for its table and time, and those of the hand's other cases.
+    """
+    if case.evidence is None:
+        return []
+    check, of_case = read_check(case.evidence.check), dict[int, int | None]()
+    with suppress(RefusedError):
+        of_case[in_force(db, check.game, case.table, case.dealt_at, now).id] = None
+    for other in _other_cases(db, number, case):
+        if other.case.evidence:
+            of_case.setdefault(other.case.evidence.version_id, other.number)
+    of_case.pop(case.evidence.version_id, None)
+    found = []
+    for version_id, its_case in of_case.items():
+        version = rule_versions.get(db, version_id)
+        # What the dealer did may add up only under the cap of the case's own rules.
+        with suppress(RefusedError):
+            found.append(OtherRules(Rules(version, its_case), with_hand(case, check, version)))
+    return [other for other in found if amounts(other.case) != amounts(case)]
+
+
+def dealers(db: Db, number: int, case: Case) -> set[int]:
+    """The ids of pit bosses whom the hand's cases name as dealer, by account or by typed name."""
+    cases = {number: case} | {one.number: one.case for one in _other_cases(db, number, case)}
+    accounts = {one.dealer.id for one in cases.values() if one.dealer}
+    typed = {
+        people.username_key(texts_of(db, its_number).read(one.texts.get("dealer_name")))
+        for its_number, one in cases.items()
+        if not one.dealer
+    }
+    return {
+        boss.id
+        for boss in people.find(db, role=Role.PIT_BOSS)
+        if boss.id in accounts or typed & set(map(people.username_key, (boss.name, boss.username)))
+    }
+
+
+def cases_by_seat(db: Db, hand: dict[str, Any], table: str, day: date) -> dict[int, list[int]]:
+    """Case numbers for each seat of a hand, which is as `check_to_dict` gives it."""
+    found = list(_with_their_seats(db, hand, table, day))
+    return {
+        seat["seat"]: [entry.number for entry, theirs in found if _same_player(seat, theirs)]
+        for seat in hand["seats"]
+    }
+
+
+def related(db: Db, entry: CaseEntry) -> Related:
+    case = entry.case
+    if case.evidence is None or case.seat is None:
+        return Related([], [])
+    numbers = cases_by_seat(db, case.evidence.check, case.table, case.gaming_day)
+    return Related(
+        [number for number in numbers[case.seat] if number != entry.number],
+        [due for due in other_mispaid_seats(case) if not numbers[due["seat"]]],
+    )
+
+
+def seats_without_a_case(db: Db, entry: CaseEntry) -> list[dict[str, Any]]:
+    """As `related` gives them, but with no search for the many cases that have no such seat."""
+    return related(db, entry).without_a_case if other_mispaid_seats(entry.case) else []
+
+
+def _other_cases(db: Db, number: int, case: Case) -> list[CaseEntry]:
+    if case.evidence is None:
+        return []
+    own_seat = {**case.evidence.check, "seats": [entered_seat(case.evidence, case.seat)]}
+    found = _of_other_seats(db, own_seat, case.table, case.gaming_day)
+    return [entry for entry in found if entry.number != number]
+
+
+def _of_other_seats(db: Db, hand: dict[str, Any], table: str, day: date) -> list[CaseEntry]:
+    """The cases of this deal that are about another player than one of these seats."""
+    # Two boards with unknown cards are not known to be one.
+    if "?" in hand["board"]:
+        return []
+    return [
+        entry
+        for entry, theirs in _with_their_seats(db, hand, table, day)
+        if not all(_same_player(seat, theirs) for seat in hand["seats"])
+    ]
+
+
+def _with_their_seats(
+    db: Db, hand: dict[str, Any], table: str, day: date
+) -> Iterable[tuple[CaseEntry, dict[str, Any]]]:
+    for entry in index.with_board(db, day, hand["board"]):
+        case = entry.case
+        elsewhere = table and case.table and table_key(table) != table_key(case.table)
+        if case.evidence and not elsewhere and _deal(case.evidence.check) == _deal(hand):
+            yield entry, entered_seat(case.evidence, case.seat)
+
+
+def _deal(hand: dict[str, Any]) -> tuple[object, ...]:
+    return hand["game"], sorted(hand["dealer"].split())
+
+
+def _same_player(ours: dict[str, Any], theirs: dict[str, Any]) -> bool:
+    # Cards say more than the number, which a check of one seat often leaves at 1.
+    if "?" in ours["cards"] + theirs["cards"]:
+        return bool(ours["seat"] == theirs["seat"])
+    return sorted(ours["cards"].split()) == sorted(theirs["cards"].split())
