@@ -172,6 +172,19 @@ def test_the_first_own_version_covers_the_past_and_the_second_does_not(site, adm
     assert flush_pays(site) == 5
 
 
+@pytest.mark.parametrize(("since", "before"), [("always", 6), ("now", 7)])
+def test_first_rules_were_always_the_house_s_or_start_now(site, admin, since, before):
+    asked = preview(editor(admin), {FLUSH: "6"})
+    assert asked.value("since") is None
+    history = asked.submit("Save this version", since=since)
+    assert [flush_pays(site, days=-9999), flush_pays(site, seconds=-1)] == [before, before]
+    assert flush_pays(site) == 6
+    for told in (history.text, *audit_lines(site)):
+        assert ("all earlier time" in told) == (since == "always")
+    # A review then needs each row's time.
+    assert rule_versions.ever_changed(site.db) == (since == "now")
+
+
 def test_the_first_own_version_cannot_be_scheduled(admin):
     page = editor(admin)
     fields = fields_of(page.soup.main.form)

@@ -33,6 +33,8 @@ class Draft:
     reason: str
     effective_at: datetime | None = None
     """None for the moment that it is saved."""
+    defaults_stood: bool = False
+    """For a game's first rules: whether they start now, and leave the past to the defaults."""
     seen: int
     """The id of the house's last version when its author last looked."""
 
@@ -52,7 +54,7 @@ class _RehearsedError(Exception):
 
 
 def preview(db: Db, author: Person, draft: Draft, now: datetime) -> Outlook:
-    """Refuse whatever saving would refuse, and save nothing."""
+    """Where the draft would stand. It refuses whatever saving would, and saves nothing."""
     _check(db, draft, now)
     outlook = _outlook(db, draft, now)
     with suppress(_RehearsedError), db.writing():
@@ -96,7 +98,7 @@ def withdraw(db: Db, author: Person, version_id: int, now: datetime) -> None:
 
 
 def is_first_own(db: Db, rule_set: RuleSet | None) -> bool:
-    """Whether the set's next version will be the one that also covers the time before it."""
+    """Whether the set's next version will be the house's first rules for its game."""
     return rule_set is not None and rule_versions.history(db, rule_set.id)[0].built_in
 
 
@@ -118,8 +120,7 @@ def _check(db: Db, draft: Draft, now: datetime) -> None:
 def _check_time(db: Db, rule_set: RuleSet | None, effective_at: datetime, now: datetime) -> None:
     if is_first_own(db, rule_set):
         problem = (
-            "The house's first own version also covers the time before it, so it cannot wait. "
-            "Save today's rules first, then schedule the change."
+            "A game's first rules cannot wait. Save today's rules first, then schedule the change."
         )
     elif effective_at <= now:
         problem = "That time has passed. Rules take effect now or later, never earlier."
@@ -142,7 +143,7 @@ def _outlook(db: Db, draft: Draft, now: datetime) -> Outlook:
 
 
 def _already_saved(db: Db, author: Person, draft: Draft) -> Version | None:
-    """The version that the first half of a double click made."""
+    """The version that an earlier click on the same button saved, if there is one."""
     last = rule_versions.last_saved(db)
     same = (
         last.id > draft.seen
@@ -168,6 +169,7 @@ def _write(
         draft.rules,
         tables=draft.tables,
         retired=draft.retired,
+        defaults_stood=draft.defaults_stood and is_first_own(db, draft.rule_set),
         author_id=author.id,
         reason=draft.reason,
         now=now,
@@ -176,6 +178,8 @@ def _write(
     _refuse_clashes(db, game, set_id, now)
     did = "Retired a rule set with" if draft.retired else "Saved"
     timing = f"from {_local(db, start)}" if draft.effective_at else "at once"
+    if version.covers_past:
+        timing += " and for all earlier time"
     change = f"{did} {version.label} of {game.name}, in effect {timing}: {draft.reason}"
     audit_log.record(db, author, Area.RULES, change, now)
     return version
@@ -191,7 +195,7 @@ def _withdraw(db: Db, author: Person, version: Version, now: datetime) -> None:
 
 
 def _refuse_clashes(db: Db, game: Game, set_id: int, now: datetime) -> None:
-    """At no time to come may this set share a table, or its name, with another of the game's."""
+    """Refuse if this set would ever share a table, or its name, with another of the game's."""
     for moment in (now, *(time for time in rule_versions.change_times(db) if time > now)):
         versions = {v.rule_set_id: v for v in rule_versions.all_in_force(db, game, moment)}
         if (ours := versions.pop(set_id, None)) is None:

@@ -15,11 +15,20 @@ from trainer.rules.games import GAMES, Game
 from trainer.rules.house import default_rules
 from trainer.rules.house_file import rules_to_dict
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+from trainer.store.tables import table
 
 BUILT_IN = 0
 
-_VERSIONS = """SELECT rule_versions.*, withdrawn_at
-               FROM rule_versions LEFT JOIN rule_withdrawals ON version_id = id"""
+_sets, _versions = table("rule_sets"), table("rule_versions")
+_withdrawals = table("rule_withdrawals")
+
+_VERSIONS = """SELECT * FROM (
+    SELECT version.*, withdrawn_at,
+           number = 1 AND NOT defaults_stood AND EXISTS (
+               SELECT 1 FROM rule_versions WHERE rule_set_id = version.rule_set_id AND number = 0
+           ) AS covers_past
+    FROM rule_versions AS version LEFT JOIN rule_withdrawals ON version_id = id
+)"""
 
 
 class RuleSet(NamedTuple):
@@ -43,6 +52,8 @@ class Version:
     retired: bool = False
     """Whether this version takes its set out of use."""
     withdrawn_at: datetime | None = None
+    covers_past: bool = False
+    """Whether it is a game's first rules, and replaces the built-in defaults for earlier time."""
 
     @property
     def built_in(self) -> bool:
@@ -54,7 +65,7 @@ class Version:
 
 
 def get(db: Db, version_id: int) -> Version:
-    """A version that a record refers to."""
+    """The version with this id, which must exist."""
     (row,) = db.all(f"{_VERSIONS} WHERE id = ?", [version_id])
     return _from_row(row)
 
@@ -71,16 +82,11 @@ def history(db: Db, rule_set_id: int) -> list[Version]:
 
 
 def standing(db: Db, rule_set_id: int, at: datetime) -> Version | None:
-    """A set's version for that moment, even if it is one that retires the set.
-
-    The built-in defaults were never the house's rules, so in a game's main set the house's first
-    own version also covers the time before it.
-    """
+    """A set's version for that moment, even if it is one that retires the set."""
     row = db.one(
         f"""{_VERSIONS}
             WHERE rule_set_id = :set AND withdrawn_at IS NULL
-              AND (effective_at <= :at OR (number <= 1 AND EXISTS (
-                  SELECT 1 FROM rule_versions WHERE rule_set_id = :set AND number = 0)))
+              AND (effective_at <= :at OR number = 0 OR covers_past)
             ORDER BY number > 0 AND effective_at <= :at DESC, number > 0 DESC,
                      effective_at DESC, number DESC
             LIMIT 1""",
@@ -90,7 +96,7 @@ def standing(db: Db, rule_set_id: int, at: datetime) -> Version | None:
 
 
 def in_force(db: Db, rule_set_id: int, at: datetime) -> Version | None:
-    """None if there is no such set, or it had not yet begun, or it was retired."""
+    """A set's version for that moment. None if the set had not begun, or was retired."""
     version = standing(db, rule_set_id, at)
     return None if version is None or version.retired else version
 
@@ -117,13 +123,13 @@ def predecessor(db: Db, version: Version) -> Version | None:
 
 
 def rule_sets(db: Db, game: Game) -> list[RuleSet]:
-    """The main one first."""
-    rows = db.all("SELECT id FROM rule_sets WHERE game = ? ORDER BY id", [game.id])
-    return [RuleSet(set_id, game, main=place == 0) for place, (set_id,) in enumerate(rows)]
+    """A game's rule sets, the main one first."""
+    rows = _sets(db).rows_where("game = ?", [game.id], "id")
+    return [RuleSet(row["id"], game, main=place == 0) for place, row in enumerate(rows)]
 
 
 def find_rule_set(db: Db, rule_set_id: int) -> RuleSet | None:
-    row = db.one("SELECT game FROM rule_sets WHERE id = ?", [rule_set_id])
+    row = _sets(db).first("id = ?", [rule_set_id])
     siblings = rule_sets(db, GAMES[row["game"]]) if row else []
     return next((found for found in siblings if found.id == rule_set_id), None)
 
@@ -162,6 +168,11 @@ def change_times(db: Db) -> list[datetime]:
     return [from_ms(ms) for (ms,) in rows]
 
 
+def ever_changed(db: Db) -> bool:
+    """Whether the rules of any table depend on when a hand was dealt."""
+    return db.one(f"{_VERSIONS} WHERE number > 0 AND NOT covers_past LIMIT 1") is not None
+
+
 def last_saved(db: Db) -> Version:
     return get(db, db.all("SELECT max(id) FROM rule_versions")[0][0])
 
@@ -175,7 +186,7 @@ def saved_in_the_future(db: Db, now: datetime) -> Version | None:
 
 
 def add_rule_set(db: Db, game: Game) -> int:
-    return db.add("rule_sets", {"game": game.id})
+    return _sets(db).add({"game": game.id})
 
 
 def add(
@@ -185,39 +196,42 @@ def add(
     *,
     tables: Sequence[str] = (),
     retired: bool = False,
+    defaults_stood: bool = False,
     author_id: int | None,
     reason: str,
     now: datetime,
     effective_at: datetime,
 ) -> Version:
-    """The set's next version. Only the built-in defaults have no author."""
-    ((latest,),) = db.all(
-        "SELECT coalesce(max(number), 0) FROM rule_versions WHERE rule_set_id = ?", [rule_set_id]
-    )
+    """Store and return the set's next version. Only the built-in defaults have no author.
+
+    A game's first rules also cover all earlier time, unless the `defaults_stood` until then.
+    """
+    latest = _versions(db).first("rule_set_id = ?", [rule_set_id], "number DESC") or {"number": 0}
     row = {
         "rule_set_id": rule_set_id,
-        "number": BUILT_IN if author_id is None else latest + 1,
+        "number": BUILT_IN if author_id is None else latest["number"] + 1,
         "snapshot": to_json(rules_to_dict(rules)),
         "tables": to_json(list(tables)),
         "retired": retired,
+        "defaults_stood": defaults_stood,
         "author_id": author_id,
         "reason": reason,
         "saved_at": to_ms(now),
         "effective_at": to_ms(effective_at),
     }
-    return get(db, db.add("rule_versions", row))
+    return get(db, _versions(db).add(row))
 
 
 def withdraw(db: Db, version_id: int, author_id: int, now: datetime) -> None:
     row = {"version_id": version_id, "author_id": author_id, "withdrawn_at": to_ms(now)}
-    db.add("rule_withdrawals", row)
+    _withdrawals(db).add(row)
 
 
 def add_missing_defaults(db: Db) -> None:
     """Give each game, including one new in this release, a main set with the default rules."""
 
     def missing() -> list[Game]:
-        have = {game for (game,) in db.all("SELECT game FROM rule_sets")}
+        have = {row["game"] for row in _sets(db).rows}
         return [game for game in GAMES.values() if game.id not in have]
 
     if not missing():
@@ -247,4 +261,5 @@ def _from_row(row: sqlite3.Row) -> Version:
         from_ms(row["effective_at"]),
         bool(row["retired"]),
         from_ms_or_none(row["withdrawn_at"]),
+        bool(row["covers_past"]),
     )

@@ -12,7 +12,7 @@ from trainer.pit.checks.check import Check, check_to_dict
 from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
 from trainer.pit.reviews.totals import Totals
 from trainer.rules import HouseRules, RefusedError, Settlement
-from trainer.rules.games import GAMES, Game
+from trainer.rules.games import Game
 from trainer.rules.money import dollars
 from trainer.sheets import SheetError, Value, csv_chunks, money_cell
 from trainer.store import rule_versions, settings
@@ -40,11 +40,7 @@ class _Rulebook:
         self.zone = settings.load(db, House).zone
         self.now = now
         self._at_table = rule_versions.table_finder(db)
-        self.ever_changed = any(
-            not one.main or rule_versions.history(db, one.id)[0].number > 1
-            for game in GAMES.values()
-            for one in rule_versions.rule_sets(db, game)
-        )
+        self.ever_changed = rule_versions.ever_changed(db)
 
     def rules(self, game: Game, table: str, time: datetime | None) -> HouseRules:
         rules = self.version(game, table, time).rules

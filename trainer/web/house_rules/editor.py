@@ -21,7 +21,7 @@ from trainer.web.shell.context import db, me, now
 from trainer.web.shell.templating import when
 
 # The preview page has these fields of its own, and carries all the others unseen.
-_NOT_CARRIED = frozenset({"csrf_token", "step", "seen", "later", "file"})
+_NOT_CARRIED = frozenset({"csrf_token", "step", "seen", "later", "since", "file"})
 
 
 class Editor:
@@ -87,6 +87,7 @@ class Editor:
             tables=form.tables.ids,
             reason=form.reason.data,
             effective_at=form.effective_at.data,
+            defaults_stood=form.since.data == "now",
             seen=form.last_seen,
         )
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from werkzeug.datastructures import MultiDict
 from wtforms import BooleanField, FileField, RadioField, SelectChoice
-from wtforms.validators import DataRequired, InputRequired
+from wtforms.validators import DataRequired, InputRequired, Optional
 
 from trainer.rules import HouseRules, RefusedError, format_amount, read_rules
 from trainer.rules.games import Game
@@ -46,6 +46,14 @@ class RulesForm(VersionForm):
     rounding = RadioField(
         "Rounding", choices=[SelectChoice(way.value, way.title()) for way in Rounding]
     )
+    since = RadioField(
+        "Since when have these been your rules?",
+        [Optional()],
+        choices=[
+            SelectChoice("always", "They were always our rules"),
+            SelectChoice("now", "They start now"),
+        ],
+    )
 
     def rules(self) -> HouseRules:
         return read_rules(self._as_file())
@@ -60,7 +68,7 @@ class RulesForm(VersionForm):
 
     @property
     def chip_rows(self) -> range:
-        """Those in use, and a few to add to."""
+        """The rows of chips to show: those in use, and a few to add to."""
         used = [n for n in range(MAX_CHIPS) if any(self._chip(n).values())]
         return range(min(max(used, default=0) + 1 + _SPARE_CHIPS, MAX_CHIPS))
 

@@ -1,7 +1,6 @@
 """Hand review: a sheet from surveillance in, its mispays out."""
 
 import json
-from datetime import datetime, time
 from pathlib import Path
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
@@ -104,10 +103,7 @@ def open_line(review_id: str, line: int) -> ResponseReturnValue:
         finding, kept = results.with_round(line) or abort(404)
     check = read_check(json.loads(kept))
     row = {"hand_number": finding.hand[:MAX_LINE], "dealer_name": finding.dealer[:MAX_LINE]}
-    dealt_at = finding.dealt_at
-    if dealt_at is not None and not isinstance(dealt_at, datetime):
-        dealt_at = datetime.combine(dealt_at, time.min)
-    link = check_url(check, table=finding.table, dealt_at=dealt_at, more=row)
+    link = check_url(check, table=finding.table, dealt_at=finding.dealt_at, more=row)
     return redirect(f"{link}#seat-{finding.seat}" if len(check.seats) > 1 else link)
 
 
