@@ -86,3 +86,84 @@ def test_a_missing_data_directory_is_not_created(tmp_path, monkeypatch, command)
     result = CliRunner().invoke(main, [*command, "--data", "mistyped"])
     assert (result.exit_code, "There is no database in" in result.stderr) == (1, True)
     assert not list(tmp_path.iterdir())
+
+
+def listed(run):
+    found = lines(run("list", "--json"))
+    return {one["username"]: (one["name"], *one["roles"], one["group"]) for one in found}
+
+
+def test_an_hr_export_needs_only_its_unknown_title_answered(run):
+    export = str(DATA / "roster-status.csv")
+    asked = run("import", export)
+    assert (asked.exit_code, listed(run)) == (1, {})
+    assert '--role "Dual Rate=dealer"' in asked.stderr
+    assert len(lines(run("import", export, "--json", "--role", "dual rate=dealer supervisor"))) == 3
+    assert listed(run) == {
+        "00417": ("Sample One", "dealer", "Swing"),
+        "00419": ("Sample Three", "supervisor", "Day"),
+        "00420": ("Sample Four", "dealer", "supervisor", "Grave"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "usernames"),
+    [
+        ("roster-email.csv", [], {"sample.one@example.com", "sample.two@example.com"}),
+        ("roster-gradebook.csv", [], {"sone", "stwo"}),
+        ("roster-gradebook.csv", ["--column", "ID=username"], {"501", "502"}),
+    ],
+)
+def test_other_systems_rosters(run, file, options, usernames):
+    assert {
+        one["username"] for one in lines(run("import", str(DATA / file), "--json", *options))
+    } == usernames
+
+
+def test_a_missing_column_is_asked_for_with_the_file_s_own_headings(run):
+    text = "Plantilla\nClave;Nombre;Nota\n007;Ana;x\n"
+    assert '"Clave" (not read): "007"' in run("import", "-", text=text).stderr
+    given = ["--column=Clave=username", "--column=nombre=Name", "--column=Nota=ignore"]
+    assert "not read" not in run("import", "-", *given, text=text).stderr
+    assert listed(run) == {"007": ("Ana", "dealer", "")}
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "message"),
+    [
+        (["--column", "Team"], 2, 'as "THEIR HEADING=our_name"'),
+        (["--column", "Team=grup"], 2, "Did you mean group?"),
+        (["--column", "Team=group", "--column", "team=name"], 2, "two meanings"),
+        (["--role", "Cook=chef"], 2, '"chef" is not a role'),
+        (["--column", "Teem=group"], 1, 'No column is headed "Teem"'),
+        (["--column", "name=group", "--column", "roles=group"], 1, "Two columns give group"),
+    ],
+)
+def test_an_answer_that_cannot_be_used(run, options, code, message):
+    result = run("import", ROSTER, *options)
+    assert (result.exit_code, message in result.stderr, listed(run)) == (code, True, {})
+
+
+def test_a_leaver_is_deactivated_only_when_asked(run, db):
+    run("import", ROSTER)
+    text = "Badge,Name,Status\n00417,Sample Dealer One,Terminated\n"
+    assert "--deactivate-leavers" in run("import", "-", text=text).stderr
+    run("import", "-", "--deactivate-leavers", "--dry-run", text=text)
+    assert people.named(db, "00417").active
+    assert "1 deactivated" in run("import", "-", "--deactivate-leavers", text=text).stderr
+    assert not people.named(db, "00417").active
+
+
+def test_an_unknown_status_stops_an_hr_export(run):
+    text = "Employee Number,Name,Status\n1,Sample A,LOA\n2,Sample B,Active\n"
+    assert (run("import", "-", text=text).exit_code, listed(run)) == (1, {})
+    run("import", "-", "--status", "LOA=left", text=text)
+    assert list(listed(run)) == ["2"]
+
+
+def test_a_roster_under_our_own_headings_goes_through_and_names_what_it_assumed(run):
+    text = "username,name,Title,Status,Email,Email\n1,Sample A,Dual Rate,LOA,a@x,b@x\n"
+    result = run("import", "-", text=text)
+    assert (result.exit_code, listed(run)) == (0, {"1": ("Sample A", "dealer", "")})
+    assert '"Dual Rate" is not a role, so it is taken as dealer' in result.stderr
+    assert '"LOA" is not a known status, so it is taken as active' in result.stderr

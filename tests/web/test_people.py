@@ -186,3 +186,18 @@ def test_the_list_is_searched_without_accents_and_paged(site, supervisor):
     assert "120 people" in page.text
     assert names(page.follow("Next")) == [f"Sample Élodie {n}" for n in range(100, 120)]
     assert "Nobody matches" in page.submit("Show", q="nobody").text
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("Renée", "Renee"), ("Renee", "RENÉE"), ("Łukasz O’Brien", "lukasz o'b")]
+)
+def test_a_name_is_found_however_its_accents_are_typed(admin, name, typed):
+    add(admin, name=name)
+    assert names(admin.get("/people").submit("Show", q=typed)) == [name]
+    assert f"Added {name}" in admin.get(f"/audit-log?q={typed}").text
+
+
+@pytest.mark.parametrize("link", ["Progress", "Training record"])
+def test_a_deactivated_dealer_s_records_are_linked(site, supervisor, link):
+    page = open_person(supervisor, site.person("ada")).submit("Deactivate").follow(link)
+    assert (page.status, "Sample ada" in page.text) == (200, True)

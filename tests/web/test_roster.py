@@ -1,14 +1,14 @@
-import io
 from io import BytesIO
 
 import pytest
 
 from tests.support.notation import DATA
+from trainer.services.people import accounts, roster
 from trainer.services.people.roster import import_roster
 from trainer.services.people.roster_file import MAX_PEOPLE, read_roster
 from trainer.sheets import write_xlsx
 from trainer.store import people
-from trainer.store.people import Role
+from trainer.store.people import Details, Role
 
 SAMPLE = (DATA / "roster.csv").read_bytes()
 HEADER = "username,name,roles,group\n"
@@ -22,6 +22,10 @@ def admin(site):
 def preview(visitor, content):
     content = (HEADER + content).encode() if isinstance(content, str) else content
     return visitor.get("/people/import").submit("Preview", file=(BytesIO(content), "roster"))
+
+
+def read(site, rows):
+    return read_roster(BytesIO((HEADER + rows).encode()), site.now.date())
 
 
 def everyone(db):
@@ -142,9 +146,74 @@ def test_a_failure_part_way_leaves_nobody_and_the_preview_comes_back(site, admin
 
 def test_a_group_keeps_one_spelling(site):
     site.person("first", group="Jan class")
-    sheet = read_roster(io.BytesIO(b"username,name,group\n1,A,JAN CLASS\n2,B,Feb\n3,C,feb\n"))
+    sheet = read(site, "1,A,,JAN CLASS\n2,B,,Feb\n3,C,,feb\n")
     import_roster(site.db, None, sheet, site.now)
     assert people.groups(site.db) == ["Feb", "Jan class"]
     assert (
         import_roster(site.db, None, sheet, site.now)[0].summary == "0 new, 0 changed, 3 unchanged"
     )
+
+
+def work_under_the_lock(site, rows):
+    """How many thousand of SQLite's own instructions an import runs inside its transaction."""
+    steps, sheet = [], read(site, rows)
+    site.db.conn.set_progress_handler(lambda: steps.append(site.db.conn.in_transaction), 1000)
+    import_roster(site.db, None, sheet, site.now)
+    site.db.conn.set_progress_handler(None, 0)
+    return sum(steps)
+
+
+def test_the_work_under_the_write_lock_does_not_grow_with_the_staff(site):
+    def rows(prefix, count, name="Sample"):
+        return "".join(f"{prefix}{n},{name},,Group {n % 9}\n" for n in range(count))
+
+    def add_then_rename(prefix):
+        return sum(work_under_the_lock(site, rows(prefix, 200, name)) for name in ("One", "Two"))
+
+    alone = add_then_rename("a")
+    work_under_the_lock(site, rows("staff", MAX_PEOPLE))
+    assert 0 < add_then_rename("b") <= alone * 1.1
+
+
+def test_an_import_does_not_undo_a_change_made_while_it_was_planned(site, monkeypatch):
+    ada, plan = site.person("ada"), roster.plan
+
+    def plan_and_be_overtaken(*arguments):
+        found = plan(*arguments)
+        monkeypatch.undo()
+        accounts.set_active(site.db, None, [ada.id], False, site.now)
+        accounts.add(site.db, None, Details("bo", "Sample Bo"), site.now)
+        return found
+
+    monkeypatch.setattr(roster, "plan", plan_and_be_overtaken)
+    done = import_roster(site.db, None, read(site, "ada,Sample Ada,,\nbo,Sample Bo,,"), site.now)
+    assert (done.summary, done.slips) == ("0 new, 1 changed, 1 unchanged", [])
+    ada = people.get(site.db, ada.id)
+    assert (ada.name, ada.active) == ("Sample Ada", False)
+
+
+def test_the_slips_page_prints_only_codes_that_still_work(site, admin):
+    slips = preview(admin, "".join(f"{n},Sample {n},,\n" for n in range(1, 5))).submit("Import")
+    codes = slips.texts("[data-code]")
+    replaced, _, gone, renamed = (people.named(site.db, name) for name in "1234")
+    admin.get(f"/people/{replaced.id}").submit("Make a new slip")
+    words = {"password": "my own words", "password_again": "my own words"}
+    site.stranger().sign_in("2", codes[1]).submit("Set the password", words)
+    admin.get(f"/people/{gone.id}").submit("Deactivate")
+    admin.get(f"/people/{renamed.id}").submit("Save", username="44")
+
+    page = admin.get(slips.url)
+    assert page.texts(".slip .code") == ["44", codes[3]]
+    assert page.texts(".note li") == [
+        "Sample 1 ( 1 ): A newer slip has replaced it.",
+        "Sample 2 ( 2 ): They have chosen a password.",
+        "Sample 3 ( 3 ): The account is deactivated.",
+    ]
+    assert site.stranger().sign_in("44", codes[3]).path == "/account/password"
+
+
+def test_an_expired_code_is_on_no_slip(site):
+    slip = accounts.add(site.db, None, Details("ada", "Sample Ada"), site.now)
+    site.wait(days=14, minutes=1)
+    good, void = accounts.check_slips(site.db, [slip], site.now)
+    assert (good, void) == ([], [(slip.person, accounts.Void.EXPIRED)])

@@ -2,7 +2,15 @@
 
 from trainer.sheets.columns import Column, Holds
 from trainer.sheets.grid import Progress, SheetError
-from trainer.sheets.questions import IGNORE, Answers, AnswersFor, HeaderError, Question, no_answers
+from trainer.sheets.questions import (
+    IGNORE,
+    Answers,
+    AnswersFor,
+    HeaderError,
+    Question,
+    Questionnaire,
+    no_answers,
+)
 from trainer.sheets.reader import Row, Sheet, read_sheet
 from trainer.sheets.writer import XLSX_MIME_TYPE, Value, csv_chunks, money_cell, write_xlsx
 
@@ -16,6 +24,7 @@ __all__ = [
     "Holds",
     "Progress",
     "Question",
+    "Questionnaire",
     "Row",
     "Sheet",
     "SheetError",

@@ -14,11 +14,14 @@ from trainer.sheets.grid import Cell, Grid, Record, SheetError
 from trainer.sheets.limits import MAX_COLUMNS, MAX_ROWS_ABOVE_HEADER
 from trainer.sheets.questions import (
     COLUMN,
+    EXAMPLES,
     IGNORE,
     LONGEST_HEADING,
     AnswersFor,
     HeaderError,
     Question,
+    Questionnaire,
+    layout_of,
     question_id,
     squeezed,
 )
@@ -27,7 +30,6 @@ from trainer.sheets.questions import (
 _NO_CONTENT = re.compile(r"[\s\x00\x1a\ufeff\-–—_=*`]*")
 # The top of a file, empty rows included. A million of them are not searched through.
 _MOST_LINES_SEARCHED = 2_000
-_EXAMPLES = 3
 _LONGEST_EXAMPLE = 30
 
 
@@ -41,26 +43,26 @@ class Header:
         self._typed = [_shown(cell)[:LONGEST_HEADING] for cell in record.cells]
         self.headings = list(_told_apart(self._typed))
         """One for each cell, and no two alike."""
-        self.names = [text for text in self._typed if text]
-        """The headings as typed, by which the answers are remembered."""
-        self.answers = answers_for(self.names)
+        self._layout = layout_of(filter(None, self._typed))
+        self.answers = answers_for(self._layout)
         self.places, self.guessed = match_columns(self.headings, columns, self.answers)
         self.fits = bool(self.places) and not missing(columns, self.places)
 
     @cached_property
-    def questions(self) -> list[Question]:
-        """One for each column that has a heading or a value, answered or not."""
+    def questionnaire(self) -> Questionnaire:
+        """A question for each column that has a heading or a value, answered or not."""
         examples: list[dict[str, None]] = [{} for _ in self.headings]
         below = (record for record in _top(self.grid) if record.line > self.record.line)
         for record in islice(below, MAX_ROWS_ABOVE_HEADER):
             for found, cell in zip(examples, record.cells, strict=False):
-                if len(found) < _EXAMPLES and (text := _shown(cell)):
+                if len(found) < EXAMPLES and (text := _shown(cell)):
                     found[text[:_LONGEST_EXAMPLE] + "…" * (len(text) > _LONGEST_EXAMPLE)] = None
-        return [
+        questions = [
             Question(COLUMN, heading, list(examples[place]), self._answer(place))
             for place, heading in enumerate(self.headings)
             if self._typed[place] or examples[place] or self._answer(place)
         ]
+        return Questionnaire(self._layout, questions, bool(self.answers))
 
     @cached_property
     def unread(self) -> dict[str, int]:
@@ -68,7 +70,7 @@ class Header:
         places = {h: place for place, h in enumerate(self.headings) if not self._answer(place)}
         if all(self._typed[place] for place in places.values()):
             return places
-        return {one.text: places[one.text] for one in self.questions if not one.answer}
+        return {one.text: places[one.text] for one in self.questionnaire.open}
 
     @property
     def fault(self) -> str:
@@ -86,9 +88,10 @@ class Header:
     @property
     def likeness(self) -> int:
         """How much the record looks like headings: words without figures, above all our own."""
-        if len(self.names) < 2 or (not self.places and any(map(_is_figure, self.names))):
+        names = [text for text in self._typed if text]
+        if len(names) < 2 or (not self.places and any(map(_is_figure, names))):
             return len(self.places)
-        return sum(squeezed(name).isalpha() for name in self.names) + 2 * len(self.places)
+        return sum(squeezed(name).isalpha() for name in names) + 2 * len(self.places)
 
     def _answer(self, place: int) -> str:
         given = self.answers.get(question_id(COLUMN, self.headings[place]), "")
@@ -113,7 +116,7 @@ def find_header(grids: Sequence[Grid], columns: Sequence[Column], answers: Answe
     header = _only(found, columns) if found else max(nearest, key=_promise, default=None)
     if header and header.places:
         if fault := header.fault:
-            raise HeaderError(fault, header.record.line, header.questions)
+            raise HeaderError(fault, header.record.line, header.questionnaire)
         return header
     if header and header.record.problem:
         raise SheetError(f"No header was found. {header.record.problem}", line=header.record.line)
@@ -121,7 +124,7 @@ def find_header(grids: Sequence[Grid], columns: Sequence[Column], answers: Answe
     cause = "No header was found at the top of the file."
     cause += f" It needs the columns {listed(required)}." if required else ""
     if header and header.likeness:
-        raise HeaderError(cause, None, header.questions)
+        raise HeaderError(cause, None, header.questionnaire)
     raise SheetError(cause)
 
 

@@ -1,8 +1,9 @@
 """What a file's own words mean: a heading, a job title. Where we cannot tell, a person says."""
 
+import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -12,11 +13,12 @@ COLUMN = "column"
 """The topic of a question about a heading. Its answer is a column's key, or IGNORE."""
 IGNORE = "ignore"
 LONGEST_HEADING = 100
+EXAMPLES = 3
 
 Answers: TypeAlias = Mapping[str, str]
 """Our word for each of the file's, by `question_id`."""
-AnswersFor: TypeAlias = Callable[[Sequence[str]], Answers]
-"""Gives the answers for a file with these headings."""
+AnswersFor: TypeAlias = Callable[[str], Answers]
+"""Gives the answers for a file with this `layout_of` its headings."""
 
 
 class Question(NamedTuple):
@@ -33,16 +35,40 @@ class Question(NamedTuple):
         return question_id(self.topic, self.text)
 
 
+class Questionnaire(NamedTuple):
+    """Every question about one file, answered or not."""
+
+    layout: str
+    questions: Sequence[Question]
+    has_answers: bool
+    """Whether a person's answers were used in reading it."""
+
+    @property
+    def open(self) -> list[Question]:
+        return [question for question in self.questions if not question.answer]
+
+    @property
+    def ignored(self) -> list[str]:
+        """The headings of the columns that are ignored on purpose."""
+        return [one.text for one in self.questions if (one.topic, one.answer) == (COLUMN, IGNORE)]
+
+
 class HeaderError(SheetError):
     """A header that cannot be read until someone says which column is which."""
 
-    def __init__(self, cause: str, line: int | None, questions: Sequence[Question]) -> None:
+    def __init__(self, cause: str, line: int | None, questionnaire: Questionnaire) -> None:
         super().__init__(cause, line=line)
-        self.questions = questions
+        self.questionnaire = questionnaire
 
 
-def no_answers(_headings: Sequence[str]) -> Answers:
+def no_answers(_layout: str) -> Answers:
     return {}
+
+
+def layout_of(headings: Iterable[str]) -> str:
+    """A key that is the same for these headings in any order, case or spacing."""
+    ids = sorted(question_id(COLUMN, heading) for heading in headings)
+    return hashlib.sha256(ascii(ids).encode()).hexdigest()[:20]
 
 
 def question_id(topic: str, text: str) -> str:

@@ -1,5 +1,6 @@
 """Who changed people, roles, rules, settings and certifications. Append-only."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
@@ -33,8 +34,14 @@ class Change(NamedTuple):
 
 def record(db: Db, actor: Person | None, area: Area, change: str, now: datetime) -> None:
     """Log a change, inside its own transaction. No actor means the command line."""
-    row = {"at": to_ms(now), "actor_id": actor and actor.id, "area": area, "change": change}
-    _audit_log(db).insert(row)
+    record_all(db, actor, area, [change], now)
+
+
+def record_all(
+    db: Db, actor: Person | None, area: Area, changes: Iterable[str], now: datetime
+) -> None:
+    row = {"at": to_ms(now), "actor_id": actor and actor.id, "area": area}
+    _audit_log(db).insert_all({**row, "change": change} for change in changes)
 
 
 def find(

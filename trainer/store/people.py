@@ -2,14 +2,19 @@
 
 import sqlite3
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
-from trainer.store.connection import Db, from_ms_or_none, to_ms
+from trainer.store.connection import Db, from_ms_or_none, to_json, to_ms
 from trainer.store.search import plain
+from trainer.store.tables import Row, table
+
+_people = table("people")
+_EACH = "(SELECT value FROM json_each(?))"
 
 
 class Role(StrEnum):
@@ -21,6 +26,9 @@ class Role(StrEnum):
     @property
     def label(self) -> str:
         return self.replace("_", " ")
+
+
+DEALER_ONLY = frozenset({Role.DEALER})
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +47,15 @@ class Person:
         return not self.roles.isdisjoint(roles)
 
 
+class Details(NamedTuple):
+    """What is typed about a person, in a form or a roster."""
+
+    username: str
+    name: str
+    roles: frozenset[Role] = DEALER_ONLY
+    group: str = ""
+
+
 class Credentials(NamedTuple):
     password_hash: str | None
     code_hash: str | None
@@ -49,13 +66,13 @@ def username_key(username: str) -> str:
     return unicodedata.normalize("NFKC", username).strip().casefold()
 
 
-def from_row(row: sqlite3.Row) -> Person:
+def from_row(row: Row | sqlite3.Row) -> Person:
     return Person(
         row["id"],
         row["username"],
         row["name"],
         row["group_name"],
-        frozenset(map(Role, row["roles"].split())),
+        _roles(row["roles"]),
         bool(row["active"]),
         bool(row["four_colour_deck"]),
         row["password_hash"] is not None,
@@ -63,13 +80,33 @@ def from_row(row: sqlite3.Row) -> Person:
 
 
 def get(db: Db, person_id: int) -> Person | None:
-    row = db.one("SELECT * FROM people WHERE id = ?", [person_id])
+    row = _people(db).first("id = ?", [person_id])
     return from_row(row) if row else None
+
+
+def get_all(db: Db, person_ids: Iterable[int]) -> dict[int, Person]:
+    rows = _people(db).rows_where(f"id IN {_EACH}", [to_json(list(person_ids))])
+    return {row["id"]: from_row(row) for row in rows}
 
 
 def named(db: Db, username: str) -> Person | None:
-    row = db.one("SELECT * FROM people WHERE username_key = ?", [username_key(username)])
+    row = _people(db).first("username_key = ?", [username_key(username)])
     return from_row(row) if row else None
+
+
+def all_named(db: Db, usernames: Iterable[str]) -> dict[str, Person]:
+    """Those who have one of these usernames, by `username_key`."""
+    keys = to_json([username_key(username) for username in usernames])
+    rows = _people(db).rows_where(f"username_key IN {_EACH}", [keys])
+    return {row["username_key"]: from_row(row) for row in rows}
+
+
+def named_like(db: Db, usernames: Iterable[str]) -> list[Person]:
+    """Those who have one of these usernames, give or take leading zeros."""
+    keys = to_json([username_key(username).lstrip("0") for username in usernames])
+    return list(
+        map(from_row, _people(db).rows_where(f"ltrim(username_key, '0') IN {_EACH}", [keys]))
+    )
 
 
 def find(
@@ -81,11 +118,10 @@ def find(
     text: str = "",
 ) -> list[Person]:
     """Everyone who matches, by name. None matches anything; `text` is in a name or username."""
-    rows = db.all(
-        """SELECT * FROM people
-           WHERE (:role IS NULL OR instr(roles, :role))
-             AND (:group IS NULL OR group_name = :group)
-             AND (:active IS NULL OR active = :active)""",
+    rows = _people(db).rows_where(
+        """(:role IS NULL OR instr(roles, :role))
+           AND (:group IS NULL OR group_name = :group)
+           AND (:active IS NULL OR active = :active)""",
         {"role": role, "group": group, "active": active},
     )
     found = sorted(map(from_row, rows), key=lambda person: (plain(person.name), person.id))
@@ -99,55 +135,82 @@ def groups(db: Db) -> list[str]:
     return [name for (name,) in rows]
 
 
-def group_as_spelt(name: str, known: Iterable[str]) -> str:
-    """The known group that differs from this only in case, so that a class is not split in two."""
-    return next((group for group in known if group.casefold() == name.casefold()), name)
+def group_speller(db: Db) -> Callable[[str], str]:
+    """A function that gives a group's name as it was first written, whatever the case typed."""
+    spellings = {group.casefold(): group for group in reversed(groups(db))}
+    return lambda name: spellings.setdefault(name.casefold(), name)
 
 
 def add(
     db: Db, username: str, name: str, roles: Iterable[Role], now: datetime, group: str = ""
 ) -> Person:
-    held = frozenset(roles)
-    row = {
-        "username": username,
-        "username_key": username_key(username),
-        "name": name,
-        "group_name": group,
-        "roles": _role_words(held),
-        "created_at": to_ms(now),
-    }
-    return Person(db.add("people", row), username, name, group, held, True, False, False)
+    details = Details(username, name, frozenset(roles), group)
+    person_id = _people(db).add({**_details_row(details), "created_at": to_ms(now)})
+    return Person(person_id, username, name, group, details.roles, True, False, False)
 
 
-def save(db: Db, person: Person) -> None:
-    db.execute(
-        """UPDATE people SET username = ?, username_key = ?, name = ?, group_name = ?, roles = ?,
-           active = ? WHERE id = ?""",
-        [
-            *(person.username, username_key(person.username), person.name, person.group),
-            *(_role_words(person.roles), person.active, person.id),
-        ],
+def add_all(db: Db, newcomers: Iterable[tuple[Details, Credentials]], now: datetime) -> None:
+    created_at = to_ms(now)
+    _people(db).insert_all(
+        {**_details_row(details), **_credentials_row(held), "created_at": created_at}
+        for details, held in newcomers
+    )
+
+
+def save(db: Db, *everyone: Person) -> None:
+    """Update these people's details, and whether they are active."""
+    # `Table.update` takes six statements a row, too many for a roster under the write lock.
+    db.conn.executemany(
+        """UPDATE people SET username = :username, username_key = :username_key, name = :name,
+           group_name = :group_name, roles = :roles, active = :active WHERE id = :id""",
+        [{**_details_row(one), "active": one.active, "id": one.id} for one in everyone],
     )
 
 
 def set_four_colour_deck(db: Db, person_id: int, wanted: bool) -> None:
-    db.execute("UPDATE people SET four_colour_deck = ? WHERE id = ?", [wanted, person_id])
+    _people(db).update(person_id, {"four_colour_deck": wanted})
 
 
 def credentials(db: Db, person_id: int) -> Credentials:
-    ((password_hash, code_hash, expires_at),) = db.all(
-        "SELECT password_hash, code_hash, code_expires_at FROM people WHERE id = ?", [person_id]
-    )
-    return Credentials(password_hash, code_hash, from_ms_or_none(expires_at))
+    return all_credentials(db, [person_id])[person_id]
+
+
+def all_credentials(db: Db, person_ids: Iterable[int]) -> dict[int, Credentials]:
+    rows = _people(db).rows_where(f"id IN {_EACH}", [to_json(list(person_ids))])
+    return {
+        row["id"]: Credentials(
+            row["password_hash"], row["code_hash"], from_ms_or_none(row["code_expires_at"])
+        )
+        for row in rows
+    }
 
 
 def set_credentials(db: Db, person_id: int, new: Credentials) -> None:
-    expires_at = new.code_expires_at and to_ms(new.code_expires_at)
-    db.execute(
-        "UPDATE people SET password_hash = ?, code_hash = ?, code_expires_at = ? WHERE id = ?",
-        [new.password_hash, new.code_hash, expires_at, person_id],
-    )
+    _people(db).update(person_id, _credentials_row(new))
 
 
-def _role_words(roles: frozenset[Role]) -> str:
+@cache
+def role_words(roles: frozenset[Role]) -> str:
+    """The roles as they are stored, and as a roster gives them: "supervisor pit_boss"."""
     return " ".join(role for role in Role if role in roles)
+
+
+@cache
+def _roles(words: str) -> frozenset[Role]:
+    return frozenset(map(Role, words.split()))
+
+
+def _details_row(details: Details | Person) -> dict[str, object]:
+    return {
+        "username": details.username,
+        "username_key": username_key(details.username),
+        "name": details.name,
+        "group_name": details.group,
+        "roles": role_words(details.roles),
+    }
+
+
+def _credentials_row(held: Credentials) -> dict[str, object]:
+    return held._asdict() | {
+        "code_expires_at": held.code_expires_at and to_ms(held.code_expires_at)
+    }

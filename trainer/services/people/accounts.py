@@ -1,9 +1,11 @@
 """Adding and changing people, and who may do so. No actor means the command line, which may."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from trainer.rules import RefusedError
@@ -12,17 +14,9 @@ from trainer.services.account import passwords
 from trainer.store import audit_log, people, sessions
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
-from trainer.store.people import Person, Role, username_key
+from trainer.store.people import DEALER_ONLY, Credentials, Details, Person, Role, username_key
 
-DEALER_ONLY = frozenset({Role.DEALER})
 ADMINS_ONLY = "Only an admin can give a role other than dealer, or change an account that has one."
-
-
-class Details(NamedTuple):
-    username: str
-    name: str
-    roles: frozenset[Role] = DEALER_ONLY
-    group: str = ""
 
 
 class Slip(NamedTuple):
@@ -31,6 +25,32 @@ class Slip(NamedTuple):
     person: Person
     code: str
     expires_at: datetime
+
+
+class Void(StrEnum):
+    """Why a slip's code does not work."""
+
+    DEACTIVATED = "The account is deactivated"
+    USED = "They have chosen a password"
+    REPLACED = "A newer slip has replaced it"
+    EXPIRED = "The code has expired"
+
+
+class Newcomer(NamedTuple):
+    """Someone about to be added, whose code has been made."""
+
+    details: Details
+    code: str
+    credentials: Credentials
+
+    @classmethod
+    def of(cls, details: Details, now: datetime) -> "Newcomer":
+        return cls(details, *passwords.new_code(now))
+
+
+class Change(NamedTuple):
+    before: Person
+    after: Person
 
 
 class LookalikeError(RefusedError):
@@ -45,7 +65,8 @@ def may_manage(actor: Person | None, roles: frozenset[Role]) -> bool:
 
 
 def badge_key(username: str) -> str:
-    """
+    """The username without case or leading zeros.
+
     >>> badge_key("00417"), badge_key("000"), badge_key("D007")
     ('417', '0', 'd007')
     """
@@ -55,15 +76,15 @@ def badge_key(username: str) -> str:
 def add(
     db: Db, actor: Person | None, details: Details, now: datetime, *, lookalike: bool = False
 ) -> Slip:
-    """`lookalike` confirms a username that differs from another only in leading zeros."""
+    """Add a person, and return their slip.
+
+    `lookalike` confirms a username that differs from another only in leading zeros.
+    """
     with db.writing():
         _check(db, actor, details, None, lookalike)
-        group = people.group_as_spelt(details.group, people.groups(db))
-        person = people.add(db, details.username, details.name, details.roles, now, group)
-        where = f", in {group}" if group else ""
-        change = f"Added {_known_as(person)} as {role_names(person.roles)}{where}"
-        audit_log.record(db, actor, Area.PEOPLE, change, now)
-        return _slip(db, person, now)
+        newcomer = Newcomer.of(details._replace(group=people.group_speller(db)(details.group)), now)
+        admit(db, actor, [newcomer], now)
+        return slips_of(db, [newcomer], now)[0]
 
 
 def edit(
@@ -78,14 +99,15 @@ def edit(
     with db.writing():
         before = _managed(db, actor, person_id)
         _check(db, actor, details, before, lookalike)
-        _save(db, actor, before, replace(before, **details._asdict()), now)
+        details = details._replace(group=people.group_speller(db)(details.group))
+        save(db, actor, [Change(before, replace(before, **details._asdict()))], now)
 
 
 def move(db: Db, actor: Person, person_ids: Iterable[int], group: str, now: datetime) -> None:
     with db.writing():
-        for person_id in person_ids:
-            before = _managed(db, actor, person_id)
-            _save(db, actor, before, replace(before, group=group), now)
+        group = people.group_speller(db)(group)
+        chosen = [_managed(db, actor, person_id) for person_id in person_ids]
+        save(db, actor, [Change(one, replace(one, group=group)) for one in chosen], now)
 
 
 def set_active(
@@ -93,13 +115,64 @@ def set_active(
 ) -> None:
     """Deactivating keeps every record, and ends the person's sessions at once."""
     with db.writing():
-        for person_id in person_ids:
-            before = _managed(db, actor, person_id)
-            _save(db, actor, before, replace(before, active=active), now)
-            if not active:
-                if actor and actor.id == person_id:
-                    raise RefusedError("You cannot deactivate yourself. Ask another admin.")
-                sessions.end_all(db, person_id)
+        chosen = [_managed(db, actor, person_id) for person_id in person_ids]
+        save(db, actor, [Change(one, replace(one, active=active)) for one in chosen], now)
+
+
+def admit(db: Db, actor: Person | None, newcomers: Sequence[Newcomer], now: datetime) -> None:
+    """Store and log new accounts, in the transaction of a caller who has checked them."""
+    people.add_all(db, ((one.details, one.credentials) for one in newcomers), now)
+    added = (
+        f"Added {name} ({username}) as {role_names(roles)}{f', in {group}' if group else ''}"
+        for (username, name, roles, group), _, _ in newcomers
+    )
+    audit_log.record_all(db, actor, Area.PEOPLE, added, now)
+
+
+def save(db: Db, actor: Person | None, changes: Iterable[Change], now: datetime) -> None:
+    """Store and log changes, in the transaction of a caller who has checked the actor's rights."""
+    changes = [change for change in changes if change.after != change.before]
+    people.save(db, *(after for _, after in changes))
+    admins = [before for before, _ in changes if before.active and before.holds(Role.ADMIN)]
+    if admins and not people.find(db, role=Role.ADMIN):
+        raise RefusedError(f"{admins[-1].name} is the last admin. Make someone else one first.")
+    for _, after in changes:
+        if not after.active:
+            if actor and actor.id == after.id:
+                raise RefusedError("You cannot deactivate yourself. Ask another admin.")
+            sessions.end_all(db, after.id)
+    audit_log.record_all(db, actor, Area.PEOPLE, map(_described, changes), now)
+
+
+def slips_of(db: Db, newcomers: Sequence[Newcomer], now: datetime) -> list[Slip]:
+    """The slips of newcomers who have been admitted."""
+    added = people.all_named(db, (one.details.username for one in newcomers))
+    expires_at = now + passwords.CODE_LIFE
+    return [
+        Slip(added[username_key(one.details.username)], one.code, expires_at) for one in newcomers
+    ]
+
+
+def check_slips(
+    db: Db, slips: Sequence[Slip], now: datetime
+) -> tuple[list[Slip], list[tuple[Person, Void]]]:
+    """The slips that still work, with today's details, and the owner of each other one and why."""
+    held = people.all_credentials(db, (slip.person.id for slip in slips))
+    owners = people.get_all(db, held)
+    good, void = [], []
+    for person, code, expires_at in slips:
+        owner = owners[person.id]
+        if not owner.active:
+            void.append((owner, Void.DEACTIVATED))
+        elif owner.has_password:
+            void.append((owner, Void.USED))
+        elif not passwords.matches_code(held[owner.id], code):
+            void.append((owner, Void.REPLACED))
+        elif expires_at < now:
+            void.append((owner, Void.EXPIRED))
+        else:
+            good.append(Slip(owner, code, expires_at))
+    return good, void
 
 
 def reset_password(db: Db, actor: Person | None, person_id: int, now: datetime) -> Slip:
@@ -110,11 +183,11 @@ def reset_password(db: Db, actor: Person | None, person_id: int, now: datetime) 
         if actor and actor.id == person.id:
             raise RefusedError("Change your own password on your account page.")
         audit_log.record(db, actor, Area.PEOPLE, f"Reset the password of {_known_as(person)}", now)
-        return _slip(db, person, now)
+        return Slip(person, passwords.issue_code(db, person, now), now + passwords.CODE_LIFE)
 
 
 def reissue_slips(db: Db, actor: Person, person_ids: Iterable[int], now: datetime) -> list[Slip]:
-    """New codes for those of them who have yet to choose a password. Nobody loses one."""
+    """New slips for those of them who have no password yet. Nobody's password is reset."""
     with db.writing():
         chosen = [_managed(db, actor, person_id) for person_id in person_ids]
         waiting = [person for person in chosen if person.active and not person.has_password]
@@ -125,11 +198,13 @@ def reissue_slips(db: Db, actor: Person, person_ids: Iterable[int], now: datetim
         return [reset_password(db, actor, person.id, now) for person in waiting]
 
 
+@cache
 def role_names(roles: frozenset[Role]) -> str:
     return listed(role.label for role in Role if role in roles)
 
 
-def differences(before: Person, after: Person) -> Iterator[str]:
+def differences(before: Person, after: Person | Details) -> Iterator[str]:
+    """Each change in words, such as "group from Day to Swing"."""
     for what, old, new in (
         ("username", before.username, after.username),
         ("name", before.name, after.name),
@@ -161,7 +236,7 @@ def _check(
             return
         state = "" if holder.active else ", who is deactivated,"
         raise RefusedError(f"{holder.name}{state} already has this username.", field="username")
-    for other in () if lookalike else people.find(db, active=None):
+    for other in () if lookalike else people.named_like(db, [details.username]):
         is_another = not before or other.id != before.id
         if is_another and badge_key(other.username) == badge_key(details.username):
             raise LookalikeError(
@@ -170,24 +245,11 @@ def _check(
             )
 
 
-def _save(db: Db, actor: Person | None, before: Person, after: Person, now: datetime) -> None:
-    after = replace(after, group=people.group_as_spelt(after.group, people.groups(db)))
-    if after == before:
-        return
-    if before.holds(Role.ADMIN) and not (after.active and after.holds(Role.ADMIN)):
-        admins = people.find(db, role=Role.ADMIN)
-        if admins == [before]:
-            raise RefusedError(f"{before.name} is the last admin. Make someone else one first.")
-    people.save(db, after)
+def _described(change: Change) -> str:
+    before, after = change
     if after.active != before.active:
-        change = f"{'Reactivated' if after.active else 'Deactivated'} {_known_as(after)}"
-    else:
-        change = f"Changed {_known_as(after)}: {'; '.join(differences(before, after))}"
-    audit_log.record(db, actor, Area.PEOPLE, change, now)
-
-
-def _slip(db: Db, person: Person, now: datetime) -> Slip:
-    return Slip(person, passwords.issue_code(db, person, now), now + passwords.CODE_LIFE)
+        return f"{'Reactivated' if after.active else 'Deactivated'} {_known_as(after)}"
+    return f"Changed {_known_as(after)}: {'; '.join(differences(before, after))}"
 
 
 def _known_as(person: Person) -> str:

@@ -6,8 +6,10 @@ from wtforms import BooleanField, FileField, HiddenField, SelectChoice
 from wtforms.validators import DataRequired
 
 from trainer.rules import RefusedError
-from trainer.services.people.accounts import DEALER_ONLY, Details, LookalikeError
-from trainer.store.people import Role
+from trainer.services.people.accounts import LookalikeError, may_manage, role_names
+from trainer.services.people.job_words import ACTIVE, LEFT, STATUS, TITLE
+from trainer.sheets import IGNORE
+from trainer.store.people import DEALER_ONLY, Details, Person, Role, role_words
 from trainer.web.widgets.fields import CheckboxesField, LineField
 from trainer.web.widgets.form import Form
 
@@ -65,3 +67,23 @@ class ConfirmRosterForm(IssuingForm):
     roster = HiddenField()
     """The rows that were previewed, as CSV. They are read and checked afresh when sent."""
     lookalikes = BooleanField("These are different people. Import them all.")
+    deactivate = CheckboxesField(coerce=int, validate_choice=False)
+    """The leavers whose accounts are to be deactivated."""
+
+
+def roster_choices(actor: Person) -> dict[str, dict[str, str]]:
+    """The answers that this person may give about a roster, with their labels, by topic.
+
+    Answers are remembered for the whole house, so nobody may name a role that they cannot give.
+    """
+    role_sets = [frozenset({role}) for role in Role]
+    role_sets += [DEALER_ONLY | {role} for role in (Role.SUPERVISOR, Role.PIT_BOSS)]
+    titles = {
+        role_words(roles): role_names(roles).capitalize()
+        for roles in role_sets
+        if may_manage(actor, roles)
+    }
+    return {
+        TITLE: titles | {IGNORE: "No account"},
+        STATUS: {ACTIVE: "Works here", LEFT: "Has left"},
+    }

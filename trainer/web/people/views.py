@@ -1,30 +1,25 @@
-"""People: the list, one person's account, rosters and slips."""
+"""People: the list, one person's account, and sign-in slips."""
 
-from io import BytesIO
 from typing import NamedTuple
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
-from trainer.services.people import accounts, roster
-from trainer.services.people.accounts import Details, Slip
-from trainer.services.people.roster_file import MAX_PEOPLE, Roster, read_roster, write_roster
-from trainer.sheets import SheetError
+from trainer.services.people import accounts
 from trainer.store import people
 from trainer.store.people import Person, Role
-from trainer.web.people import sign_in_slips as slips
-from trainer.web.people.forms import ChosenPeopleForm, ConfirmRosterForm, PersonForm, RosterFileForm
+from trainer.web.people import sign_in_slips
+from trainer.web.people.forms import ChosenPeopleForm, PersonForm
 from trainer.web.shell.access import allow
 from trainer.web.shell.context import db, me, now
 from trainer.web.shell.reach import THIS_MACHINE
 from trainer.web.shell.templating import plural, this_page
-from trainer.web.widgets.form import add_error
 from trainer.web.widgets.paging import page_of
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 
-_MANAGERS = (Role.SUPERVISOR, Role.ADMIN)
+MANAGERS = (Role.SUPERVISOR, Role.ADMIN)
 _STATUSES = {
     "": "Current",
     "waiting": "No password yet",
@@ -51,7 +46,7 @@ class _Wanted(NamedTuple):
 
 
 @blueprint.route("", methods=["GET", "POST"])
-@allow(*_MANAGERS)
+@allow(*MANAGERS)
 def index() -> ResponseReturnValue:
     form = ChosenPeopleForm()
     if form.validate_on_submit():
@@ -59,28 +54,31 @@ def index() -> ResponseReturnValue:
             return redirect(_act_on_chosen(form), 303)
     wanted = _Wanted(*(request.args.get(name, "") for name in ("q", "group", "role", "status")))
     found = wanted.find()
+    page = page_of(found, 100)
     return render_template(
         "people/index.html",
         form=form,
-        page=page_of(found, 100),
+        page=page,
         total=len(found),
         wanted=wanted,
         groups=people.groups(db()),
         STATUSES=_STATUSES,
         may_manage=accounts.may_manage,
-        code_expiry=lambda person: people.credentials(db(), person.id).code_expires_at,
+        credentials=people.all_credentials(db(), (one.id for one in page.rows)),
     ), form.status
 
 
 def _act_on_chosen(form: ChosenPeopleForm) -> str:
-    """Do what the button says, and give the page to go to next."""
+    """Do what the button says, and return the address to go to next."""
     chosen: list[int] = list(dict.fromkeys(form.chosen.data or ()))
     if not chosen:
         raise RefusedError("Tick at least one person first.")
     count = plural(len(chosen), "person", "people")
     match request.form.get("do"):
         case "slips":
-            key = slips.issue_once(lambda: accounts.reissue_slips(db(), me(), chosen, now()))
+            key = sign_in_slips.issue_once(
+                lambda: accounts.reissue_slips(db(), me(), chosen, now())
+            )
             return url_for(".show_slips", key=key)
         case "move":
             group = form.to_group.data
@@ -95,12 +93,12 @@ def _act_on_chosen(form: ChosenPeopleForm) -> str:
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
-@allow(*_MANAGERS)
+@allow(*MANAGERS)
 def new() -> ResponseReturnValue:
     form = PersonForm(group=request.args.get("group", ""))
     if form.validate_on_submit():
         with form.showing_refusals():
-            key = slips.issue_once(
+            key = sign_in_slips.issue_once(
                 lambda: [
                     accounts.add(db(), me(), form.details, now(), lookalike=form.lookalike.data)
                 ]
@@ -110,7 +108,7 @@ def new() -> ResponseReturnValue:
 
 
 @blueprint.route("/<int:person_id>", methods=["GET", "POST"])
-@allow(*_MANAGERS)
+@allow(*MANAGERS)
 def edit(person_id: int) -> ResponseReturnValue:
     someone = _managed(person_id)
     form = PersonForm(obj=someone)
@@ -118,7 +116,7 @@ def edit(person_id: int) -> ResponseReturnValue:
         with form.showing_refusals():
             accounts.edit(db(), me(), person_id, form.details, now(), lookalike=form.lookalike.data)
             flash(f"Saved {form.name.data}.")
-            stepped_down = person_id == me().id and form.details.roles.isdisjoint(_MANAGERS)
+            stepped_down = person_id == me().id and form.details.roles.isdisjoint(MANAGERS)
             return redirect("/" if stepped_down else url_for(".index"), 303)
     return render_template(
         "people/edit.html",
@@ -130,15 +128,15 @@ def edit(person_id: int) -> ResponseReturnValue:
 
 
 @blueprint.post("/<int:person_id>/reset-password")
-@allow(*_MANAGERS)
+@allow(*MANAGERS)
 def reset_password(person_id: int) -> ResponseReturnValue:
     someone = _managed(person_id)
-    key = slips.issue_once(lambda: [accounts.reset_password(db(), me(), someone.id, now())])
+    key = sign_in_slips.issue_once(lambda: [accounts.reset_password(db(), me(), someone.id, now())])
     return redirect(url_for(".show_slips", key=key), 303)
 
 
 @blueprint.post("/<int:person_id>/active")
-@allow(*_MANAGERS)
+@allow(*MANAGERS)
 def set_active(person_id: int) -> ResponseReturnValue:
     someone, active = _managed(person_id), request.form["active"] == "yes"
     accounts.set_active(db(), me(), [someone.id], active, now())
@@ -154,68 +152,20 @@ def _managed(person_id: int) -> Person:
 
 
 @blueprint.get("/slips/<key>")
-@allow(*_MANAGERS)
+@allow(*MANAGERS)
 def show_slips(key: str) -> ResponseReturnValue:
-    found = slips.waiting(key)
+    found = sign_in_slips.waiting(key)
     if found is None:
         flash("Those slips are no longer shown. Tick the people and make new slips.", "notice")
         return redirect(url_for(".index", status="waiting"))
     if not found:
         return redirect(url_for(".index"))
-    only_here = THIS_MACHINE.answers_to(request.host)
+    good, void = accounts.check_slips(db(), found, now())
     return render_template(
-        "people/slips.html", slips=found, minutes=slips.KEPT_MINUTES, only_here=only_here
+        "people/slips.html",
+        slips=good,
+        void=void,
+        group=found[-1].person.group,
+        minutes=sign_in_slips.KEPT_MINUTES,
+        only_here=THIS_MACHINE.answers_to(request.host),
     )
-
-
-@blueprint.get("/roster.csv")
-@allow(*_MANAGERS)
-def download_roster() -> ResponseReturnValue:
-    everyone = (Details(one.username, one.name, one.roles, one.group) for one in people.find(db()))
-    return write_roster(everyone), {
-        "Content-Type": "text/csv; charset=utf-8",
-        "Content-Disposition": "attachment; filename=roster.csv",
-    }
-
-
-@blueprint.route("/import", methods=["GET", "POST"])
-@allow(*_MANAGERS, uploads=True)
-def import_roster() -> ResponseReturnValue:
-    confirm = ConfirmRosterForm()
-    if confirm.roster.data:
-        return _confirm(confirm, read_roster(BytesIO(confirm.roster.data.encode())))
-    form = RosterFileForm()
-    if form.validate_on_submit():
-        try:
-            return _preview(ConfirmRosterForm(formdata=None), read_roster(form.file.data.stream))
-        except SheetError as error:
-            add_error(form.file, str(error))
-    return _choose_file(form, [])
-
-
-def _confirm(form: ConfirmRosterForm, sheet: Roster) -> ResponseReturnValue:
-    def issue() -> list[Slip]:
-        done, made = roster.import_roster(db(), me(), sheet, now(), lookalikes=form.lookalikes.data)
-        flash(f"Imported: {done.summary}.")
-        return made
-
-    if form.validate_on_submit():
-        with form.showing_refusals():
-            return redirect(url_for(".show_slips", key=slips.issue_once(issue)), 303)
-    return _preview(form, sheet)
-
-
-def _preview(form: ConfirmRosterForm, sheet: Roster) -> ResponseReturnValue:
-    plan = roster.plan(db(), me(), sheet)
-    if plan.problems:
-        return _choose_file(RosterFileForm(formdata=None), plan.problems)
-    form.roster.data = write_roster(entry.details for entry in sheet.entries)
-    page = render_template("people/preview.html", form=form, plan=plan, ignored=sheet.ignored)
-    return page, form.status
-
-
-def _choose_file(form: RosterFileForm, problems: list[SheetError]) -> ResponseReturnValue:
-    page = render_template(
-        "people/import.html", form=form, problems=problems, MAX_PEOPLE=MAX_PEOPLE
-    )
-    return page, 422 if problems else form.status

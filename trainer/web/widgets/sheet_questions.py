@@ -1,0 +1,62 @@
+"""The form on which a person says what a file's headings and titles mean."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wtforms import Field, SelectChoice, SelectField
+
+from trainer.sheets import IGNORE, Answers, Column, Question, Questionnaire
+from trainer.sheets.columns import fault_in
+from trainer.sheets.questions import COLUMN
+from trainer.web.widgets.form import Form
+
+_OPEN = {"": "Choose…"}
+
+
+class QuestionsForm(Form):
+    """It has a select for each question, named by the question's id."""
+
+    questionnaire: Questionnaire
+    columns: Sequence[Column]
+
+    def validate(self, extra_validators: Any = None) -> bool:
+        if not super().validate(extra_validators):
+            return False
+        given = [field.data for one, field in self.selects() if one.topic == COLUMN]
+        if fault := fault_in(self.columns, given):
+            self.form_errors.append(fault)
+        return not fault
+
+    def selects(self) -> list[tuple[Question, Field]]:
+        return [(question, self[question.id]) for question in self.questionnaire.questions]
+
+    @property
+    def answers(self) -> Answers:
+        """Those that the person changed."""
+        return {one.id: field.data for one, field in self.selects() if field.data != one.answer}
+
+
+def questions_form(
+    questionnaire: Questionnaire,
+    columns: Sequence[Column],
+    other_choices: Mapping[str, Mapping[str, str]] | None = None,
+) -> QuestionsForm:
+    """The form for one file. `other_choices` has the labelled answers of each other topic."""
+    keys = {IGNORE: "Ignore"} | {column.key: _label(column.key) for column in columns}
+    choices = {COLUMN: keys, **(other_choices or {})}
+
+    def select(question: Question) -> SelectField:
+        present = {question.answer: _label(question.answer)} if question.answer else _OPEN
+        offered = choices[question.topic]
+        labels = offered if question.answer in offered else {**present, **offered}
+        options = [SelectChoice(value, label) for value, label in labels.items()]
+        return SelectField(question.text, choices=options, default=question.answer)
+
+    fields = {question.id: select(question) for question in questionnaire.questions}
+    about = {"questionnaire": questionnaire, "columns": columns}
+    form: QuestionsForm = type("FileQuestionsForm", (QuestionsForm,), fields | about)()
+    return form
+
+
+def _label(ours: str) -> str:
+    return ours.replace(" ", " and ").replace("_", " ").capitalize()
