@@ -4,8 +4,10 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import closing
+import threading
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from itertools import islice
 from unittest.mock import Mock
 
 import pytest
@@ -16,6 +18,28 @@ from trainer.cli import main
 
 SERVE = ["app.py", "serve", "--port", "0"]
 FLASK_RUN = ["-m", "flask", "--app", "app", "run", "--port", "0"]
+# The real server, with a page that says when it begins and works until its client leaves.
+WITH_AN_ENDLESS_PAGE = """
+import os, time
+from trainer.cli import main, serve
+from trainer.web.shell.access import public
+from trainer.web.shell.context import client_watch
+
+def endless():
+    os.write(2, b"began\\n")
+    while not client_watch()():
+        time.sleep(0.01)
+    os.write(2, b"stopped\\n")
+    return ""
+
+def create_app(*arguments, real=serve.create_app, **options):
+    app = real(*arguments, **options)
+    app.add_url_rule("/endless", view_func=public(endless))
+    return app
+
+serve.create_app = create_app
+main(["serve", "--port", "0"])
+"""
 
 
 @pytest.fixture
@@ -72,6 +96,21 @@ def test_a_server_keeps_out_another_and_restore_until_it_is_killed(start, tmp_pa
     process.kill()
     process.wait()
     assert run("restore", tmp_path / "copy.db").exit_code == 0
+
+
+def test_waiting_requests_hold_up_no_other_and_learn_when_their_clients_leave(start):
+    process, port = start(["-c", WITH_AN_ENDLESS_PAGE])
+    give_up = threading.Timer(60, process.kill)
+    give_up.start()
+    said = (line for line in process.stderr if line in ("began\n", "stopped\n"))
+    with ExitStack() as clients:
+        for _ in range(60):
+            client = clients.enter_context(closing(HTTPConnection("127.0.0.1", port)))
+            client.request("GET", "/endless")
+        assert list(islice(said, 60)) == ["began\n"] * 60
+        assert get(port, "/healthz").status == 200
+    assert list(islice(said, 60)) == ["stopped\n"] * 60
+    give_up.cancel()
 
 
 def test_behind_a_proxy(start):

@@ -1,4 +1,5 @@
 import json
+import time
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
@@ -6,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.site import PASSWORD
+from tests.support.trouble import read_only
 from trainer.cli import main
 from trainer.services.account import passwords
 from trainer.store import people, settings
@@ -68,6 +70,46 @@ def test_throttling_is_by_account_and_alike_for_a_name_that_nobody_has(site):
     assert tries("nobody") == real
     assert site.stranger().sign_in("ADA", PASSWORD).status == 429
     assert is_signed_in(site.signed_in(username="bo"))
+
+
+def test_the_wait_is_five_minutes_from_the_fifth_wrong_try(site, monkeypatch):
+    site.person("ada")
+    start, form = time.time(), site.stranger().get("/sign-in")
+
+    def status_at(seconds, password):
+        monkeypatch.setattr(time, "time", lambda: start + seconds)
+        return form.submit("Sign in", username="ada", password=password).status
+
+    assert [status_at(seconds, "wrong") for seconds in (0, 70, 140, 210, 280)] == [422] * 5
+    assert [status_at(280 + seconds, PASSWORD) for seconds in (25, 299, 301)] == [429, 429, 200]
+
+
+def test_the_right_password_is_no_wrong_try_when_nothing_can_be_written(site):
+    site.person("ada")
+    with read_only(site):
+        assert {site.stranger().sign_in("ada").status for _ in range(6)} == {503}
+    assert site.stranger().sign_in("ada").status == 200
+
+
+def test_a_try_whose_client_has_left_is_neither_checked_nor_counted(site):
+    site.person("ada")
+    visitor, gone = site.stranger(), {"waitress.client_disconnected": lambda: True}
+    form = {"csrf_token": visitor.token(), "username": "ada", "password": "wrong"}
+    for _ in range(5):
+        assert visitor.client.post("/sign-in", data=form, environ_overrides=gone).status_code == 400
+    assert visitor.sign_in("ada").status == 200
+
+
+def test_an_expired_code_is_called_expired_but_only_to_its_holder(site):
+    code = passwords.issue_code(site.db, site.person("ada"), site.now)
+    site.wait(days=14)
+    assert site.stranger().sign_in("ada", code).path == "/account/password"
+    site.wait(seconds=1)
+    for _ in range(6):
+        page = site.stranger().sign_in("ada", code)
+        assert (page.status, "code has expired. Ask a supervisor" in page.text) == (422, True)
+    assert not is_signed_in(page.visitor)
+    assert "password is wrong" in site.stranger().sign_in("ada", "2345-6789-ABCD").text
 
 
 def test_a_reset_on_the_command_line_ends_the_wait(site):

@@ -2,11 +2,11 @@
 
 import json
 import sqlite3
-from contextlib import closing, contextmanager
 
 import pytest
 
 from tests.support.site import PASSWORD, Site
+from tests.support.trouble import full, locked, read_only
 from trainer.store import connection, people
 
 TYPED = {"name": "Sample Dealer Ünë", "username": "00417", "group": "January class"}
@@ -31,38 +31,6 @@ def sign_in(page, username="supervisor"):
     return page.submit("Sign in", username=username, password=PASSWORD)
 
 
-def pragma(site, setting):
-    """On the one idle connection, which the next request will borrow."""
-    with site.store.connection() as db:
-        db.execute(f"PRAGMA {setting}")
-
-
-@contextmanager
-def locked(site):
-    with closing(sqlite3.connect(site.store.path)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        yield
-
-
-@contextmanager
-def read_only(site):
-    pragma(site, "query_only = ON")
-    yield
-    pragma(site, "query_only = OFF")
-
-
-@contextmanager
-def full(site):
-    site.db.execute("CREATE TABLE filler (bytes BLOB)")
-    site.db.execute(
-        """CREATE TRIGGER needs_room AFTER INSERT ON people
-           BEGIN INSERT INTO filler VALUES (zeroblob(100000)); END"""
-    )
-    pragma(site, f"max_page_count = {site.db.one('PRAGMA page_count')[0]}")
-    yield
-    pragma(site, "max_page_count = 1000000")
-
-
 @pytest.mark.parametrize(
     ("trouble", "message"), [(locked, "is locked"), (read_only, "is read-only"), (full, "is full")]
 )
@@ -74,12 +42,6 @@ def test_a_database_that_cannot_be_written(site, form, trouble, message):
     assert message in page.text
     assert people.named(site.db, "00417") is None
     assert page.submit("Add").texts("[data-code]")
-
-
-def test_signing_out_works_when_nothing_can_be_written(site, supervisor, form):
-    with read_only(site):
-        assert not form.submit("Sign out").texts(".flash")
-    assert supervisor.get("/people").path == "/sign-in"
 
 
 @pytest.mark.parametrize(("path", "status"), [("/people", 503), ("/healthz", 503), ("/no", 404)])

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, reset_tzpath
 
 from trainer.rules.games import GAMES, Game
 from trainer.store.connection import Db, to_json
+from trainer.store.tables import table
 
 # Zones then come from the tzdata package alone. The system's own files may be years older.
 reset_tzpath(())
@@ -19,15 +20,17 @@ class Group(Protocol):
 
 
 _Group = TypeVar("_Group", bound=Group)
+_settings = table("settings")
 
 
 def load(db: Db, group: type[_Group]) -> _Group:
-    row = db.one("SELECT value FROM settings WHERE key = ?", [group.KEY])
+    """The group as it was saved, or its defaults."""
+    row = _settings(db).first("key = ?", [group.KEY])
     return group(**json.loads(row["value"])) if row else group()
 
 
 def save(db: Db, group: Group) -> None:
-    db.execute("REPLACE INTO settings VALUES (?, ?)", [group.KEY, to_json(asdict(group))])
+    _settings(db).insert({"key": group.KEY, "value": to_json(asdict(group))}, replace=True)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class House:
 
     @property
     def games(self) -> list[Game]:
-        """Those that the house offers."""
+        """The games that the house offers."""
         return [game for game in GAMES.values() if game.id not in self.games_off]
 
     def gaming_day(self, moment: datetime) -> date:

@@ -2,22 +2,28 @@
 
 import io
 import os
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flask import Blueprint, Response, render_template, send_file
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import ClientDisconnected
 
 from trainer.services.backups import back_up
 from trainer.store import audit_log
 from trainer.store.audit_log import Area
 from trainer.store.people import Role
 from trainer.web.shell.access import allow
-from trainer.web.shell.context import db, house, me, now, site
+from trainer.web.shell.context import client_watch, db, house, me, now, site
+from trainer.web.widgets import downloads
 from trainer.web.widgets.form import Form
 
 blueprint = Blueprint("backups", __name__)
+
+# Each copy takes a whole core, and as much disk as the database.
+_copying = threading.Lock()
 
 
 class _FileForOneReading(io.FileIO):
@@ -47,10 +53,13 @@ def index() -> ResponseReturnValue:
 
 
 def _download() -> Response:
-    with ExitStack() as cleanup:
+    has_left = client_watch()
+    with downloads.counted(), _copying, ExitStack() as cleanup:
+        if has_left():
+            raise ClientDisconnected
         # Not in the data directory, whose disk being full is a reason to want a copy.
         path = Path(cleanup.enter_context(TemporaryDirectory(prefix="dealer-trainer-")), "copy.db")
-        back_up(db(), me(), path, now())
+        back_up(db(), me(), path, now(), unwanted=has_left)
         file = _FileForOneReading(path, cleanup.pop_all())
     name = f"dealer-trainer-{now().astimezone(house().zone):%Y-%m-%d-%H%M}.db"
     response = send_file(file, "application/vnd.sqlite3", as_attachment=True, download_name=name)

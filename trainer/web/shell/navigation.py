@@ -1,4 +1,4 @@
-"""The menu. An entry shows to whoever its page's own access rule admits."""
+"""The menu. A link shows to whoever its page's own access rule admits."""
 
 from typing import NamedTuple
 
@@ -61,17 +61,17 @@ def menu() -> dict[str, list[MenuItem]]:
     if person is None or not person.has_password:
         return {}
     sections = {
-        title: [entry for entry in entries if rule_for(entry.endpoint).admits(person)]
-        for title, entries in MENU.items()
+        title: [link for link in links if rule_for(link.endpoint).admits(person)]
+        for title, links in MENU.items()
     }
-    return {title: entries for title, entries in sections.items() if entries}
+    return {title: links for title, links in sections.items() if links}
 
 
-def current_entry() -> tuple[str, MenuItem | None]:
-    """The section and entry that the page at hand belongs under."""
+def current_link() -> tuple[str, MenuItem | None]:
+    """The menu's section and link that this page belongs under."""
     if request.endpoint == "progress.of" and can_open("reports.readiness"):
         return "Supervise", None
-    entries = [(title, entry) for title, section in MENU.items() for entry in section]
-    exact = (found for found in entries if found[1].endpoint == request.endpoint)
-    near = (found for found in entries if found[1].endpoint.startswith(f"{request.blueprint}."))
+    links = [(title, link) for title, section in MENU.items() for link in section]
+    exact = (found for found in links if found[1].endpoint == request.endpoint)
+    near = (found for found in links if found[1].endpoint.startswith(f"{request.blueprint}."))
     return next(exact, None) or next(near, ("Train", None))

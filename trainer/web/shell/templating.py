@@ -42,7 +42,7 @@ def install(app: Flask) -> None:
         SAMPLE_WARNING=SAMPLE_WARNING,
         can_open=navigation.can_open,
         clock_warning=clock_warning,
-        current_entry=navigation.current_entry,
+        current_link=navigation.current_link,
         cut=cut,
         house=house,
         menu=navigation.menu,
