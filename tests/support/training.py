@@ -1,5 +1,7 @@
 """Working through hands as a dealer would, with the rules engine as the answer key."""
 
+import csv
+import io
 from dataclasses import replace
 from random import Random
 
@@ -47,15 +49,15 @@ def version_of(site, game="heads-up"):
     return rule_versions.main_in_force(site.db, GAMES[game], site.now)
 
 
-def open_exam(site, dealer, game="heads-up", seed=1):
-    proctor, version = site.person("supervisor", "supervisor"), version_of(site, game)
+def open_exam(site, dealer, game="heads-up", seed=1, version=None):
+    proctor, version = site.person("supervisor", "supervisor"), version or version_of(site, game)
     return exams.open_exams(site.db, proctor, [dealer], version, site.now, Random(seed))[0]
 
 
-def sit(site, dealer, game="heads-up", *, slips=None, stop_after=None, seed=1):
+def sit(site, dealer, game="heads-up", *, slips=None, stop_after=None, seed=1, version=None):
     """An exam, answered rightly but for `slips`: the wager to overpay, by the hand's skill."""
     db, random, slips = site.db, Random(seed), slips or {}
-    exam_id = open_exam(site, dealer, game, seed)
+    exam_id = open_exam(site, dealer, game, seed, version)
     exams.begin(db, exam_id, site.now, random)
     for _ in range(get_exam(db, exam_id).hands if stop_after is None else stop_after):
         attempt = open_hand(db, dealer)
@@ -64,3 +66,9 @@ def sit(site, dealer, game="heads-up", *, slips=None, stop_after=None, seed=1):
             nets[f"1-{slips[attempt.target]}"] += 1_00
         exams.answer(db, exam_id, hands.quiz_for(db, attempt), nets, site.now, random)
     return get_exam(db, exam_id)
+
+
+def rows(visitor, url):
+    """A CSV download's rows, by their headings."""
+    with visitor.client.get(url) as response:
+        return list(csv.DictReader(io.StringIO(response.get_data().decode("utf-8-sig"))))

@@ -77,7 +77,9 @@ def test_it_is_only_for_those_chosen_until_newcomers_are_added(site, dealer, sup
 
 def test_a_person_can_be_named_in_the_link(site, dealer, supervisor):
     page = supervisor.get(f"/assignments/new?game=ultimate&person={dealer.person.id}")
-    assert page.submit("Assign", drill="table").texts("tbody th, tr th[scope]") == ["Sample dealer"]
+    assert page.submit("Assign", drill="table").texts("tbody th, tr th[scope]") == [
+        "Sample dealer dealer"
+    ]
     dealer.get("/").submit("Start")
     round = open_hand(site.db, dealer.person).round
     assert (round.game.id, len(round.seats)) == ("ultimate", 3)

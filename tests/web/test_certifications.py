@@ -148,14 +148,15 @@ def test_dates_that_cannot_be_right_are_refused(dealer, supervisor, change, mess
     assert message in page.text
 
 
-def test_withdrawing_keeps_the_record_and_says_if_another_still_holds(site, dealer, supervisor):
+def test_withdrawing_keeps_the_record_and_says_if_a_later_one_holds(site, dealer, supervisor):
     sign(supervisor, dealer)
     sign(supervisor, dealer, expires_on="2033-01-01")
-    page = supervisor.get("/certifications/2")
+    page = supervisor.get("/certifications/1")
     assert "Say why" in page.submit("Withdraw").text
     page = page.submit("Withdraw", reason="Wrong date")
-    assert "Another for this game still holds" in page.text
+    assert "A later one for this game still holds" in page.text
+    assert renewal(site, dealer) is None
     page.submit("Withdraw", reason="Moved to the cage")
-    assert statuses(site.db, [dealer.id], site.now) == {}
+    assert "Moved to the cage" in renewal(site, dealer)
     assert "Moved to the cage" in audit_log.find(site.db, 1)[0].change
     assert "Wrong date" in site.signed_in("dealer").get("/progress").text

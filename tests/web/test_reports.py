@@ -1,6 +1,5 @@
 """Progress, readiness and the class, on hands whose results the tests choose."""
 
-import csv
 import io
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from openpyxl import load_workbook
 
 from tests.support.oracle import answer, right_answers
 from tests.support.practice import choose, enter
-from tests.support.training import sit
+from tests.support.training import rows, sit
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_for
 from trainer.rules.games import GAMES
@@ -37,11 +36,6 @@ def play(site, page, *hands):
         page = answer(page, right=seconds > 0)
         page = page.submit("Next hand") if "Next hand" in page.text else page
     return page
-
-
-def rows(visitor, url):
-    with visitor.client.get(url) as response:
-        return list(csv.DictReader(io.StringIO(response.get_data().decode("utf-8-sig"))))
 
 
 def test_pace_is_a_median_that_leaves_out_interrupted_hands(site, dealer):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules import RefusedError
@@ -27,13 +28,18 @@ _LAST_MOMENT = time(23, 59, 59, 999_000)
 
 class Status(NamedTuple):
     certification: Certification
-    renewal: str | None
-    """Why it has to be renewed, as a sentence. None while it holds."""
+    renewal: str | None = None
+    """Why it no longer holds, as a sentence. None while it does, or if it was only replaced."""
+    until: datetime | None = None
+    """When it expires or expired. None if something else has ended it sooner."""
     replaced: bool = False
 
 
 def statuses(db: Db, person_ids: Iterable[int], now: datetime) -> dict[tuple[int, str], Status]:
-    """The latest certification that is not withdrawn, by person's id and game's."""
+    """The status of each person's last certification in each game, by person's id and game's id.
+
+    The last one alone decides, so withdrawing it does not bring an earlier one back.
+    """
     zone = settings.load(db, House).zone
 
     @cache
@@ -41,27 +47,39 @@ def statuses(db: Db, person_ids: Iterable[int], now: datetime) -> dict[tuple[int
         then = [rule_versions.get(db, one) for one in in_force]
         return _payouts_changed(db, rule_versions.get(db, version_id), then, now)
 
-    def renewal(one: Certification) -> str | None:
+    def status(one: Certification) -> Status:
+        if one.withdrawal:
+            return Status(one, _why_withdrawn(one, zone))
         if now > one.expires_at:
-            last_day = one.expires_at.astimezone(zone)
-            return f"The certification expired on {last_day.day} {last_day:%b %Y}."
+            last_day = _day(one.expires_at, zone)
+            return Status(one, f"The certification expired on {last_day}.", one.expires_at)
         if changed(one.version_id, one.in_force):
-            return "The payouts have changed since the certification was signed."
-        return None
+            return Status(one, "The payouts have changed since the certification was signed.")
+        return Status(one, until=one.expires_at)
 
-    return {
-        (one.person_id, one.game): Status(one, renewal(one))
-        for one in certifications.standing(db, person_ids)
-    }
+    return {(one.person_id, one.game): status(one) for one in certifications.latest(db, person_ids)}
 
 
 def history(db: Db, person_id: int, now: datetime) -> list[Status]:
-    """Every one that was signed, the latest first, with those replaced or withdrawn."""
-    standing = {one.certification.id: one for one in statuses(db, [person_id], now).values()}
+    """The status of every certification that a person has had, latest first."""
+    zone = settings.load(db, House).zone
+    last = {one.certification.id: one for one in statuses(db, [person_id], now).values()}
     return [
-        standing.get(one.id) or Status(one, None, replaced=not one.withdrawal)
+        last.get(one.id) or Status(one, _why_withdrawn(one, zone), replaced=True)
         for one in certifications.of_person(db, person_id)
     ]
+
+
+def _why_withdrawn(one: Certification, zone: ZoneInfo) -> str | None:
+    if not one.withdrawal:
+        return None
+    by, reason, at = one.withdrawal
+    return f"The certification was withdrawn by {by} on {_day(at, zone)}: “{reason}”"
+
+
+def _day(moment: datetime, zone: ZoneInfo) -> str:
+    local = moment.astimezone(zone)
+    return f"{local.day} {local:%b %Y}"
 
 
 def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Exam]:
@@ -69,13 +87,29 @@ def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Exa
     used = certifications.exams_used(db)
     return [
         exam
-        for exam in sorted(exams.latest_results(db, person_ids).values(), key=lambda s: s.id)
-        if exam.id not in used and _is_evidence(db, exam, _successor(db, exam.version_id, now), now)
+        for exam in sorted(exams.latest_results(db, person_ids).values(), key=lambda one: one.id)
+        if exam.passed and exam.id not in used and not why_stale(db, exam, now)
     ]
 
 
-def _successor(db: Db, version_id: int, now: datetime) -> Version:
-    """What now governs the tables that a version did. A retired set's go over to the main one."""
+def why_stale(db: Db, passed: Exam, now: datetime, under: Version | None = None) -> str | None:
+    """Why a pass is no evidence under these rules, by default its own tables', or None if it is."""
+    if now - passed.opened_at > USUAL_TERM:
+        return "That exam is over a year old."
+    under = under or successor(db, passed.version_id, now)
+    if payouts_differ(rule_versions.get(db, passed.version_id).rules, under.rules):
+        return "The payouts have changed since that exam."
+    return None
+
+
+def exam_evidence(db: Db, person_id: int, version: Version, now: datetime) -> Exam | None:
+    """The person's last exam in this game, if it is a pass of the past year on these payouts."""
+    last = exams.latest_results(db, [person_id]).get((person_id, version.rules.game.id))
+    return last if last and last.passed and not why_stale(db, last, now, version) else None
+
+
+def successor(db: Db, version_id: int, now: datetime) -> Version:
+    """The version in force in the same rule set, or in the game's main set if that is retired."""
     old = rule_versions.get(db, version_id)
     current = rule_versions.in_force(db, old.rule_set_id, now)
     return current or rule_versions.main_in_force(db, old.rules.game, now)
@@ -86,33 +120,19 @@ def _payouts_changed(db: Db, signed: Version, then: Sequence[Version], now: date
     before = {version.rule_set_id: version for version in then}
     current = rule_versions.all_in_force(db, signed.rules.game, now)
     pairs = [(before.get(version.rule_set_id, signed), version) for version in current]
-    pairs.append((signed, _successor(db, signed.id, now)))
+    pairs.append((signed, successor(db, signed.id, now)))
     return any(payouts_differ(old.rules, new.rules) for old, new in pairs)
 
 
-def exam_evidence(db: Db, person_id: int, version: Version, now: datetime) -> Exam | None:
-    """The person's last exam of this game, if it is a pass of the past year on these payouts."""
-    last = exams.latest_results(db, [person_id]).get((person_id, version.rules.game.id))
-    return last if last and _is_evidence(db, last, version, now) else None
-
-
-def _is_evidence(db: Db, exam: Exam, version: Version, now: datetime) -> bool:
-    return (
-        exam.passed
-        and now - exam.opened_at <= USUAL_TERM
-        and not payouts_differ(rule_versions.get(db, exam.version_id).rules, version.rules)
-    )
-
-
 def obstacle(signer: Person, person: Person, version: Version) -> str | None:
-    """Why this certification cannot be signed at all, if it cannot."""
+    """Why this certification cannot be signed at all, or None if it can."""
     rules = version.rules
     if not signer.holds(Role.SUPERVISOR):
         return "Only a supervisor signs a certification."
     if signer.id == person.id:
         return "Nobody signs their own certification. Ask another supervisor."
     if not (person.active and person.holds(Role.DEALER)):
-        return f"{person.name} is not an active dealer."
+        return f"{person.name} ({person.username}) is not an active dealer."
     if rules.sample_tables:
         names = listed(rules.game.tables[key].name for key in rules.sample_tables)
         return (
@@ -133,7 +153,7 @@ def sign(
     note: str = "",
     now: datetime,
 ) -> int:
-    """Certify a dealer under a version in force. It holds to the end of `expires_on`."""
+    """Certify a dealer to the end of `expires_on`, and return the certification's id."""
     game = version.rules.game
     with db.writing():
         house = settings.load(db, House)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -10,11 +11,13 @@ from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt, Plan
 from trainer.drills.questions import Value
 from trainer.rules import RefusedError
+from trainer.rules.games import GAMES
 from trainer.services import attempts as scoring
 from trainer.services.attempts import Quiz
 from trainer.services.settings import require_offered
-from trainer.store import attempts, exams, rule_versions, runs, settings
+from trainer.store import attempts, audit_log, certifications, exams, rule_versions, runs, settings
 from trainer.store.attempts import Attempt, Mode
+from trainer.store.audit_log import Area
 from trainer.store.connection import Db
 from trainer.store.exams import Ending, Exam, ExamSettings, Marks
 from trainer.store.people import Person, Role
@@ -39,20 +42,26 @@ def terms_for(db: Db, game_id: str) -> Terms:
 
 
 def obstacle(db: Db, proctor: Person, person: Person, game_id: str, now: datetime) -> str | None:
-    """Why no exam can be opened for this person, if none can."""
+    """Why no exam can be opened for this person, or None if one can."""
     if person.id == proctor.id:
         return "Nobody proctors their own exam."
     if not (person.active and person.holds(Role.DEALER)):
         return "Not an active dealer."
     if exams.open_for(db, person.id):
         return "An exam is open already."
-    terms, failed = terms_for(db, game_id), []
+    return why_no_retake(db, person.id, game_id, now)
+
+
+def why_no_retake(db: Db, person_id: int, game_id: str, now: datetime) -> str | None:
+    """A sentence that says when the next retake comes, or None if the person has one left."""
+    terms = terms_for(db, game_id)
     window = timedelta(days=terms.retake_days)
-    for exam in exams.results_of(db, person.id):
-        if exam.game == game_id:
-            if exam.passed or now - exam.opened_at >= window:
-                break
-            failed.append(exam)
+    recent = (
+        exam
+        for exam in exams.taken_by(db, person_id)
+        if exam.counts and exam.game == game_id and now - window < exam.opened_at <= now
+    )
+    failed = list(takewhile(lambda exam: not exam.passed, recent))
     if len(failed) <= terms.retakes:
         return None
     free = (failed[terms.retakes].opened_at + window).astimezone(settings.load(db, House).zone)
@@ -67,12 +76,12 @@ def open_exams(
     now: datetime,
     random: Random,
 ) -> list[int]:
-    """Open one for each dealer, or none at all. Each keeps this version and the present terms."""
+    """Open an exam for every dealer or for none, under today's terms, and return their ids."""
     game = version.rules.game
     if not proctor.holds(Role.SUPERVISOR):
         raise RefusedError("Only a supervisor opens an exam.")
     if not dealers:
-        raise RefusedError("Choose who is to sit the exam.", field="people")
+        raise RefusedError("Choose who is to take the exam.", field="people")
     with db.writing():
         end_overdue(db, now)
         require_offered(db, game.id)
@@ -83,7 +92,7 @@ def open_exams(
                 opened.append(had.id)
                 continue
             if why := obstacle(db, proctor, dealer, game.id, now):
-                raise RefusedError(f"{dealer.name}: {why}", field="people")
+                raise RefusedError(f"{dealer.name} ({dealer.username}): {why}", field="people")
             paper, begin_by = set_paper(version.rules, terms.hands, random), now + BEGIN_WITHIN
             opened.append(
                 exams.add(db, dealer.id, proctor.id, version, terms, paper, now, begin_by)
@@ -103,7 +112,7 @@ def begin(db: Db, exam_id: int, now: datetime, random: Random) -> None:
 
 
 def dealt(db: Db, exam: Exam) -> list[Attempt]:
-    """Its hands so far. While it is under way, the last is the one to answer."""
+    """The exam's hands so far. While it is under way, the last is the one to answer."""
     return attempts.of_run(db, exam.run_id) if exam.run_id else []
 
 
@@ -141,6 +150,28 @@ def end_early(db: Db, exam_id: int, ending: Ending, now: datetime) -> None:
         _end(db, exam, ending, now)
 
 
+def void(db: Db, supervisor: Person, exam_id: int, reason: str, now: datetime) -> None:
+    """Make a begun exam count for nothing, and stop it if it is under way."""
+    with db.writing():
+        exam = _as_of(db, exam_id, now)
+        if exam.void:
+            return
+        if supervisor.id == exam.person_id or not supervisor.holds(Role.SUPERVISOR):
+            raise RefusedError("Only a supervisor voids an exam, and never their own.")
+        if not exam.began_at:
+            raise RefusedError("This exam was not begun, so it does not count anyway.")
+        for one in certifications.of_person(db, exam.person_id):
+            if one.exam_id == exam.id and not one.withdrawal:
+                raise RefusedError(f"Certification {one.id} rests on this exam. Withdraw it first.")
+        if not reason:
+            raise RefusedError("Say why it is void.", field="reason")
+        if exam.under_way:
+            _end(db, exam, Ending.STOPPED, now)
+        exams.void(db, exam.id, supervisor.id, reason, now)
+        change = f"Voided exam {exam.id} of {exam.username} in {GAMES[exam.game].name}: {reason}"
+        audit_log.record(db, supervisor, Area.CERTIFICATIONS, change, now)
+
+
 def end_overdue(db: Db, now: datetime) -> None:
     """End each exam whose time has run out, as of the moment at which it did."""
     if any(now >= exam.deadline for exam in exams.all_open(db)):
@@ -150,6 +181,7 @@ def end_overdue(db: Db, now: datetime) -> None:
 
 
 def marked_paper(db: Db, exam: Exam) -> list[Line]:
+    """A line for every hand of the paper, answered or not."""
     rules = rule_versions.get(db, exam.version_id).rules
     answered = [attempt for attempt in dealt(db, exam) if attempt.score]
     lines = []

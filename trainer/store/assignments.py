@@ -9,10 +9,14 @@ from typing import NamedTuple
 
 from trainer.drills.plans import Plan
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+from trainer.store.tables import table
+
+_assignments = table("assignments")
+_assignees = table("assignees")
 
 _LARGEST = 1 << 62
-_ASSIGNMENTS = """SELECT assignments.*, people.name AS author_name
-                  FROM assignments JOIN people ON people.id = author_id"""
+_WITH_AUTHORS = """SELECT assignments.*, people.name AS author_name
+                   FROM assignments JOIN people ON people.id = author_id"""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,18 +59,16 @@ def add(
         "group_name": group,
         "created_at": to_ms(now),
     }
-    return db.add("assignments", row)
+    return _assignments(db).add(row)
 
 
 def add_people(db: Db, assignment_id: int, person_ids: Iterable[int]) -> None:
-    rows = [(assignment_id, person_id) for person_id in person_ids]
-    db.conn.executemany("INSERT OR IGNORE INTO assignees VALUES (?, ?)", rows)
+    rows = [{"assignment_id": assignment_id, "person_id": id} for id in person_ids]
+    _assignees(db).insert_all(rows, ignore=True)
 
 
 def set_due(db: Db, assignment_id: int, due_on: date) -> None:
-    db.execute(
-        "UPDATE assignments SET due_on = ? WHERE id = ?", [due_on.isoformat(), assignment_id]
-    )
+    _assignments(db).update(assignment_id, {"due_on": due_on.isoformat()})
 
 
 def withdraw(db: Db, assignment_id: int, now: datetime) -> None:
@@ -77,18 +79,18 @@ def withdraw(db: Db, assignment_id: int, now: datetime) -> None:
 
 
 def get(db: Db, assignment_id: int) -> Assignment | None:
-    row = db.one(f"{_ASSIGNMENTS} WHERE assignments.id = ?", [assignment_id])
+    row = db.one(f"{_WITH_AUTHORS} WHERE assignments.id = ?", [assignment_id])
     return _from_row(row) if row else None
 
 
 def is_withdrawn(db: Db, assignment_id: int) -> bool:
-    return bool(db.one("SELECT 1 FROM assignments WHERE id = ? AND withdrawn_at", [assignment_id]))
+    return bool(_assignments(db).first("id = ? AND withdrawn_at", [assignment_id]))
 
 
 def latest(db: Db, limit: int, offset: int = 0, *, before: int | None = None) -> list[Assignment]:
-    """The last set first. `before` is an assignment's id."""
+    """Assignments, newest first. `before` is an assignment's id."""
     rows = db.all(
-        f"""{_ASSIGNMENTS} WHERE assignments.id < coalesce(?, 1 << 62)
+        f"""{_WITH_AUTHORS} WHERE assignments.id < coalesce(?, 1 << 62)
             ORDER BY assignments.id DESC LIMIT ? OFFSET ?""",
         [before, limit, offset],
     )
@@ -96,9 +98,9 @@ def latest(db: Db, limit: int, offset: int = 0, *, before: int | None = None) ->
 
 
 def of_person(db: Db, person_id: int) -> list[Assignment]:
-    """The last set first."""
+    """A person's assignments, newest first."""
     rows = db.all(
-        f"""{_ASSIGNMENTS} JOIN assignees ON assignment_id = assignments.id
+        f"""{_WITH_AUTHORS} JOIN assignees ON assignment_id = assignments.id
             WHERE person_id = ? ORDER BY assignments.id DESC""",
         [person_id],
     )

@@ -10,8 +10,12 @@ from typing import NamedTuple
 from trainer.store.connection import Db, from_ms, to_json, to_ms
 from trainer.store.people import Person
 from trainer.store.rule_versions import Version
+from trainer.store.tables import table
 
-_CERTIFICATIONS = """
+_certifications = table("certifications")
+_withdrawals = table("certification_withdrawals")
+
+_WITH_NAMES = """
     SELECT certifications.*, dealer.name, dealer.username, dealer.group_name,
            author.name AS withdrawn_by, reason, withdrawn_at
     FROM certifications JOIN people AS dealer ON dealer.id = person_id
@@ -74,7 +78,7 @@ def add(
         "signed_at": to_ms(now),
         "expires_at": to_ms(expires_at),
     }
-    return db.add("certifications", row)
+    return _certifications(db).add(row)
 
 
 def withdraw(db: Db, certification_id: int, author: Person, reason: str, now: datetime) -> None:
@@ -84,7 +88,7 @@ def withdraw(db: Db, certification_id: int, author: Person, reason: str, now: da
         "reason": reason,
         "withdrawn_at": to_ms(now),
     }
-    db.add("certification_withdrawals", row)
+    _withdrawals(db).insert(row)
 
 
 def get(db: Db, certification_id: int) -> Certification | None:
@@ -92,26 +96,25 @@ def get(db: Db, certification_id: int) -> Certification | None:
 
 
 def of_person(db: Db, person_id: int) -> list[Certification]:
-    """All that were ever signed, the latest first."""
+    """All of a person's certifications, latest first."""
     return _where(db, "person_id = ? ORDER BY certifications.id DESC", person_id)
 
 
-def standing(db: Db, person_ids: Iterable[int]) -> list[Certification]:
-    """For each of these people and each game, the latest that is not withdrawn."""
-    latest = """SELECT max(id) FROM certifications
-                WHERE person_id IN (SELECT value FROM json_each(?))
-                  AND id NOT IN (SELECT certification_id FROM certification_withdrawals)
-                GROUP BY person_id, game"""
-    return _where(db, f"certifications.id IN ({latest})", to_json(list(person_ids)))
+def latest(db: Db, person_ids: Iterable[int]) -> list[Certification]:
+    """Each person's last certification in each game, withdrawn or not."""
+    last = """SELECT max(id) FROM certifications
+              WHERE person_id IN (SELECT value FROM json_each(?)) GROUP BY person_id, game"""
+    return _where(db, f"certifications.id IN ({last})", to_json(list(person_ids)))
 
 
 def exams_used(db: Db) -> set[int]:
     """The ids of the exams that some certification rests on."""
-    return {id for (id,) in db.all("SELECT sitting_id FROM certifications WHERE sitting_id")}
+    rows = _certifications(db).rows_where("sitting_id", select="sitting_id")
+    return {row["sitting_id"] for row in rows}
 
 
 def _where(db: Db, condition: str, *values: object) -> list[Certification]:
-    return list(map(_from_row, db.all(f"{_CERTIFICATIONS} WHERE {condition}", values)))
+    return list(map(_from_row, db.all(f"{_WITH_NAMES} WHERE {condition}", values)))
 
 
 def _from_row(row: sqlite3.Row) -> Certification:

@@ -1,4 +1,4 @@
-"""Exams: opened by a proctor, begun by the dealer, and ended once."""
+"""Exams: opened by a proctor, begun by the dealer, ended once, and perhaps voided."""
 
 import json
 import math
@@ -12,11 +12,22 @@ from typing import ClassVar, NamedTuple
 from trainer.drills.exams import Paper, Terms
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.rule_versions import Version
+from trainer.store.tables import table
 
-_SITTINGS = """SELECT sittings.*, dealer.name, dealer.username, dealer.group_name,
-                      proctor.name AS proctor_name
-               FROM sittings JOIN people AS dealer ON dealer.id = person_id
-                             JOIN people AS proctor ON proctor.id = proctor_id"""
+_exams = table("sittings")
+_voids = table("exam_voids")
+_extra_time = table("extra_time")
+
+_WITH_NAMES = """
+    SELECT sittings.*, dealer.name, dealer.username, dealer.group_name,
+           proctor.name AS proctor_name, author.name AS voided_by, reason, voided_at
+    FROM sittings JOIN people AS dealer ON dealer.id = person_id
+                  JOIN people AS proctor ON proctor.id = proctor_id
+    LEFT JOIN exam_voids ON exam_id = sittings.id
+    LEFT JOIN people AS author ON author.id = author_id"""
+
+COUNTS = "began_at AND ended_at AND sittings.id NOT IN (SELECT exam_id FROM exam_voids)"
+"""`Exam.counts`, as SQL."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,12 @@ class Marks(NamedTuple):
     passed: bool = False
 
 
+class Void(NamedTuple):
+    by: str
+    reason: str
+    at: datetime
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Exam:
     id: int
@@ -72,6 +89,7 @@ class Exam:
     right: int
     critical_misses: int
     passed: bool
+    void: Void | None
 
     @property
     def hands(self) -> int:
@@ -79,7 +97,7 @@ class Exam:
 
     @property
     def minutes_allowed(self) -> int:
-        """With any extra time, which is rounded up."""
+        """The time limit with any extra time, rounded up."""
         return math.ceil(self.terms.minutes * (100 + self.extra_percent) / 100)
 
     @property
@@ -89,6 +107,21 @@ class Exam:
     @property
     def under_way(self) -> bool:
         return self.began_at is not None and self.ended_at is None
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is a pass or a fail: it was begun, has ended and is not void."""
+        return bool(self.began_at and self.ended_at and not self.void)
+
+    @property
+    def score(self) -> str:
+        """The marks in words, with whatever else decided the result."""
+        said = [f"{self.right} of {self.hands}"]
+        if self.ending is not Ending.FINISHED:
+            said.append(str(self.ending))
+        if self.terms.no_critical_miss and (misses := self.critical_misses):
+            said.append(f"{misses} critical miss{'es' * (misses > 1)} (qualifier or bad beat)")
+        return ", ".join(said)
 
 
 def add(
@@ -112,23 +145,30 @@ def add(
         "opened_at": to_ms(now),
         "deadline": to_ms(begin_by),
     }
-    return db.add("sittings", row)
+    return _exams(db).add(row)
 
 
 def begin(db: Db, exam: Exam, run_id: int, now: datetime) -> None:
     deadline = now + timedelta(minutes=exam.minutes_allowed)
-    db.execute(
-        "UPDATE sittings SET run_id = ?, began_at = ?, deadline = ? WHERE id = ?",
-        [run_id, to_ms(now), to_ms(deadline), exam.id],
-    )
+    row = {"run_id": run_id, "began_at": to_ms(now), "deadline": to_ms(deadline)}
+    _exams(db).update(exam.id, row)
 
 
 def end(db: Db, exam_id: int, ending: Ending, marks: Marks, at: datetime) -> None:
-    db.execute(
-        """UPDATE sittings SET ended_at = ?, ending = ?, answered = ?, correct = ?,
-           critical_misses = ?, passed = ? WHERE id = ?""",
-        [to_ms(at), ending, *marks, exam_id],
-    )
+    row = {
+        "ended_at": to_ms(at),
+        "ending": ending,
+        "answered": marks.answered,
+        "correct": marks.right,
+        "critical_misses": marks.critical_misses,
+        "passed": marks.passed,
+    }
+    _exams(db).update(exam_id, row)
+
+
+def void(db: Db, exam_id: int, author_id: int, reason: str, now: datetime) -> None:
+    row = {"exam_id": exam_id, "author_id": author_id, "reason": reason, "voided_at": to_ms(now)}
+    _voids(db).insert(row)
 
 
 def get(db: Db, exam_id: int) -> Exam | None:
@@ -136,7 +176,7 @@ def get(db: Db, exam_id: int) -> Exam | None:
 
 
 def open_for(db: Db, person_id: int) -> Exam | None:
-    """The one that is waiting for this person or under way."""
+    """The person's exam that is waiting or under way, or None."""
     return next(iter(_where(db, "person_id = ? AND ended_at IS NULL", person_id)), None)
 
 
@@ -158,15 +198,15 @@ def watch(db: Db, person_id: int, now: datetime) -> tuple[int | None, bool]:
     return exam_id, bool(overdue)
 
 
-def results_of(db: Db, person_id: int) -> list[Exam]:
-    """Those that were begun and have ended, the latest first."""
+def taken_by(db: Db, person_id: int) -> list[Exam]:
+    """The person's exams that were begun and have ended, void ones too, latest first."""
     return _where(db, "person_id = ? AND began_at AND ended_at ORDER BY 1 DESC", person_id)
 
 
 def latest_results(db: Db, person_ids: Iterable[int]) -> dict[tuple[int, str], Exam]:
-    """The last exam that was begun and has ended, by person's id and game's."""
-    latest = """SELECT max(id) FROM sittings
-                WHERE person_id IN (SELECT value FROM json_each(?)) AND began_at AND ended_at
+    """Each person's last exam that counts in each game, by person's id and game's id."""
+    latest = f"""SELECT max(id) FROM sittings
+                WHERE person_id IN (SELECT value FROM json_each(?)) AND {COUNTS}
                 GROUP BY person_id, game"""
     found = _where(db, f"sittings.id IN ({latest})", to_json(list(person_ids)))
     return {(exam.person_id, exam.game): exam for exam in found}
@@ -181,7 +221,7 @@ def ended(
     group: str | None = None,
     before: int | None = None,
 ) -> list[Exam]:
-    """The latest first, those never begun included. `before` is an exam's id."""
+    """Ended exams, begun or not, latest first. `before` is an exam's id."""
     return _where(
         db,
         """ended_at AND sittings.id < coalesce(?, 1 << 62) AND game = coalesce(?, game)
@@ -196,21 +236,24 @@ def ended(
 
 
 def extra_time(db: Db) -> dict[int, int]:
-    """The per cent that is added to the time limit, by person's id."""
-    return {row["person_id"]: row["percent"] for row in db.all("SELECT * FROM extra_time")}
+    """The percent that is added to the time limit, by person's id."""
+    return {row["person_id"]: row["percent"] for row in _extra_time(db).rows}
 
 
 def set_extra_time(db: Db, person_id: int, percent: int) -> None:
-    db.execute("DELETE FROM extra_time WHERE person_id = ?", [person_id])
+    _extra_time(db).delete_where("person_id = ?", [person_id])
     if percent:
-        db.add("extra_time", {"person_id": person_id, "percent": percent})
+        _extra_time(db).insert({"person_id": person_id, "percent": percent})
 
 
 def _where(db: Db, condition: str, *values: object) -> list[Exam]:
-    return list(map(_from_row, db.all(f"{_SITTINGS} WHERE {condition}", values)))
+    return list(map(_from_row, db.all(f"{_WITH_NAMES} WHERE {condition}", values)))
 
 
 def _from_row(row: sqlite3.Row) -> Exam:
+    void = None
+    if row["voided_at"] is not None:
+        void = Void(row["voided_by"], row["reason"], from_ms(row["voided_at"]))
     return Exam(
         id=row["id"],
         person_id=row["person_id"],
@@ -233,5 +276,6 @@ def _from_row(row: sqlite3.Row) -> Exam:
         answered=row["answered"],
         right=row["correct"],
         critical_misses=row["critical_misses"],
-        passed=bool(row["passed"]),
+        passed=bool(row["passed"]) and not void,
+        void=void,
     )

@@ -1,24 +1,37 @@
 """The queries behind the reports. Each seeks by person and time, so old history costs nothing."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from trainer.drills.ladder import Drill
-from trainer.store import attempts
+from trainer.store import attempts, exams
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db, to_json, to_ms
 
 _BATCH = 500
 _SETTLES = f"drill IN ({', '.join(repr(drill.value) for drill in Drill if drill.settles)})"
 # No mark shows before its exam ends: a supervisor's screen may be in the dealer's view.
-_BEING_SAT = """(SELECT hand.id FROM sittings CROSS JOIN attempts AS hand USING (run_id)
-                 WHERE sittings.ended_at IS NULL)"""
+_UNDER_WAY = """SELECT hand.id FROM sittings CROSS JOIN attempts AS hand USING (run_id)
+                WHERE sittings.ended_at IS NULL"""
+_UNSCORED = f"""{_UNDER_WAY} UNION ALL
+                SELECT hand.id FROM exam_voids CROSS JOIN sittings ON sittings.id = exam_id
+                CROSS JOIN attempts AS hand USING (run_id)"""
 _IN_SCOPE = f"""mode = :mode AND answered_at >= :start AND answered_at < :end
                 AND (:game IS NULL OR +game = :game)
-                AND (:mode != 'exam' OR id NOT IN {_BEING_SAT})"""
+                AND (:mode != 'exam' OR id NOT IN ({_UNSCORED}))"""
+# A person's scored hands. Each that an exam left unanswered is a miss at the exam's end.
+_HANDS = f"""
+    SELECT answered_at, game, drill, correct, ms, interrupted, overpaid, underpaid, causes
+    FROM attempts WHERE person_id = :person AND {_IN_SCOPE}
+    UNION ALL
+    SELECT ended_at, game, '{Drill.SETTLE}', 0, NULL, 0, 0, 0, ''
+    FROM sittings, json_each(paper) AS hand
+    WHERE :mode = 'exam' AND person_id = :person AND {exams.COUNTS} AND hand.key >= answered
+      AND ended_at >= :start AND ended_at < :end AND game = coalesce(:game, game)"""
 # A table's time cannot be set beside one seat's, so pace is that of the one-seat drill alone.
 _PACE = f"iif(interrupted OR drill != '{Drill.SETTLE}', NULL, ms)"
 
@@ -37,12 +50,23 @@ class Scope:
         return {"mode": self.mode, "game": self.game, **span, **more}
 
 
+class AttemptFilter(NamedTuple):
+    """Which attempts a download holds. None matches anything, and `end` is not included."""
+
+    person_id: int | None = None
+    group: str | None = None
+    game: str | None = None
+    mode: Mode | None = None
+    start: datetime | None = None
+    end: datetime | None = None
+
+
 def hands_of(db: Db, person_id: int, scope: Scope) -> list[sqlite3.Row]:
     """A row for each hand, oldest first."""
     return db.all(
         f"""SELECT answered_at, game, drill, correct, iif(interrupted, NULL, ms), overpaid,
                    underpaid, causes
-            FROM attempts WHERE person_id = :person AND {_IN_SCOPE} ORDER BY answered_at""",
+            FROM ({_HANDS}) ORDER BY answered_at""",
         scope.parameters(person=person_id),
     )
 
@@ -58,11 +82,11 @@ def wagers_of(db: Db, person_id: int, scope: Scope) -> list[sqlite3.Row]:
 
 
 def totals_of(db: Db, person_id: int, scope: Scope) -> sqlite3.Row:
-    """Settled hands, those right, their times, overpaid, underpaid, and the last one's time."""
+    """One row: hands settled, those right, their times, overpaid, underpaid and the last time."""
     (row,) = db.all(
         f"""SELECT count(*), coalesce(sum(correct), 0), group_concat({_PACE}),
                    coalesce(sum(overpaid), 0), coalesce(sum(underpaid), 0), max(answered_at)
-            FROM attempts WHERE person_id = :person AND {_IN_SCOPE} AND {_SETTLES}""",
+            FROM ({_HANDS}) WHERE {_SETTLES}""",
         scope.parameters(person=person_id),
     )
     return row
@@ -78,7 +102,7 @@ def skill_counts(
              AND person_id IN (SELECT value FROM json_each(:people))
              AND skill IN (SELECT value FROM json_each(:skills))
              AND answered_at >= :start AND answered_at < :end
-             AND (:mode != 'exam' OR attempt_id NOT IN {_BEING_SAT})
+             AND (:mode != 'exam' OR attempt_id NOT IN ({_UNSCORED}))
            GROUP BY person_id, skill""",
         scope.parameters(people=to_json(list(person_ids)), skills=to_json(list(skills))),
     )
@@ -87,7 +111,7 @@ def skill_counts(
 def last_hands(
     db: Db, person_id: int, game: str, count: int, version_ids: Sequence[int]
 ) -> tuple[int, int, int]:
-    """Of the last `count` settled in practice: under these versions, right among them, others."""
+    """Counts of the last settled practice hands: under these versions, of those right, the rest."""
     ((hands, right, others),) = db.all(
         f"""SELECT total(counts), total(counts AND correct), total(NOT counts) FROM (
                 SELECT correct, version_id IN (SELECT value FROM json_each(?)) AS counts
@@ -100,15 +124,14 @@ def last_hands(
     return int(hands), int(right), int(others)
 
 
-def unanswered_of(db: Db, person_id: int, scope: Scope) -> int:
-    """The hands of exams that ended before they were reached. They count as wrong."""
-    ((count,),) = db.all(
-        """SELECT total(json_extract(terms, '$.hands') - answered) FROM sittings
-           WHERE :mode = 'exam' AND person_id = :person AND began_at
-             AND ended_at >= :start AND ended_at < :end AND game = coalesce(:game, game)""",
-        scope.parameters(person=person_id),
+def hands_practiced(db: Db, person_id: int) -> Counter[str]:
+    """How many practice hands a person has ever answered, by game's id."""
+    rows = db.all(
+        """SELECT game, count(answered_at) FROM attempts WHERE person_id = ? AND mode = ?
+           GROUP BY game""",
+        [person_id, Mode.PRACTICE],
     )
-    return int(count)
+    return Counter(dict(map(tuple, rows)))
 
 
 def newest_hands(
@@ -123,19 +146,34 @@ def newest_hands(
     return list(map(attempts.from_row, rows))
 
 
-def every_attempt(db: Db, person_id: int | None) -> Iterator[Sequence[sqlite3.Row]]:
-    """Scored attempts with their people and answers, in batches with no transaction between."""
-    whose = "" if person_id is None else "AND person_id = :person"
+def every_attempt(db: Db, wanted: AttemptFilter) -> Iterator[Sequence[sqlite3.Row]]:
+    """Answered attempts with their people and answers, in batches with no transaction between."""
+    tests = {
+        "person_id": "person_id = :person_id",
+        "group": "+person_id IN (SELECT id FROM people WHERE group_name = :group)",
+        "game": "game = :game",
+        "mode": "mode = :mode",
+        "start": "answered_at >= :start",
+        "end": "answered_at < :end",
+    }
+    values = {
+        name: to_ms(value) if isinstance(value, datetime) else value
+        for name, value in wanted._asdict().items()
+        if value is not None
+    }
+    matches = " AND ".join(["answered_at IS NOT NULL", *(tests[name] for name in values)])
     after = 0
+    # The ids are chosen first, so that answers are gathered only for the rows of this batch.
     while batch := db.all(
         f"""SELECT attempts.*, username, name, group_name,
                    (SELECT json_group_array(json_array(seat, question, kind, given, due))
                     FROM answers WHERE attempt_id = attempts.id) AS answers
             FROM attempts JOIN people ON people.id = person_id
-            WHERE attempts.id > :after AND answered_at IS NOT NULL {whose}
-              AND attempts.id NOT IN {_BEING_SAT}
-            ORDER BY attempts.id LIMIT {_BATCH}""",
-        {"after": after, "person": person_id},
+            WHERE attempts.id IN (
+                SELECT id FROM attempts WHERE id > :after AND {matches} AND id NOT IN ({_UNDER_WAY})
+                ORDER BY id LIMIT {_BATCH})
+            ORDER BY attempts.id""",
+        {"after": after, **values},
     ):
         yield batch
         after = batch[-1]["id"]

@@ -27,7 +27,7 @@ class Totals(NamedTuple):
 
 def totals(db: Db, person: Person, scope: Scope) -> Totals:
     seen, right, times, overpaid, underpaid, last = reports.totals_of(db, person.id, scope)
-    scores = Scores.counted(seen + reports.unanswered_of(db, person.id, scope), right, times)
+    scores = Scores.counted(seen, right, times)
     return Totals(person, scores, overpaid, underpaid, from_ms_or_none(last))
 
 
@@ -49,7 +49,7 @@ class HeatMap:
     """Times seen and times right, by person and skill."""
 
     def most_missed(self, count: int) -> list[ClassSkill]:
-        """By how many dealers are weak at it, so that one busy dealer does not decide."""
+        """The skills at which most dealers are weak, so that one busy dealer does not decide."""
         missed = [skill for skill in self.skills if skill.weak_dealers]
         return sorted(missed, key=lambda one: (-len(one.weak_dealers), one.right / one.seen))[
             :count

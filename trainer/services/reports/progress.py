@@ -23,11 +23,9 @@ _DRILLS = {drill.value: (drill, drill.settles, drill is Drill.SETTLE) for drill 
 
 @dataclass
 class Progress:
-    """Except by rung and by cause, it counts only the rungs on which every wager is settled."""
+    """A person's scores. All but `by_drill` and `causes` count only hands that were settled."""
 
     overall: Scores = field(default_factory=Scores)
-    unanswered: int = 0
-    """Exam hands that were never reached. Only `overall` counts them, as wrong."""
     overpaid: Cents = 0
     underpaid: Cents = 0
     by_game: dict[str, Scores] = field(default_factory=lambda: defaultdict(Scores))
@@ -48,7 +46,7 @@ class Progress:
         }
 
 
-class MapEntry(NamedTuple):
+class SkillProgress(NamedTuple):
     skill: Skill
     standing: Standing
     """From all of the person's practice, whatever the scope."""
@@ -76,8 +74,6 @@ def progress(db: Db, person_id: int, scope: Scope, house: House) -> Progress:
             scores.add(correct, ms if timed else None)
         report.overpaid += overpaid
         report.underpaid += underpaid
-    report.unanswered = reports.unanswered_of(db, person_id, scope)
-    report.overall.seen += report.unanswered
     kinds = {kind: counts for kind, *counts in reports.wagers_of(db, person_id, scope)}
     report.by_kind = {kind: Scores.counted(*kinds[kind]) for kind in Kind if kind in kinds}
     return report
@@ -89,12 +85,14 @@ def _period(day: date, period: str) -> tuple[date, timedelta]:
     return day, timedelta(days=1)
 
 
-def skill_map(db: Db, person_id: int, game: Game, scope: Scope, now: datetime) -> list[MapEntry]:
+def skill_map(
+    db: Db, person_id: int, game: Game, scope: Scope, now: datetime
+) -> list[SkillProgress]:
     skills = skills_for(rule_versions.main_in_force(db, game, now).rules)
     records = skill_records.load(db, person_id, game.id)
     rows = reports.skill_counts(db, [person_id], skills, replace(scope, game=game.id))
     counts = {skill: (seen, right) for _, skill, seen, right in rows}
     return [
-        MapEntry(skill, standing(records.get(id), now), *counts.get(id, (0, 0)))
+        SkillProgress(skill, standing(records.get(id), now), *counts.get(id, (0, 0)))
         for id, skill in skills.items()
     ]

@@ -10,7 +10,8 @@ from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
 from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules.games import Game
-from trainer.services.certifications import Status, passes_to_sign, statuses
+from trainer.services.certifications import Status, passes_to_sign, statuses, why_stale
+from trainer.services.exams import why_no_retake
 from trainer.store import audit_log, exams, reports, rule_versions, settings, skill_records
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
@@ -69,7 +70,20 @@ class Cell:
     """The core skills that do not yet meet the rule."""
     status: Status | None
     exam: Exam | None
+    """The last one that counts."""
     awaits_sign_off: bool
+    setback: str | None
+    """Why that exam's pass is no longer evidence, or why its fail cannot be retaken."""
+
+    @property
+    def version_id(self) -> int | None:
+        """The rules of the dealer's last exam or certification, for the next step to follow."""
+        last = self.exam or (self.status and self.status.certification)
+        return last.version_id if last else None
+
+    @property
+    def may_take_exam(self) -> bool:
+        return not (self.exam and not self.exam.passed and self.setback)
 
     @property
     def state(self) -> State:
@@ -79,7 +93,7 @@ class Cell:
             return State.PASSED
         if not (self.hands or self.outdated or self.exam):
             return State.NOT_STARTED
-        return State.PRACTISING if self._shortfalls() else State.READY
+        return State.PRACTISING if self.shortfalls else State.READY
 
     @property
     def reason(self) -> str:
@@ -92,22 +106,25 @@ class Cell:
         if self.awaits_sign_off:
             said.append("The table test comes next.")
         elif self.hands or self.outdated:
-            said += self._shortfalls() or ["Practice meets the rule."]
+            said += self.shortfalls or ["Practice meets the rule."]
         else:
             said.append("No practice yet.")
         return " ".join(said)
 
     def _exam_news(self) -> list[str]:
-        """The last exam, if it is a pass still to be signed or a fail since any signing."""
-        exam, status = self.exam, self.status
-        if exam is None or (exam.passed and not self.awaits_sign_off):
+        """Sentences on the last exam, unless a certification has since been signed over it."""
+        exam, signed = self.exam, self.status and self.status.certification
+        if exam is None:
             return []
-        if status and exam.opened_at < status.certification.signed_at and not exam.passed:
-            return []
+        old = signed and (signed.exam_id == exam.id or exam.opened_at < signed.signed_at)
+        if old and not self.awaits_sign_off:
+            return [] if self.may_take_exam else [self.setback or ""]
         result = "Passed the exam" if exam.passed else "Did not pass the last exam"
-        return [f"{result}, with {exam.right} of {exam.hands}."]
+        return [f"{result}, with {exam.score}.", *filter(None, [self.setback])]
 
-    def _shortfalls(self) -> list[str]:
+    @property
+    def shortfalls(self) -> list[str]:
+        """A sentence for each way in which practice falls short of the rule."""
         rule, found = self.rule, []
         if self.hands < rule.hands:
             short = rule.hands - self.hands
@@ -125,7 +142,7 @@ class Cell:
 def of_people(
     db: Db, people: Sequence[Person], games: Sequence[Game], now: datetime
 ) -> dict[int, list[Cell]]:
-    """By person, a cell for each game."""
+    """A cell for each game, by person's id."""
     rule, ids = settings.load(db, ReadinessRule), [person.id for person in people]
     certified, results = statuses(db, ids, now), exams.latest_results(db, ids)
     to_sign = {(one.person_id, one.game) for one in passes_to_sign(db, ids, now)}
@@ -134,11 +151,18 @@ def of_people(
         skills = skills_for(rule_versions.main_in_force(db, game, now).rules).values()
         current = _paying_as_now(db, game, now)
         for id in ids:
-            counts = reports.last_hands(db, id, game.id, rule.hands, current)
-            unshown = _unshown(skills, skill_records.load(db, id, game.id), rule)
-            key = (id, game.id)
-            evidence = (certified.get(key), results.get(key), key in to_sign)
-            cells[id].append(Cell(game, rule, *counts, unshown, *evidence))
+            status, exam = certified.get((id, game.id)), results.get((id, game.id))
+            cell = Cell(
+                game,
+                rule,
+                *reports.last_hands(db, id, game.id, rule.hands, current),
+                unshown=_unshown(skills, skill_records.load(db, id, game.id), rule),
+                status=status,
+                exam=exam,
+                awaits_sign_off=(id, game.id) in to_sign,
+                setback=_setback(db, exam, status, now),
+            )
+            cells[id].append(cell)
     return cells
 
 
@@ -151,6 +175,14 @@ def change_rule(db: Db, actor: Person, rule: ReadinessRule, now: datetime) -> No
         if rule != settings.load(db, ReadinessRule):
             settings.save(db, rule)
             audit_log.record(db, actor, Area.SETTINGS, f"Ready now means {rule}", now)
+
+
+def _setback(db: Db, exam: Exam | None, status: Status | None, now: datetime) -> str | None:
+    if exam is None or (status and status.certification.exam_id == exam.id):
+        return None
+    if exam.passed:
+        return why_stale(db, exam, now)
+    return why_no_retake(db, exam.person_id, exam.game, now)
 
 
 def _paying_as_now(db: Db, game: Game, now: datetime) -> list[int]:

@@ -2,25 +2,30 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from decimal import Decimal
 from functools import cache, partial
+from itertools import islice
 from typing import TypeAlias
 
 from trainer.drills.mistakes import CAUSES
 from trainer.drills.questions import Kind
 from trainer.rules import format_amount
-from trainer.rules.games import Game
-from trainer.services.reports.class_reports import HeatMap, Totals
-from trainer.services.reports.progress import MapEntry, Progress
-from trainer.services.reports.readiness import Cell
+from trainer.rules.games import GAMES, Game
+from trainer.services.reports import class_reports, readiness
+from trainer.services.reports.progress import progress, skill_map
 from trainer.services.reports.scores import Scores
 from trainer.sheets import Value, money_cell
 from trainer.store import reports, rule_versions, settings
 from trainer.store.connection import Db, from_ms
 from trainer.store.people import Person
+from trainer.store.reports import AttemptFilter, Scope
 from trainer.store.settings import House
 
 Rows: TypeAlias = Iterator[Sequence[Value]]
+
+_ALL = AttemptFilter()
+_PEOPLE_A_BATCH = 50
 
 _WHO = ("username", "name", "group")
 _SCORES = ("seen", "right", "median_seconds")
@@ -35,10 +40,10 @@ SKILLS_HEADER = (*_WHO, "mode", "game", "skill", "skill_name", "seen", "right")
 PROGRESS_HEADER = ("mode", "by", "item", *_SCORES, "overpaid", "underpaid")
 
 
-def attempt_rows(db: Db, person_id: int | None = None) -> Rows:
+def attempt_rows(db: Db, wanted: AttemptFilter = _ALL) -> Rows:
     zone = settings.load(db, House).zone
     version = cache(partial(rule_versions.get, db))
-    for batch in reports.every_attempt(db, person_id):
+    for batch in reports.every_attempt(db, wanted):
         for row in batch:
             round = json.loads(row["round"])
             yield (
@@ -58,41 +63,44 @@ def attempt_rows(db: Db, person_id: int | None = None) -> Rows:
             )
 
 
-def readiness_rows(people: Iterable[Person], cells: Mapping[int, list[Cell]], house: House) -> Rows:
+def readiness_rows(db: Db, people: Iterable[Person], games: Sequence[Game], now: datetime) -> Rows:
+    zone, waiting = settings.load(db, House).zone, iter(people)
+    while batch := list(islice(waiting, _PEOPLE_A_BATCH)):
+        cells = readiness.of_people(db, batch, games, now)
+        for person in batch:
+            for cell in cells[person.id]:
+                until = cell.status.until if cell.status else None
+                yield (
+                    *(*_who(person), cell.game.id, cell.state, cell.hands, cell.right),
+                    *(cell.reason, until and until.astimezone(zone)),
+                )
+
+
+def score_rows(db: Db, people: Iterable[Person], scope: Scope) -> Rows:
+    zone = settings.load(db, House).zone
     for person in people:
-        for cell in cells[person.id]:
-            until = cell.status and cell.status.certification.expires_at.astimezone(house.zone)
-            yield (
-                *_who(person),
-                cell.game.id,
-                cell.state,
-                cell.hands,
-                cell.right,
-                cell.reason,
-                until,
-            )
+        _, scores, overpaid, underpaid, last = class_reports.totals(db, person, scope)
+        yield (
+            *(*_who(person), scope.mode, *_scores(scores)),
+            *(money_cell(overpaid), money_cell(underpaid), last and last.astimezone(zone)),
+        )
 
 
-def score_rows(totals: Iterable[Totals], mode: str, house: House) -> Rows:
-    for person, scores, overpaid, underpaid, last in totals:
-        money = (money_cell(overpaid), money_cell(underpaid))
-        yield (*_who(person), mode, *_scores(scores), *money, last and last.astimezone(house.zone))
-
-
-def skill_rows(people: Iterable[Person], heat_map: HeatMap, game: Game, mode: str) -> Rows:
+def skill_rows(db: Db, people: Iterable[Person], game: Game, scope: Scope, now: datetime) -> Rows:
     for person in people:
-        for skill in (column.skill for column in heat_map.skills):
-            counts = heat_map.cells.get((person.id, skill.id), (0, 0))
-            yield (*_who(person), mode, game.id, skill.id, skill.name, *counts)
+        for one in class_reports.heat_map(db, [person], game, scope, now).skills:
+            skill = one.skill
+            yield (*_who(person), scope.mode, game.id, skill.id, skill.name, one.seen, one.right)
 
 
-def progress_rows(report: Progress, maps: Mapping[Game, Sequence[MapEntry]], mode: str) -> Rows:
+def progress_rows(db: Db, person_id: int, scope: Scope, now: datetime) -> Rows:
+    report, mode = progress(db, person_id, scope, settings.load(db, House)), scope.mode
     money = (money_cell(report.overpaid), money_cell(report.underpaid))
     yield (mode, "all", "Settled hands", *_scores(report.overall), *money)
     for by, items in report.tables().items():
         yield from ((mode, by, item, *_scores(one), None, None) for item, one in items.items())
-    for game, entries in maps.items():
-        for skill, _, seen, right in entries:
+    for game in (GAMES[id] for id in report.by_game):
+        for skill, _, seen, right in skill_map(db, person_id, game, scope, now):
             yield (mode, "skill", f"{game.name}: {skill.name}", seen, right, None, None, None)
     for cause, count in report.causes.most_common():
         yield (mode, "cause", CAUSES.get(cause, cause), count, None, None, None, None)

@@ -33,14 +33,14 @@ _BATCH = 200
 def exam_rows(
     db: Db, now: datetime, *, game: str | None = None, group: str | None = None
 ) -> Iterator[list[Value]]:
-    """Every exam that has ended, the latest first. One never begun has no marks or result."""
+    """A row for each ended exam, latest first. One never begun has no marks or result."""
     end_overdue(db, now)
     zone, before = settings.load(db, House).zone, None
     label = cache(lambda version_id: rule_versions.get(db, version_id).label)
     while batch := exams.ended(db, _BATCH, game=game, group=group, before=before):
         for one in batch:
             times = (one.opened_at, one.began_at, one.ended_at)
-            result = "passed" if one.passed else "not passed"
+            result = "void" if one.void else "passed" if one.passed else "not passed"
             marks: list[Value] = [one.answered, one.right, one.critical_misses, result]
             yield [
                 *(one.id, one.username, one.name, one.group, one.game),
@@ -54,13 +54,14 @@ def exam_rows(
 
 def certification_rows(db: Db, statuses: Iterable[Status]) -> Iterator[list[Value]]:
     zone = settings.load(db, House).zone
-    for one, renewal, _ in statuses:
+    for one, renewal, until, _ in statuses:
+        status = "withdrawn" if one.withdrawal else "renew" if renewal else "holds"
         yield [
             *(one.id, one.username, one.name, one.group, one.game),
             *(rule_versions.get(db, one.version_id).label, one.exam_id, one.tested_on),
             *(one.signer_name, one.signed_at.astimezone(zone)),
-            one.expires_at.astimezone(zone).date(),
-            *("renew" if renewal else "holds", renewal, one.note),
+            until and until.astimezone(zone).date(),
+            *(status, renewal, one.note),
         ]
 
 

@@ -7,11 +7,11 @@ from trainer.services import certifications as service
 from trainer.services.certifications import Status
 from trainer.services.reports import readiness
 from trainer.services.reports.training_exports import CERTIFICATION_HEADER, certification_rows
-from trainer.store import certifications, exams, people, rule_versions
+from trainer.store import certifications, exams, people, reports, rule_versions
 from trainer.store.people import Person, Role
 from trainer.web.certifications.forms import SignForm, WithdrawForm
 from trainer.web.shell.access import allow, any_role
-from trainer.web.shell.context import db, me, now
+from trainer.web.shell.context import db, house, me, now
 from trainer.web.widgets import downloads
 from trainer.web.widgets.paging import page_of
 from trainer.web.widgets.picking import GamePick, dealers, supervising, today
@@ -25,6 +25,12 @@ def rules_label(version_id: int) -> str:
 
 
 @blueprint.app_template_global()
+def rule_set_today(version_id: int) -> int:
+    """The id of the rule set to link to from a record that was made under this version."""
+    return service.successor(db(), version_id, now()).rule_set_id
+
+
+@blueprint.app_template_global()
 def certifications_of(person: Person) -> list[Status]:
     return service.history(db(), person.id, now())
 
@@ -33,11 +39,12 @@ def certifications_of(person: Person) -> list[Status]:
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def index() -> str:
     game, ids = _filters()
+    games = [one.id for one in house().games if game in ("", one.id)]
     passes = service.passes_to_sign(db(), ids, now())
     return render_template(
         "certifications/index.html",
         page=page_of(_most_pressing_first()),
-        passes=[exam for exam in passes if game in ("", exam.game)],
+        passes={(exam.person_id, exam.game): exam for exam in passes if exam.game in games},
         groups=people.groups(db()),
     )
 
@@ -77,6 +84,7 @@ def new() -> ResponseReturnValue:
         obstacle=service.obstacle(me(), person, version),
         exam=service.exam_evidence(db(), person.id, version, now()),
         cell=readiness.of_people(db(), [person], [pick.game], now())[person.id][0],
+        practiced=reports.hands_practiced(db(), person.id),
     ), form.status
 
 
@@ -89,10 +97,10 @@ def show(certification_id: int) -> ResponseReturnValue:
         with form.showing_refusals():
             service.withdraw(db(), me(), one.id, form.reason.data, now())
             flash("The certification is withdrawn.")
-            other = service.statuses(db(), [one.person_id], now()).get((one.person_id, one.game))
-            if other and not other.renewal:
-                flash("Another for this game still holds, and is shown here.", "notice")
-                one = other.certification
+            last = service.statuses(db(), [one.person_id], now())[one.person_id, one.game]
+            if not last.renewal:
+                flash("A later one for this game still holds, and is shown here.", "notice")
+                one = last.certification
             return redirect(url_for(".show", certification_id=one.id), 303)
     history = service.history(db(), one.person_id, now())
     status = next(status for status in history if status.certification.id == one.id)
@@ -110,7 +118,8 @@ def record(person_id: int) -> str:
         dealer=person,
         cells={cell.game.id: cell for cell in readiness.of_person(db(), person, now())},
         statuses=service.history(db(), person.id, now()),
-        results=exams.results_of(db(), person.id),
+        taken=exams.taken_by(db(), person.id),
+        practiced=reports.hands_practiced(db(), person.id),
     )
 
 

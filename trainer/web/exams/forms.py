@@ -1,4 +1,4 @@
-"""Opening exams, and the house's terms for them."""
+"""Opening and voiding exams, and the house's terms for them."""
 
 from collections.abc import Sequence
 from dataclasses import fields
@@ -8,7 +8,7 @@ from wtforms import BooleanField, SelectChoice, SelectField
 
 from trainer.drills.exams import Terms
 from trainer.store.people import Person
-from trainer.web.widgets.fields import CheckboxesField
+from trainer.web.widgets.fields import CheckboxesField, LineField
 from trainer.web.widgets.form import Form
 from trainer.web.widgets.numbers import CountField
 
@@ -16,7 +16,7 @@ _MOST_HANDS = 200
 
 
 class OpenForm(Form):
-    people = CheckboxesField("Who sits it", coerce=int)
+    people = CheckboxesField("Who takes it", coerce=int)
 
     def __init__(self, dealers: Sequence[Person], **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -25,6 +25,10 @@ class OpenForm(Form):
 
     def chosen(self) -> list[Person]:
         return [person for person in self.dealers if person.id in (self.people.data or ())]
+
+
+class VoidForm(Form):
+    reason = LineField("Reason", limit=300, description="The dealer will see it.")
 
 
 class TermsForm(Form):

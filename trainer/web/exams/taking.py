@@ -55,7 +55,7 @@ def start(exam_id: int) -> ResponseReturnValue:
 @blueprint.route("/hand/<int:place>", methods=["GET", "POST"])
 @any_role
 def hand(exam_id: int, place: int) -> ResponseReturnValue:
-    """The place is in the address, so a stale tab cannot answer a later hand."""
+    """Ask one hand. Its place is in the address, so a stale tab cannot answer a later hand."""
     exam = _mine(exam_id)
     dealt = service.dealt(db(), exam)
     if not (exam.under_way and place == len(dealt)):
@@ -99,7 +99,7 @@ def _say_not_counted(*, answered: bool) -> None:
 
 
 def _onward(exam_id: int) -> ResponseReturnValue:
-    """To wherever the exam now stands."""
+    """Redirect to the exam's start, its open hand or its result."""
     exam = _mine(exam_id)
     if exam.under_way:
         place = len(service.dealt(db(), exam))

@@ -13,11 +13,11 @@ from trainer.services import exams as service
 from trainer.services.reports import readiness
 from trainer.services.reports.scores import Scores
 from trainer.services.reports.training_exports import EXAM_HEADER, exam_rows
-from trainer.store import exams, people, rule_versions
+from trainer.store import exams, people
 from trainer.store.exams import Ending
 from trainer.store.people import Role
 from trainer.store.rule_versions import Version
-from trainer.web.exams.forms import ExtraTimeForm, OpenForm, TermsForm
+from trainer.web.exams.forms import ExtraTimeForm, OpenForm, TermsForm, VoidForm
 from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, me, now, site
 from trainer.web.widgets import downloads
@@ -25,7 +25,7 @@ from trainer.web.widgets.paging import page_of, paged
 from trainer.web.widgets.picking import GamePick, dealers, supervising
 
 blueprint = Blueprint("exams", __name__, url_prefix="/exams")
-blueprint.add_app_template_global(lambda who: exams.results_of(db(), who.id), "exams_of")
+blueprint.add_app_template_global(lambda who: exams.taken_by(db(), who.id), "exams_of")
 
 
 @blueprint.get("")
@@ -81,7 +81,8 @@ def result(exam_id: int) -> ResponseReturnValue:
     return render_template(
         "exams/result.html",
         exam=exam,
-        version=rule_versions.get(db(), exam.version_id),
+        dealer=people.get(db(), exam.person_id),
+        no_retake=service.why_no_retake(db(), exam.person_id, exam.game, now()),
         lines=lines,
         scores=scores,
         pace=Scores.of(scores).pace,
@@ -95,10 +96,21 @@ def end(exam_id: int, how: str) -> ResponseReturnValue:
     ending = Ending.CANCELLED if how == "cancel" else Ending.STOPPED
     try:
         service.end_early(db(), exam.id, ending, now())
-        flash(f"The exam of {exam.name} has ended.")
+        flash(f"The exam of {exam.name} ({exam.username}) has ended.")
     except RefusedError as error:
         flash(str(error), "error")
     return redirect(url_for(".index"), 303)
+
+
+@blueprint.route("/<int:exam_id>/void", methods=["GET", "POST"])
+@allow(Role.SUPERVISOR)
+def void(exam_id: int) -> ResponseReturnValue:
+    exam, form = exams.get(db(), exam_id) or abort(404), VoidForm()
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            service.void(db(), me(), exam.id, form.reason.data, now())
+            return redirect(url_for(".result", exam_id=exam.id), 303)
+    return render_template("exams/void.html", exam=exam, form=form), form.status
 
 
 @blueprint.route("/terms", methods=["GET", "POST"])
@@ -149,7 +161,7 @@ def _filters() -> tuple[str | None, str | None]:
 
 
 def _coverage(version: Version, terms: Terms) -> Counter[str | None]:
-    """Empty if the rules have gained hard cases since the length was set."""
+    """Hands by skill, or nothing if the exam is too short for its hard cases."""
     try:
         return Counter(exam_blueprint(version.rules, terms.hands))
     except RefusedError:

@@ -12,7 +12,7 @@ from trainer.services.reports.readiness import State
 from trainer.store import people
 from trainer.store.attempts import Mode
 from trainer.store.people import Person
-from trainer.store.reports import Scope
+from trainer.store.reports import AttemptFilter, Scope
 from trainer.web.shell.context import db, house, now
 from trainer.web.widgets import picking
 from trainer.web.widgets.form import Form
@@ -22,7 +22,7 @@ DEFAULT_DAYS = 30
 
 
 class Filters(wtforms.Form):
-    """Read from the query. A filter that is wrong is marked, and its default is used."""
+    """A report's filters, from the query. A wrong one is marked, and its default is used."""
 
     mode = SelectField(
         "Hands", choices=[SelectChoice(mode, mode.label) for mode in Mode], default=Mode.PRACTICE
@@ -82,6 +82,19 @@ class Filters(wtforms.Form):
             house().start_of(self.last_day + timedelta(1)),
         )
         return Scope(Mode(self.mode.data), start, end, self.game.data or None)
+
+    def attempts(self, person_id: int | None = None) -> AttemptFilter:
+        """The filters that the address names. Every attempt has no default mode or dates."""
+        named = {field.name for field in self if request.args.get(field.name) and not field.errors}
+        scope = self.scope
+        return AttemptFilter(
+            person_id,
+            group=self.group.data or None,
+            game=scope.game,
+            mode=scope.mode if "mode" in named else None,
+            start=scope.start if "first" in named else None,
+            end=scope.end if "last" in named else None,
+        )
 
     @property
     def games(self) -> list[Game]:

@@ -1,9 +1,11 @@
 """One person's report: "My progress" to them, and the very same page to a supervisor."""
 
+from functools import partial
+
 from flask import Blueprint, Response, abort, render_template, request
 
 from trainer.drills.skills import TOPICS
-from trainer.rules.games import GAMES, Game
+from trainer.rules.games import Game
 from trainer.services.reports import readiness, report_export
 from trainer.services.reports.progress import Progress, progress, skill_map
 from trainer.store import people, reports
@@ -56,21 +58,16 @@ def of(person_id: int) -> str:
 @any_role
 def export(person_id: int, format: str) -> Response:
     subject, scope = _subject(person_id), Filters(by_group=False).scope
-    report = progress(db(), subject.id, scope, house())
-    maps = {
-        GAMES[id]: skill_map(db(), subject.id, GAMES[id], scope, now()) for id in report.by_game
-    }
-    rows = report_export.progress_rows(report, maps, scope.mode)
-    return download("progress", format, report_export.PROGRESS_HEADER, lambda _: rows)
+    rows = partial(report_export.progress_rows, person_id=subject.id, scope=scope, now=now())
+    return download("progress", format, report_export.PROGRESS_HEADER, rows)
 
 
 @blueprint.get("/<int:person_id>/attempts.<format>")
 @any_role
 def export_attempts(person_id: int, format: str) -> Response:
-    subject, header = _subject(person_id), report_export.ATTEMPTS_HEADER
-    return download(
-        "attempts", format, header, lambda db: report_export.attempt_rows(db, subject.id)
-    )
+    wanted = Filters(by_group=False).attempts(_subject(person_id).id)
+    rows = partial(report_export.attempt_rows, wanted=wanted)
+    return download("attempts", format, report_export.ATTEMPTS_HEADER, rows)
 
 
 def _subject(person_id: int) -> Person:

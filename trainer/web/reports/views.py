@@ -1,6 +1,7 @@
 """The supervisor's reports on many dealers: readiness, scores and the class's skills."""
 
 from collections import Counter
+from functools import partial
 
 from flask import Blueprint, Response, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -12,7 +13,7 @@ from trainer.store import people, rule_versions, settings
 from trainer.store.people import Person, Role
 from trainer.web.reports.forms import Filters, ReadinessRuleForm
 from trainer.web.shell.access import allow
-from trainer.web.shell.context import db, house, me, now
+from trainer.web.shell.context import db, me, now
 from trainer.web.widgets.downloads import download
 from trainer.web.widgets.paging import page_of
 
@@ -46,9 +47,8 @@ def readiness() -> str:
 def export_readiness(format: str) -> Response:
     filters = Filters()
     dealers = _standing_as_asked(filters)
-    cells = of_people(db(), dealers, filters.games, now())
-    rows = report_export.readiness_rows(dealers, cells, house())
-    return download("readiness", format, report_export.READINESS_HEADER, lambda _: rows)
+    rows = partial(report_export.readiness_rows, people=dealers, games=filters.games, now=now())
+    return download("readiness", format, report_export.READINESS_HEADER, rows)
 
 
 @blueprint.route("/readiness/rule", methods=["GET", "POST"])
@@ -75,16 +75,9 @@ def scores() -> str:
 @blueprint.get("/scores.<format>")
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def export_scores(format: str) -> Response:
-    filters, at = Filters(), house()
-    everyone, scope = _everyone(filters), filters.scope
-    return download(
-        "scores",
-        format,
-        report_export.SCORES_HEADER,
-        lambda db: report_export.score_rows(
-            (class_reports.totals(db, person, scope) for person in everyone), scope.mode, at
-        ),
-    )
+    filters = Filters()
+    rows = partial(report_export.score_rows, people=_everyone(filters), scope=filters.scope)
+    return download("scores", format, report_export.SCORES_HEADER, rows)
 
 
 @blueprint.get("/class")
@@ -107,15 +100,15 @@ def skills() -> str:
 def export_skills(format: str) -> Response:
     filters = Filters(one_game=True)
     dealers, game, scope = filters.dealers(), GAMES[filters.game.data], filters.scope
-    heat_map = class_reports.heat_map(db(), dealers, game, scope, now())
-    rows = report_export.skill_rows(dealers, heat_map, game, scope.mode)
-    return download("class", format, report_export.SKILLS_HEADER, lambda _: rows)
+    rows = partial(report_export.skill_rows, people=dealers, game=game, scope=scope, now=now())
+    return download("class", format, report_export.SKILLS_HEADER, rows)
 
 
 @blueprint.get("/attempts.<format>")
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def export_attempts(format: str) -> Response:
-    return download("attempts", format, report_export.ATTEMPTS_HEADER, report_export.attempt_rows)
+    rows = partial(report_export.attempt_rows, wanted=Filters().attempts())
+    return download("attempts", format, report_export.ATTEMPTS_HEADER, rows)
 
 
 def _standing_as_asked(filters: Filters) -> list[Person]:
@@ -127,5 +120,5 @@ def _standing_as_asked(filters: Filters) -> list[Person]:
 
 
 def _everyone(filters: Filters) -> list[Person]:
-    """Whatever their role: supervisors and pit bosses practise too."""
+    """The group's active people of any role, since supervisors and pit bosses practice too."""
     return people.find(db(), group=filters.group.data or None)

@@ -1,0 +1,87 @@
+"""An exam that an outage spoiled, or that should not stand, counts for nothing once it is void."""
+
+import sqlite3
+
+import pytest
+
+from tests.support.training import open_exam, rows, sit
+from trainer.rules import RefusedError
+from trainer.store import audit_log
+
+
+@pytest.fixture
+def dealer(site):
+    return site.person("dealer")
+
+
+def void(site, exam, reason="The power failed"):
+    page = site.signed_in("supervisor").get(f"/exams/{exam.id}").follow("Void this exam")
+    return page.submit("Void the exam", reason=reason)
+
+
+def test_a_void_exam_uses_no_retake(site, dealer):
+    for _ in range(3):
+        exam = sit(site, dealer, stop_after=0)
+        site.wait(days=1)
+    with pytest.raises(RefusedError, match="No retakes"):
+        open_exam(site, dealer)
+    assert "Void" in void(site, exam).texts(".badge")
+    assert open_exam(site, dealer)
+
+
+def test_it_leaves_every_score_and_stays_on_the_record(site, dealer):
+    exam = sit(site, dealer, stop_after=4)
+    site.wait(hours=1)
+    supervisor = void(site, exam).visitor
+    assert "Not started" in supervisor.get("/reports/readiness?game=heads-up").texts("td")[0]
+    assert "There are no hands" in supervisor.get(f"/progress/{dealer.id}?mode=exam").text
+    for report in ("scores", "class"):
+        assert {row["seen"] for row in rows(supervisor, f"/reports/{report}.csv?mode=exam")} == {
+            "0"
+        }
+
+    (row,) = rows(supervisor, "/exams/export.csv")
+    assert (row["ending"], row["answered"], row["result"]) == ("out of time", "4", "void")
+    assert "1 void" in supervisor.get(f"/certifications/record/{dealer.id}").text
+    told = site.signed_in().get("/progress").follow("Heads Up Hold'em exam").text
+    assert "Sample supervisor voided it on 14 Mar 2031: The power failed" in told
+    assert "Not passed" not in told
+    with pytest.raises(sqlite3.IntegrityError, match="immutable"):
+        site.db.execute("DELETE FROM exam_voids")
+
+
+def test_it_needs_a_reason_and_is_logged_once(site, dealer):
+    exam = sit(site, dealer)
+    page = void(site, exam, " ")
+    assert (page.status, "Say why" in page.text) == (422, True)
+    for reason in ("Someone else answered", "Again"):
+        page.submit("Void the exam", reason=reason)
+    (line,) = audit_log.find(site.db, 9, text="voided")
+    assert line.username == "supervisor"
+    assert line.change == "Voided exam 1 of dealer in Heads Up Hold'em: Someone else answered"
+    assert "Sign off" not in page.visitor.get("/certifications").text
+
+
+def test_voiding_one_that_is_under_way_ends_it(site, dealer):
+    void(site, sit(site, dealer, stop_after=2))
+    assert site.signed_in().get("/").path == "/"
+    assert open_exam(site, dealer)
+
+
+def test_only_another_supervisor_voids_and_only_what_was_begun(site, dealer):
+    both = site.signed_in("dealer supervisor")
+    own, waiting = sit(site, both.person).id, open_exam(site, dealer)
+    assert "never their own" in both.post(f"/exams/{own}/void", {"reason": "x"}).text
+    assert "was not begun" in both.post(f"/exams/{waiting}/void", {"reason": "x"}).text
+    assert site.signed_in("admin").post(f"/exams/{own}/void", {"reason": "x"}).status == 403
+    assert audit_log.find(site.db, 9, text="voided") == []
+
+
+def test_a_pass_behind_a_certification_is_voided_after_its_withdrawal(site, dealer):
+    exam, supervisor = sit(site, dealer), site.signed_in("supervisor")
+    supervisor.get("/certifications").follow("Sign off").submit("Sign as", attested="y")
+    assert "Certification 1 rests on this exam. Withdraw it first." in void(site, exam).text
+    supervisor.get("/certifications/1").submit("Withdraw", reason="Someone else answered")
+    assert "Void" in void(site, exam).texts(".badge")
+    record = supervisor.get(f"/certifications/record/{dealer.id}").text
+    assert "Exam behind it Void" in record
