@@ -1,6 +1,8 @@
+import re
+
 from playwright.sync_api import expect
 
-from tests.support.training import nets_due, open_exam, open_hand
+from tests.support.training import nets_due, open_exam, open_hand, sit
 from trainer.rules import format_amount
 from trainer.store import exams
 
@@ -34,3 +36,17 @@ def test_opening_exams_for_a_whole_class(site, open_page):
     page.get_by_label("Everyone listed").check()
     page.get_by_role("button", name="Open the exams").click()
     expect(page.get_by_text("Waiting to begin")).to_have_count(3)
+
+
+def test_the_countdown_goes_on_while_the_tablet_sleeps(site, open_page):
+    sit(site, site.person("dealer"), stop_after=0)
+    page = open_page("dealer", "tablet", "/exams/1/hand/1")
+    # In sleep the time of day moves on, while timers and performance.now() stand still.
+    sleep = "ms => { const real = Date.now; Date.now = () => real() + ms; }"
+    page.evaluate(sleep, 10 * 60_000)
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"^(5:00|4:\d\d)$"))
+    site.wait(minutes=14)
+    page.request.get("/exams/1/hand/1")
+    site.wait(minutes=1)
+    page.evaluate(sleep, 5 * 60_000)
+    expect(page.locator("main")).to_contain_text("Out of time, with 30 hands unanswered")
