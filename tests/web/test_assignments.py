@@ -3,7 +3,8 @@ import csv
 import pytest
 
 from tests.support.training import answer, open_hand, switch_off
-from trainer.store import assignments
+from trainer.store import assignments, people
+from trainer.store.people import Role
 
 
 @pytest.fixture
@@ -164,3 +165,28 @@ def test_it_is_on_hold_when_new_rules_leave_none_of_its_skills(site, dealer, sup
     site.set_rules(wraparound_straights=True)
     assert "Your assignments" not in dealer.get("/").text
     assert "None of its skills can come up" in supervisor.get("/assignments/1").text
+
+
+def test_another_game_s_tab_keeps_hundreds_of_ticks_out_of_the_address(site, supervisor):
+    with site.db.writing():
+        ids = [
+            str(people.add(site.db, f"d{n}", f"Dealer {n}", [Role.DEALER], site.now).id)
+            for n in range(600)
+        ]
+    page = supervisor.get("/assignments/new?game=heads-up&skill=kicker&skill=bad-beat-flush")
+    page = page.submit("Ultimate", people=ids, note="By Friday", hands="")
+    assert (page.status, page.texts(".tabs [aria-current]")) == (200, ["Ultimate Texas Hold'em"])
+    assert (page.value("note"), page.value("skill")) == ("By Friday", "kicker")
+    assert assignments.latest(site.db, 9) == []
+    targets = [tag.get("href") or tag["formaction"] for tag in page.soup.select("a, [formaction]")]
+    assert max(map(len, [page.url, *targets])) < 50
+    page.submit("Assign", hands="5")
+    (made,) = assignments.latest(site.db, 9)
+    assert (made.plan.game, len(assignments.progress(site.db, made))) == ("ultimate", 600)
+
+
+def test_an_address_that_holds_the_whole_form_still_fills_it_in(dealer, supervisor):
+    query = f"game=ultimate&people={dealer.person.id}&drill=read&hands=7&seats=3&due_on=2031-04-01"
+    page = supervisor.get(f"/assignments/new?{query}&group=").submit("Assign")
+    assert "7 hands of Ultimate" in page.text
+    assert "Due 1 Apr 2031" in page.text

@@ -15,6 +15,8 @@ from trainer.rules.games import GAMES
 from trainer.rules.house import default_rules
 from trainer.services.reports.readiness import ReadinessRule
 from trainer.store import people, settings, skill_records
+from trainer.store.connection import to_ms
+from trainer.store.people import Role
 
 BAD_BEAT = ("2c 3d 4h 5s Jc", "6d Th", "Ad 9s")
 
@@ -198,3 +200,16 @@ def test_a_dealer_s_export_holds_their_attempts_alone(site, dealer):
     assert "seat 1 odds: given -10.00, due 40.00" in row["answers"]
     summary = rows(dealer, f"/progress/{dealer.person.id}/report.csv?mode=entered")
     assert {(row["by"], row["item"]) for row in summary} >= {("cause", "Swept a bad beat")}
+
+
+def test_the_link_to_assign_a_missed_skill_is_short_and_ticks_everyone_weak(site, supervisor):
+    with site.db.writing():
+        for n in range(130):
+            one = people.add(site.db, f"d{n}", "Sample", [Role.DEALER], site.now, "AB"[n >= 120])
+            sighting = ["practice", "ultimate", one.id, "tie", to_ms(site.now), n, 1, n < 10]
+            site.db.execute("INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", sighting)
+    form = supervisor.get("/reports/class?game=ultimate&group=A").follow("Assign this")
+    assert len(form.url) < 120
+    assert len(form.soup.select("[name=people][checked]")) == 110
+    assert (form.value("group"), form.value("skill")) == ("", "tie")
+    assert "of 110 done" in form.submit("Assign").visitor.get("/assignments").text

@@ -1,6 +1,6 @@
 """Reports on many people at once: their scores, and a heat map of their skills."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
@@ -48,12 +48,15 @@ class HeatMap:
     cells: dict[tuple[int, str], tuple[int, int]]
     """Times seen and times right, by person and skill."""
 
+    def weak_at(self, skill_ids: Container[str]) -> set[int]:
+        """The ids of the dealers who are weak at any of these skills."""
+        return {id for one in self.skills if one.skill.id in skill_ids for id in one.weak_dealers}
+
     def most_missed(self, count: int) -> list[ClassSkill]:
         """The skills at which most dealers are weak, so that one busy dealer does not decide."""
         missed = [skill for skill in self.skills if skill.weak_dealers]
-        return sorted(missed, key=lambda one: (-len(one.weak_dealers), one.right / one.seen))[
-            :count
-        ]
+        missed.sort(key=lambda one: (-len(one.weak_dealers), one.right / one.seen))
+        return missed[:count]
 
 
 def heat_map(db: Db, people: Sequence[Person], game: Game, scope: Scope, now: datetime) -> HeatMap:

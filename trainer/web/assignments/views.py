@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import timedelta
+from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -9,11 +10,13 @@ from flask.typing import ResponseReturnValue
 from trainer.rules import RefusedError
 from trainer.services import assignments as service
 from trainer.services.assignments import Task
+from trainer.services.reports.class_reports import heat_map
 from trainer.services.reports.training_exports import ASSIGNMENT_HEADER, assignment_rows
 from trainer.store import assignments
 from trainer.store.assignments import Assignment
 from trainer.store.people import Role
 from trainer.web.assignments.forms import AssignmentForm, DueForm
+from trainer.web.reports.forms import Filters
 from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, me, now, site
 from trainer.web.widgets import downloads
@@ -54,17 +57,9 @@ def index() -> str:
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def new() -> ResponseReturnValue:
     pick = GamePick()
-    form = AssignmentForm(
-        pick.version,
-        dealers(),
-        # Another game's tab brings along what had been filled in.
-        **{"formdata": request.args} if request.method == "GET" and "hands" in request.args else {},
-        group=request.args.get("group", ""),
-        people=request.args.getlist("person", type=int),
-        skill=request.args.getlist("skill"),
-        due_on=today() + _USUALLY_DUE_IN,
-    )
-    if form.validate_on_submit():
+    form = AssignmentForm(pick.version, dealers(), **_asked_for())
+    # Another game has other skills, so its tab posts the form only to have it drawn again.
+    if "switch" not in request.form and form.validate_on_submit():
         with form.showing_refusals():
             made = service.assign(
                 db(),
@@ -140,6 +135,22 @@ def download(format: str) -> ResponseReturnValue:
     return downloads.download(
         "assignments", format, ASSIGNMENT_HEADER, lambda db: assignment_rows(db, at, only)
     )
+
+
+def _asked_for() -> dict[str, Any]:
+    """The form's starting values, from the address. It may hold a whole form's fields.
+
+    With `weak`, the rest are a class report's filters, and choose who is weak at the skills.
+    """
+    args = request.args
+    values: dict[str, Any] = {"skill": args.getlist("skill"), "due_on": today() + _USUALLY_DUE_IN}
+    if request.method == "GET" and "hands" in args:
+        values["formdata"] = args
+    if "weak" not in args:
+        return values | {"group": args.get("group", ""), "people": args.getlist("person", type=int)}
+    filters = Filters(one_game=True)
+    found = heat_map(db(), filters.dealers(), filters.games[0], filters.scope, now())
+    return values | {"people": found.weak_at(args.getlist("skill"))}
 
 
 def _found(assignment_id: int) -> Assignment:
