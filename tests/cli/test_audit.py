@@ -152,3 +152,13 @@ def test_everyday_times(audit):
     result = audit(brought("times.csv").replace(b"-35", b"0"))
     times = ["14:00", "09:00", "21:10", "17:06", "01:00", "18:13", "21:10"]
     assert (result.stderr, re.findall(r"2026-11-14 (\S+)\)", result.stdout)) == ("", times)
+
+
+def test_columns_are_asked_for_by_their_own_headings_and_can_be_named_or_ignored(audit):
+    header, *rows = SAMPLE.replace("player_cards", "Mano").splitlines()
+    sheet = "\n".join([f"{header},Tokes", *(f"{row},5" for row in rows)])
+    asked = audit(sheet)
+    assert (asked.exit_code, '"Mano" (not read): "9h 9c", "2h 3h"' in asked.stderr) == (1, True)
+    result = audit(sheet, "--json", "--column", "Mano=player_cards", "--column", "Tokes=ignore")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert lines(result) == lines(audit(SAMPLE, "--json"))

@@ -60,7 +60,7 @@ def test_headings_and_games_by_their_names_on_the_felt():
         "7;Jackpot Hold’Em;Kh 9d Qh 9s Ah;Qd 5s;Ada;2h 3h;7,50;7,50;15;37,50;5"
     )
     found = Review(io.BytesIO(text.encode()), standard)
-    assert (dues(found), found.ignored_columns) == ([37.5], ("Tips",))
+    assert (dues(found), list(found.sheet.unread)) == ([37.5], ["Tips"])
 
 
 def test_a_sheet_with_nothing_paid_is_refused_whole():

@@ -9,7 +9,7 @@ from tests.support.notation import DATA
 from tests.support.practice import enter
 from tests.support.site import PASSWORD, fields_of
 from trainer.services.demo import fill
-from trainer.services.reviews import uploads as reviews
+from trainer.services.reviews import uploads
 from trainer.store.reviews import folders
 
 # The demo's second dealer, who has practised, sat an exam and been certified.
@@ -26,7 +26,7 @@ def furnish(site):
     upload = fields_of(admin.get("/review").soup.main.form)
     upload["file"] = file
     review = admin.send("/review", upload)
-    reviews.wait(folders(site.store.directory)[0], 120)
+    uploads.wait(folders(site.store.directory)[0], 120)
 
     def first(table):
         return site.db.one(f"SELECT min(id) FROM {table} WHERE person_id = ?", [owner.id])[0]

@@ -10,7 +10,7 @@ from werkzeug.datastructures import FileStorage
 from tests.support.notation import DATA
 from tests.support.site import fields_of
 from trainer.rules import read_rules
-from trainer.services.reviews import uploads as reviews
+from trainer.services.reviews import uploads
 from trainer.store import rule_versions, settings
 from trainer.store.reviews import folders
 from trainer.store.settings import House
@@ -155,7 +155,7 @@ def test_a_review_is_its_uploader_s_alone_and_a_double_click_makes_one(site, bos
     page = upload(boss, SAMPLE, form=form)
     assert upload(boss, SAMPLE, form=form).path == page.path
     other = site.signed_in("supervisor admin")
-    for tail in ("", "/totals", "/rows.csv", "/lines/2"):
+    for tail in ("", "/columns", "/totals", "/rows.csv", "/lines/2"):
         assert other.get(page.path + tail).status == 404
     other.post(f"{page.path}/remove")
     assert site.signed_in("dealer").get("/review").status == 403
@@ -175,7 +175,7 @@ def test_old_reviews_are_cleared_out(site, boss):
 
 def test_a_big_file_shows_progress_until_it_is_stopped_or_interrupted(site, boss, monkeypatch):
     monkeypatch.setattr(review_view, "_WAIT_SECONDS", 0)
-    monkeypatch.setattr(reviews, "MOST_AT_ONCE", 1)
+    monkeypatch.setattr(uploads, "MOST_AT_ONCE", 1)
     big = HEADER + "".join(map(flush, range(100_000)))
     page = upload(boss, big)
     assert page.soup.progress
@@ -184,7 +184,7 @@ def test_a_big_file_shows_progress_until_it_is_stopped_or_interrupted(site, boss
     page.submit("Stop and remove")
     assert not folders(site.store.directory)
     page = upload(boss, big)
-    for worker in reviews._running().values():
+    for worker in uploads._running().values():
         worker.kill()
         worker.wait()
     assert "was interrupted" in boss.get(page.path).text
@@ -240,3 +240,28 @@ def test_a_date_alone_is_shown_with_no_time_of_day(boss):
     page = upload(boss, HEADER + flush(1, "2030-11-14", paid=30))
     assert "00:00" not in page.texts(".finding")[0]
     assert downloaded(page)[0]["time"] == "2030-11-14"
+
+
+def test_a_missing_column_is_asked_for_and_the_answer_serves_the_next_sheet(site, boss):
+    header = HEADER.replace("player_cards", "Mano")
+    page = upload(boss, header + flush(1, paid=30))
+    assert (page.status, page.texts(".questions > fieldset label")) == (422, ["Mano As 3s"])
+    page = boss.get("/review").follow("night.csv")
+    page = page.submit("Review the hands", {"column:mano": "player_cards"})
+    assert page.texts(".figures dd") == ["1", "1", "$0", "$5"]
+    later = upload(site.signed_in("supervisor"), header + flush(2, paid=45))
+    assert later.texts(".figures dd") == ["1", "1", "$10", "$0"]
+    assert later.follow("See or change").value("column:mano") == "player_cards"
+
+
+def test_an_unknown_column_is_asked_about_on_the_result_and_the_answer_can_be_changed(boss):
+    # Trips Plus pays 7 to 1 on the flush, so $5 on it makes $70 due.
+    page = upload(boss, HEADER.replace("paid", "paid,Side") + flush(1, paid="70,5"))
+    assert (page.status, page.texts(".questions > fieldset label")) == (200, ["Side 5"])
+    page = page.submit("Review again", {"column:side": "ignore"})
+    assert "Ignored: Side" in page.text
+    assert page.texts(".figures dd") == ["1", "1", "$35", "$0"]
+    page = page.follow("See or change").submit("Review the hands", {"column:side": "trips_plus"})
+    assert page.texts(".figures dd") == ["1", "0", "$0", "$0"]
+    assert [row["due"] for row in downloaded(page)] == ["70.00"]
+    assert len(boss.get("/review").texts(".finding")) == 1

@@ -12,11 +12,19 @@ import click
 from tqdm import tqdm
 
 from trainer.cli.options import json_option, rules_option
+from trainer.cli.sheet_options import (
+    Given,
+    answers_of,
+    asking_for_columns,
+    column_option,
+    report_columns,
+)
 from trainer.pit.paid import Line
 from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
+from trainer.pit.reviews.rows import COLUMNS
 from trainer.pit.reviews.totals import Tally, Totals
 from trainer.rules import HouseRules, format_amount
-from trainer.rules.errors import listed, quoted
+from trainer.rules.errors import listed
 from trainer.rules.money import dollars
 from trainer.rules.paytables import SAMPLE_WARNING
 from trainer.sheets.dates import format_moment
@@ -27,23 +35,26 @@ _BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @rules_option
+@column_option(COLUMNS)
 @json_option
-def audit(file: IO[bytes], rules: Mapping[str, HouseRules], as_json: bool) -> None:
+def audit(file: IO[bytes], rules: Mapping[str, HouseRules], column: Given, as_json: bool) -> None:
     """Check the hand review in FILE, CSV or xlsx, against what was due."""
     totals = Totals()
     # With `disable=None` the bar shows only on a terminal.
     with (
+        asking_for_columns(),
         _seekable(file) as source,
         tqdm(total=1, bar_format=_BAR, disable=None, leave=False) as bar,
     ):
         review = Review(
             source,
             lambda game, _table, _time: rules[game.id],
+            answers=answers_of(column),
             progress=lambda done: bar.update(done - bar.n),
             needs_time=False,
         )
-        if review.ignored_columns:
-            _tell(f"Columns not read: {listed(map(quoted, review.ignored_columns))}.")
+        with tqdm.external_write_mode():
+            report_columns(review.sheet.header, column)
         show = tqdm.write if sys.stdout.isatty() else print
         for row in review:
             totals.add(row)

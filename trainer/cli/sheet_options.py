@@ -87,4 +87,5 @@ def report_columns(header: Header, given: Given) -> None:
                 f"No column is headed {quoted(theirs)}. There are {headings}."
             )
     if header.unread:
-        click.echo(f"Columns not read: {listed(map(quoted, header.unread))}.", err=True)
+        unread = listed(map(quoted, header.unread))
+        click.echo(f"Columns not read: {unread}. --column says what one is, or ignore.", err=True)

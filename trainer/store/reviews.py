@@ -7,7 +7,6 @@ backups, and writing 100,000 rows never makes anyone wait for its lock.
 import json
 import re
 import shutil
-import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -20,7 +19,12 @@ from typing import NamedTuple
 from trainer.pit.reviews.totals import Tally
 from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
+from trainer.sheets import Question, Questionnaire
 from trainer.store.connection import Db, from_ms, from_ms_or_none, plain_errors, to_json
+from trainer.store.tables import Row, table
+
+_summary, _rounds = table("summary"), table("rounds")
+_findings, _tallies = table("findings"), table("tallies")
 
 _SCHEMA = """
 CREATE TABLE summary (json TEXT NOT NULL) STRICT;
@@ -110,7 +114,12 @@ class Summary:
     """Rows that are provisional or carry a warning."""
     left_out: int = 0
     """Rows that add nothing to the totals because they are provisional."""
+    questionnaire: Questionnaire | None = None
+    """The sheet's columns, and what each was read as."""
+    needs_answers: bool = False
+    """Nothing can be read until someone says which column is which. `problem` says why."""
     ignored_columns: list[str] = field(default_factory=list)
+    """The headings of the columns that were not read, though nobody said to ignore them."""
     sample_tables: list[str] = field(default_factory=list)
     built_in_games: list[str] = field(default_factory=list)
 
@@ -137,7 +146,12 @@ class Results:
         self.db = db
 
     def summary(self) -> Summary:
-        data = json.loads(self.db.all("SELECT json FROM summary")[0][0])
+        (row,) = _summary(self.db).rows
+        data = json.loads(row["json"])
+        if kept := data.get("questionnaire"):
+            layout, questions, has_answers = kept
+            questions = [Question(*question) for question in questions]
+            data["questionnaire"] = Questionnaire(layout, questions, has_answers)
         return Summary(**data | {"settled": Tally(**data["settled"])})
 
     def save(
@@ -146,23 +160,29 @@ class Results:
         findings: Iterable[Finding] = (),
         rounds: Iterable[tuple[int, str]] = (),
     ) -> None:
-        rows = ((*one, table_key(one.table), one.dealer.casefold()) for one in findings)
-        marks = ", ".join("?" * (len(Finding._fields) + 2))
+        """Replace the summary, and add these findings and rounds."""
         with self.db.writing():
-            self.db.conn.executemany(f"INSERT INTO findings VALUES ({marks})", rows)
-            self.db.conn.executemany("INSERT INTO rounds VALUES (?, ?)", rounds)
-            self.db.execute(
-                "REPLACE INTO summary (rowid, json) VALUES (1, ?)", [to_json(asdict(summary))]
-            )
+            _findings(self.db).insert_all(map(_finding_row, findings))
+            _rounds(self.db).insert_all({"first_line": line, "json": kept} for line, kept in rounds)
+            _summary(self.db).insert({"rowid": 1, "json": to_json(asdict(summary))}, replace=True)
+
+    def start_again(self) -> None:
+        """Remove everything but the file's name and the time of its upload."""
+        old = self.summary()
+        with self.db.writing():
+            for rows in (_findings, _rounds, _tallies):
+                rows(self.db).delete_where()
+            self.save(Summary(old.file_name, old.uploaded_ms))
 
     def save_tallies(self, grouping: Grouping, tallies: Iterable[Tally]) -> None:
         with self.db.writing():
-            for tally in tallies:
-                self.db.add("tallies", {"grouping": grouping, **asdict(tally)})
+            _tallies(self.db).insert_all({"grouping": grouping, **asdict(one)} for one in tallies)
 
     def tallies(self, grouping: Grouping, limit: int = -1, offset: int = 0) -> list[Tally]:
-        sql = "SELECT * FROM tallies WHERE grouping = ? ORDER BY rowid LIMIT ? OFFSET ?"
-        return [Tally(*row[1:]) for row in self.db.all(sql, [grouping, limit, offset])]
+        rows = _tallies(self.db).rows_where(
+            "grouping = ?", [grouping], "rowid", limit=limit, offset=offset
+        )
+        return [Tally(*list(row.values())[1:]) for row in rows]
 
     def findings(
         self,
@@ -171,24 +191,27 @@ class Results:
         offset: int = 0,
         only: tuple[Grouping, str] | None = None,
     ) -> Iterator[Finding]:
-        where = _WHERE[shown] + (f" AND error = '' AND {only[0]}_key = :name" if only else "")
-        rows = self.db.execute(
-            f"SELECT * FROM findings WHERE {where} ORDER BY line LIMIT :limit OFFSET :offset",
-            {"limit": limit, "offset": offset, "name": only and _KEYS[only[0]](only[1])},
-        )
+        """The rows of one list, in the sheet's order. `only` names one dealer or table."""
+        where = _WHERE[shown] + (f" AND error = '' AND {only[0]}_key = ?" if only else "")
+        values = [_KEYS[only[0]](only[1])] if only else []
+        rows = _findings(self.db).rows_where(where, values, "line", limit=limit, offset=offset)
         return map(_finding, rows)
 
     def with_round(self, line: int) -> tuple[Finding, str] | None:
-        row = self.db.one(
-            """SELECT findings.*, json FROM findings JOIN rounds ON first_line = round_line
-               WHERE line = ?""",
-            [line],
-        )
-        return (_finding(row), row["json"]) if row else None
+        """A line's finding and its round as JSON, or None if it has no round to open."""
+        row = _findings(self.db).first("line = ?", [line])
+        kept = row and _rounds(self.db).first("first_line = ?", [row["round_line"]])
+        return (_finding(row), kept["json"]) if row and kept else None
 
 
-def _finding(row: sqlite3.Row) -> Finding:
-    return Finding(*row[: len(Finding._fields)])
+def _finding_row(finding: Finding) -> dict[str, object]:
+    row = finding._asdict()
+    row["table_id"] = row.pop("table")
+    return row | {"table_key": table_key(finding.table), "dealer_key": finding.dealer.casefold()}
+
+
+def _finding(row: Row) -> Finding:
+    return Finding(*list(row.values())[: len(Finding._fields)])
 
 
 class Folder(NamedTuple):
@@ -202,7 +225,7 @@ class Folder(NamedTuple):
 
     @property
     def sheet(self) -> Path:
-        """The upload, until it has been read."""
+        """The upload, which is kept so that it can be read again with other answers."""
         return self.path / "sheet"
 
     def download(self, name: str) -> Path:
@@ -239,13 +262,13 @@ def _opened(path: Path) -> Iterator[Results]:
 
 
 def folder(data: Path, person_id: int, review_id: str) -> Folder | None:
-    """None for what cannot be a review's id."""
+    """The folder for this review, or None if the id is not of a review's form."""
     if not re.fullmatch("[0-9a-f]{20}", review_id):
         return None
     return Folder(data / "reviews" / str(person_id) / review_id)
 
 
 def folders(data: Path, person_id: int | None = None) -> list[Folder]:
-    """One person's, or everyone's."""
+    """The folders of one person's reviews, or of everyone's."""
     found = data.glob(f"reviews/{'*' if person_id is None else person_id}/*/results.db")
     return [Folder(path.parent) for path in found]

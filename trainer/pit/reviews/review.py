@@ -39,11 +39,6 @@ class Review:
         self._rules_at, self._needs_time, self._now = rules_at, needs_time, now
         self._progress = progress or (lambda _: None)
 
-    @property
-    def ignored_columns(self) -> tuple[str, ...]:
-        """The headings of the columns that are not read, though nobody said to ignore them."""
-        return tuple(self.sheet.unread)
-
     def __iter__(self) -> Iterator[Reviewed]:
         tell, first = self._progress, _FIRST_READING
         overlaps = Overlaps(runs(self.sheet.rows(lambda done: tell(done * first))))

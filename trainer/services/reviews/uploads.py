@@ -29,7 +29,9 @@ _workers: dict[Folder, subprocess.Popen[bytes]] = {}
 _lock = threading.RLock()
 
 
-class Kept(NamedTuple):
+class Upload(NamedTuple):
+    """A review as it stands: being settled, finished or interrupted."""
+
     folder: Folder
     summary: Summary
     running: bool
@@ -51,11 +53,7 @@ def start(
     with _lock:
         if folder.exists():
             return folder
-        if len(_running()) >= MOST_AT_ONCE:
-            raise RefusedError(
-                f"{MOST_AT_ONCE} reviews are being settled just now. Try again in a minute.",
-                field="file",
-            )
+        _check_for_room()
         _clear_out(data, person, now)
         try:
             folder.create(Summary(name, to_ms(now)))
@@ -70,22 +68,32 @@ def start(
     return folder
 
 
+def read_again(data: Path, folder: Folder) -> None:
+    """Settle a review's sheet afresh, with the answers that are remembered for it."""
+    with _lock:
+        _stop(folder)
+        _check_for_room()
+        with folder.results() as results:
+            results.start_again()
+        _workers[folder] = _worker(data, folder)
+
+
 def wait(folder: Folder, seconds: float) -> None:
     if worker := _running().get(folder):
         with suppress(subprocess.TimeoutExpired):
             worker.wait(seconds)
 
 
-def find(data: Path, person: Person, review_id: str, now: datetime) -> Kept | None:
-    """One of this person's own reviews."""
+def find(data: Path, person: Person, review_id: str, now: datetime) -> Upload | None:
+    """This person's review of that id, or None if there is none or it has expired."""
     folder = reviews.folder(data, person.id, review_id)
     with _lock:
         kept = _kept(folder) if folder and folder.exists() else None
     return kept if kept and not _expired(kept, now) else None
 
 
-def recent(data: Path, person: Person, now: datetime) -> list[Kept]:
-    """The newest first."""
+def recent(data: Path, person: Person, now: datetime) -> list[Upload]:
+    """This person's reviews, the newest first."""
     with _lock:
         kept = [_kept(folder) for folder in reviews.folders(data, person.id)]
     kept.sort(key=lambda one: one.summary.uploaded_ms, reverse=True)
@@ -94,20 +102,30 @@ def recent(data: Path, person: Person, now: datetime) -> list[Kept]:
 
 def remove(folder: Folder) -> None:
     with _lock:
-        if worker := _running().get(folder):
-            worker.kill()
-            worker.wait()
+        _stop(folder)
         folder.remove()
 
 
-def _kept(folder: Folder) -> Kept:
+def _stop(folder: Folder) -> None:
+    if worker := _running().get(folder):
+        worker.kill()
+        worker.wait()
+
+
+def _check_for_room() -> None:
+    if len(_running()) >= MOST_AT_ONCE:
+        cause = f"{MOST_AT_ONCE} reviews are being settled just now. Try again in a minute."
+        raise RefusedError(cause, field="file")
+
+
+def _kept(folder: Folder) -> Upload:
     # In this order, a worker that ends in between is not taken for one that was interrupted.
     running = folder in _running()
     summary = folder.summary()
-    return Kept(folder, summary, running and not summary.finished)
+    return Upload(folder, summary, running and not summary.finished)
 
 
-def _expired(kept: Kept, now: datetime) -> bool:
+def _expired(kept: Upload, now: datetime) -> bool:
     return now - kept.summary.uploaded_at > timedelta(days=KEPT_DAYS)
 
 

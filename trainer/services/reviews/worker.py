@@ -14,13 +14,14 @@ from trainer.pit.reviews.totals import Totals
 from trainer.rules import HouseRules, RefusedError, Settlement
 from trainer.rules.games import Game
 from trainer.rules.money import dollars
-from trainer.sheets import SheetError, Value, csv_chunks, money_cell
+from trainer.sheets import HeaderError, SheetError, Value, csv_chunks, money_cell
 from trainer.store import rule_versions, settings
 from trainer.store.connection import Db, to_json, to_ms
 from trainer.store.directory import Store
 from trainer.store.reviews import Finding, Folder, Grouping, Results, Shown
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
+from trainer.store.sheet_answers import Kind, remembered
 
 _BATCH = 200
 _PROGRESS_STEP = 0.01
@@ -71,6 +72,7 @@ class _Run:
     def __init__(self, db: Db, results: Results) -> None:
         self.results, self.summary, self.totals = results, results.summary(), Totals()
         self.rulebook = _Rulebook(db, self.summary.uploaded_at)
+        self._answers = remembered(db, Kind.REVIEW)
         self.built_in_games: set[str] = set()
         self._findings: list[Finding] = []
         self._rounds: list[tuple[int, str]] = []
@@ -89,11 +91,13 @@ class _Run:
             review = Review(
                 file,
                 rulebook.rules,
+                answers=self._answers,
                 progress=note,
                 needs_time=rulebook.ever_changed,
                 now=rulebook.now.astimezone(rulebook.zone),
             )
-            self.summary.ignored_columns = list(review.ignored_columns)
+            self.summary.ignored_columns = list(review.sheet.unread)
+            self.summary.questionnaire = review.sheet.header.questionnaire
             for row in review:
                 self._add(row)
         if not self.totals.rows:
@@ -172,15 +176,15 @@ class _Run:
 
 
 def settle_review(db: Db, folder: Folder) -> None:
-    """A file that breaks off keeps the rows before the break."""
+    """Settle the folder's sheet and store the results, as far as the file can be read."""
     with folder.results() as results:
         run = _Run(db, results)
         try:
             run.read(folder.sheet)
         except SheetError as error:
             run.summary.problem = str(error)
-        finally:
-            folder.sheet.unlink(missing_ok=True)
+            if isinstance(error, HeaderError):
+                run.summary.questionnaire, run.summary.needs_answers = error.questionnaire, True
         run.flush()
         results.save_tallies(Grouping.DEALER, run.totals.by_dealer)
         results.save_tallies(Grouping.TABLE, run.totals.by_table)

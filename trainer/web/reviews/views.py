@@ -9,18 +9,22 @@ from werkzeug.utils import secure_filename
 
 from trainer.pit.checks.check_entry import read_check
 from trainer.pit.reviews.review import review_header
+from trainer.pit.reviews.rows import COLUMNS
 from trainer.rules import RefusedError
-from trainer.services.reviews import uploads as reviews
-from trainer.services.reviews.uploads import Kept
+from trainer.services import sheet_answers
+from trainer.services.reviews import uploads
+from trainer.services.reviews.uploads import Upload
 from trainer.store.people import Role
 from trainer.store.reviews import Grouping, Shown
+from trainer.store.sheet_answers import Kind
 from trainer.web.checks.link import check_url
 from trainer.web.reviews.forms import ReviewForm
 from trainer.web.shell.access import allow
-from trainer.web.shell.context import house, me, now, site
+from trainer.web.shell.context import db, house, me, now, site
 from trainer.web.widgets import downloads
 from trainer.web.widgets.fields import MAX_LINE
 from trainer.web.widgets.paging import paged
+from trainer.web.widgets.sheet_questions import QuestionsForm, questions_form
 
 blueprint = Blueprint("reviews", __name__, url_prefix="/review")
 
@@ -36,13 +40,13 @@ def index() -> ResponseReturnValue:
     form = ReviewForm()
     if form.validate_on_submit():
         with form.showing_refusals():
-            return redirect(url_for(".result", review_id=_start(form)), 303)
+            return _start(form)
     page = render_template(
         "reviews/index.html",
         form=form,
-        recent=reviews.recent(_data(), me(), now()),
-        kept_days=reviews.KEPT_DAYS,
-        kept_each=reviews.KEPT_EACH,
+        recent=uploads.recent(_data(), me(), now()),
+        kept_days=uploads.KEPT_DAYS,
+        kept_each=uploads.KEPT_EACH,
     )
     return page, form.status
 
@@ -60,6 +64,8 @@ def result(review_id: str) -> ResponseReturnValue:
     review = _own(review_id)
     if not review.summary.finished:
         return render_template("reviews/progress.html", review=review)
+    if review.summary.needs_answers:
+        return _ask(review, _questions_form(review))
     shown = request.args.get("show", review.summary.first_shown, type=Shown)
     only = next(((by, request.args[by]) for by in Grouping if by in request.args), None)
     with review.folder.results() as results:
@@ -73,7 +79,24 @@ def result(review_id: str) -> ResponseReturnValue:
         page=page,
         tallies=tallies,
         top=_TOP_TALLIES,
+        form=review.summary.questionnaire and _questions_form(review),
     )
+
+
+@blueprint.route("/<review_id>/columns", methods=["GET", "POST"])
+@allow(*_REVIEWERS)
+def columns(review_id: str) -> ResponseReturnValue:
+    review = _own(review_id)
+    if review.running:
+        return redirect(url_for(".result", review_id=review_id), 303)
+    form = _questions_form(review)
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            sheet_answers.remember(db(), Kind.REVIEW, form.questionnaire.layout, form.answers)
+            uploads.read_again(_data(), review.folder)
+            uploads.wait(review.folder, _WAIT_SECONDS)
+            return redirect(url_for(".result", review_id=review_id), 303)
+    return _ask(review, form), form.status
 
 
 @blueprint.get("/<review_id>/totals")
@@ -110,27 +133,38 @@ def open_line(review_id: str, line: int) -> ResponseReturnValue:
 @blueprint.post("/<review_id>/remove")
 @allow(*_REVIEWERS)
 def remove(review_id: str) -> ResponseReturnValue:
-    if review := reviews.find(_data(), me(), review_id, now()):
-        reviews.remove(review.folder)
+    if review := uploads.find(_data(), me(), review_id, now()):
+        uploads.remove(review.folder)
         flash(f"The review of {review.summary.file_name} is removed.")
     return redirect(url_for(".index"), 303)
 
 
-def _start(form: ReviewForm) -> str:
+def _start(form: ReviewForm) -> ResponseReturnValue:
     upload = form.file.data
     name = upload.filename[-MAX_LINE:]
-    folder = reviews.start(_data(), me(), upload.stream, name, form.ticket.data or "", now())
-    reviews.wait(folder, _WAIT_SECONDS)
-    summary = _own(folder.id).summary
+    folder = uploads.start(_data(), me(), upload.stream, name, form.ticket.data or "", now())
+    uploads.wait(folder, _WAIT_SECONDS)
+    review = _own(folder.id)
+    summary = review.summary
+    if summary.needs_answers:
+        return _ask(review, _questions_form(review)), 422
     if summary.problem and not summary.rows:
-        reviews.remove(folder)
+        uploads.remove(folder)
         raise RefusedError(summary.problem, field="file")
-    return folder.id
+    return redirect(url_for(".result", review_id=folder.id), 303)
 
 
-def _own(review_id: str) -> Kept:
-    gone = f"A review is kept for {reviews.KEPT_DAYS} days, for the person who uploaded it."
-    return reviews.find(_data(), me(), review_id, now()) or abort(404, gone)
+def _questions_form(review: Upload) -> QuestionsForm:
+    return questions_form(review.summary.questionnaire or abort(404), COLUMNS)
+
+
+def _ask(review: Upload, form: QuestionsForm) -> str:
+    return render_template("reviews/questions.html", review=review, form=form)
+
+
+def _own(review_id: str) -> Upload:
+    gone = f"A review is kept for {uploads.KEPT_DAYS} days, for the person who uploaded it."
+    return uploads.find(_data(), me(), review_id, now()) or abort(404, gone)
 
 
 def _data() -> Path:

@@ -32,8 +32,12 @@ class QuestionsForm(Form):
 
     @property
     def answers(self) -> Answers:
-        """Those that the person changed."""
-        return {one.id: field.data for one, field in self.selects() if field.data != one.answer}
+        """Every column as the page showed it, and the other answers that the person changed."""
+        return {
+            question.id: field.data
+            for question, field in self.selects()
+            if question.topic == COLUMN or field.data != question.answer
+        }
 
 
 def questions_form(
