@@ -79,6 +79,8 @@ EDIT = """UPDATE case_entries SET body = replace(body, '"owed":1500', '"owed":0'
         ("ALTER TABLE case_texts RENAME text TO words", "cannot be read as it was written"),
         ("DELETE FROM case_texts", "removed with no erasure on record"),
         ("INSERT INTO case_texts VALUES ('a', 2, '', 'Planted')", "no entry accounts for"),
+        ("DELETE FROM case_index WHERE case_id = 2", "Case 2 is not listed as its entries say"),
+        ("UPDATE case_index SET status = 'ruled'", "Case 2 is not listed as its entries say"),
         ("UPDATE rule_versions SET snapshot = replace(snapshot, '3:2', '2:1')", "house rules"),
     ],
 )

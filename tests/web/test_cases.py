@@ -129,6 +129,53 @@ def test_only_an_active_pit_boss_countersigns_and_guesses_are_throttled(site, db
     assert "Too many wrong tries" in page.submit("Countersign", password=PASSWORD).text
 
 
+SWEPT = {"board": "2s 7s 9s Jh Kd ?? ?? As 4s"}
+ROYAL = {"board": "Ts Js Qs 4d 8c 4h 2c Ks As"}
+
+
+@pytest.mark.parametrize(
+    ("hand", "ruling", "wanted"),
+    [
+        # The nut flush is due at least $625, and $525 was taken.
+        (typed(SWEPT, ante="100", decision="3", trips="25", paid="took"), {}, "Pending"),
+        (typed(SWEPT, ante="10", decision="3", trips="5", paid="took"), {}, "Ruled"),
+        # Aces in the pocket are due $750, whatever the board was.
+        (typed({"board": "?? " * 7 + "As Ad"}, trips="", pocket="25", paid="took"), {}, "Pending"),
+        # Only Trips Plus can be compared, and it is $800 short.
+        (typed(SWEPT, trips="100", paid_trips="took", paid_ante="took"), {}, "Pending"),
+        # As placed, the royal flush is due $12,625.
+        (typed(ROYAL, ante="25", decision="4", trips=""), {"choice": "void_seat_1"}, "Pending"),
+        (typed(decision="4"), {"choice": "void_seat_1"}, "Ruled"),
+    ],
+)
+def test_the_largest_amount_at_stake_calls_for_the_countersignature(boss, hand, ruling, wanted):
+    page = boss.get("/check").submit("Settle", hand).submit("Open a case")
+    page = page.submit("Record the ruling", ruling, finding="nothing", reason="Not proved")
+    assert status(page) == wanted
+
+
+@pytest.mark.parametrize("typed_name", [False, True])
+def test_the_dealer_of_a_hand_does_not_rule_on_it(site, db, boss, second, typed_name):
+    opened(site, **{"dealer_name": "sample BOSS"} if typed_name else {"dealer_id": boss.person.id})
+    page = boss.get("/cases/1")
+    assert "You dealt this hand" in page.text
+    assert "Record the ruling" not in page.text
+    page = boss.post("/cases/1", {"act": "rule", "finding": "computed"})
+    assert "The dealer of the hand cannot rule on it" in page.text
+    page = boss.get("/cases/1/details").submit("Save the details", dealer_id="", dealer_name="")
+    assert "cannot take their name off it" in page.text
+    assert len(chain.history(db, 1)) == 1
+    assert status(second.get("/cases/1").submit("Record the ruling")) == "Ruled"
+    assert "cannot write its money off" in boss.get("/cases/1").submit("written off").text
+
+
+def test_a_ruling_by_one_who_turns_out_to_be_the_dealer_is_countersigned(site, boss, second):
+    boss.get(f"/cases/{opened(site)}").submit("Record the ruling")
+    page = second.get("/cases/1/details").submit("Save the details", dealer_name="boss")
+    assert status(page) == "Pending"
+    assert status(page.submit("Countersign", password=PASSWORD)) == "Ruled"
+
+
 def test_a_countersignature_is_only_for_what_the_page_showed(site, boss, second):
     boss.get(f"/cases/{opened(site, owed=501)}").submit("Record the ruling")
     shown = second.get("/cases/1")
@@ -205,6 +252,7 @@ def test_the_list_puts_the_unfinished_first_and_can_be_searched(site, db, boss):
         return [int(text[5:]) for text in boss.get(f"/cases?{query}").texts(".case-list a")]
 
     assert found() == [2, 1, 3, 4]
+    assert found("q=zoe") == [1]
     assert found("q=ZOË+flush") == found("table=hu2") == found("status=open") == [1]
     assert found("q=dealer") == found("status=escalated") == found("q=%232") == [2]
     assert found("first=2031-03-15") == found("q=%25") == []
@@ -283,12 +331,21 @@ def test_each_mispaid_seat_gets_its_own_case(boss):
     assert "Nothing left to do" in boss.get("/cases/1").text
 
 
+def test_the_dealer_named_on_one_seat_dealt_the_others(boss):
+    check = boss.get("/check").submit("Settle", typed(SECOND_SEAT, paid="0"))
+    page = check.submit("Open a case for seat 1").follow("Add the dealer")
+    page.submit("Save the details", dealer_name="boss")
+    assert "You dealt this hand" in check.submit("Open a case for seat 2").text
+
+
 def test_a_second_case_on_one_seat_is_pointed_out(site, boss):
     opened(site, table="HU-2")
     assert "already has" not in boss.get("/check").submit("Settle", typed({"table": "HU-3"})).text
     check = boss.get("/check").submit("Settle", typed({"table": "hu 2"}, number="4"))
     assert "Seat 4 of this hand already has case 1" in check.text
     assert "Case 1 is about the same hand and seat" in check.submit("Open a case").text
+    reordered = typed({"board": "Ah 9s Qh 9d Kh 5s Qd 3h 2h"})
+    assert "already has case 1 , case 2" in boss.get("/check").submit("Settle", reordered).text
 
 
 def test_the_record_shows_a_net_that_cannot_be_compared(boss):

@@ -1,0 +1,110 @@
+"""Erased player details are nowhere on the disk, even where SQLite would leave them there."""
+
+import gzip
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from tests.support.cases import opened
+from tests.support.notation import DATA
+from tests.support.site import PASSWORD
+from trainer.services.cases.verification import verify
+from trainer.store import drafts
+from trainer.store.directory import Store
+
+NAME = "Zebedee Sample"
+
+
+@pytest.fixture(autouse=True)
+def secure_delete_is_off_by_default(monkeypatch):
+    connect = sqlite3.connect
+
+    def as_most_builds_do(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA secure_delete = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", as_most_builds_do)
+
+
+def on_disk(directory):
+    return b"".join(path.read_bytes() for path in directory.rglob("*.db*"))
+
+
+def erase(site):
+    page = site.signed_in("admin").get("/cases/1/erase")
+    return page.submit("Erase for good", scope="player", sure="y")
+
+
+def left_as_a_draft(site, username, path, button, **fields):
+    page = site.signed_in("pit_boss", username).get(path)
+    site.wait(hours=1)
+    return page.submit(button, fields)
+
+
+def test_drafts_that_hold_the_player_go_and_others_stay(site, store, db):
+    opened(site, player=NAME)
+    left_as_a_draft(site, "one", "/cases/1/details", "Save the details", claim="A flush")
+    left_as_a_draft(site, "two", "/cases/new", "Open the case", player=f"{NAME}, card 12")
+    other = left_as_a_draft(site, "three", "/cases/new", "Open the case", player="Somebody else")
+    assert "Erased." in erase(site).response.text
+    assert b"Zebedee" not in on_disk(store.directory)
+    back = other.submit("Sign in", username="three", password=PASSWORD)
+    assert back.value("player") == "Somebody else"
+    assert verify(db).ok
+
+
+def test_a_draft_that_waits_in_memory_goes(site):
+    opened(site, player=NAME)
+    boss = site.signed_in("pit_boss", "boss")
+    stale = {"csrf_token": "expired", "act": "details", "player": NAME}
+    assert boss.client.post("/cases/1/details", data=stale).status_code == 303
+    erase(site)
+    assert boss.get("/cases/1/details").value("player") == "(erased)"
+
+
+def test_a_page_left_open_does_not_bring_the_player_back(site, store):
+    opened(site, player=NAME)
+    form = site.signed_in("pit_boss", "boss").get("/cases/1/details")
+    erase(site)
+    assert "Claim A flush Player (erased)" in form.submit("Save the details", claim="A flush").text
+    assert b"Zebedee" not in on_disk(store.directory)
+
+
+def test_copies_left_by_rows_that_moved_between_pages_go(site, store, db):
+    opened(site, player=NAME)
+    people, random = [site.person(f"p{n}").id for n in range(12)], Random(1)
+    with db.writing():
+        for turn in range(600):
+            fields = [("player", f"{NAME} " * random.choice([1, 3, 20, 50]))]
+            drafts.keep(db, random.choice(people), f"/cases/new?{turn}", fields, site.now)
+            if random.random() < 0.3:
+                drafts.take(db, random.choice(people), None, site.now)
+    erase(site)
+    assert b"Zebedee" not in on_disk(store.directory)
+
+
+def test_it_is_not_called_erased_while_a_reader_holds_the_log(site, store):
+    opened(site, player=NAME)
+    with closing(sqlite3.connect(store.path)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM cases").fetchall()
+        page = erase(site)
+        assert "Not finished" in page.text
+        assert "Erased" not in page.response.text
+    page.visitor.get("/cases")
+    assert b"Zebedee" not in on_disk(store.directory)
+    assert "Erased." in page.submit("Erase for good").response.text
+
+
+def test_an_upgrade_clears_what_the_first_release_left_in_free_pages(tmp_path):
+    path = tmp_path / "trainer.db"
+    path.write_bytes(gzip.decompress((DATA / "releases" / "0.1.0.db.gz").read_bytes()))
+    with closing(sqlite3.connect(path, isolation_level=None)) as old:
+        old.execute("INSERT INTO drafts VALUES (1, '/cases/1', ?, 0)", [NAME * 9000])
+        old.execute("DELETE FROM drafts WHERE page = '/cases/1'")
+    assert b"Zebedee" in on_disk(tmp_path)
+    Store(tmp_path).close()
+    assert b"Zebedee" not in on_disk(tmp_path)
