@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import chain, count
 from pathlib import Path
-from queue import Empty, LifoQueue
+from queue import Empty, Full, LifoQueue
 
 from trainer.store import leftovers, rule_versions
 from trainer.store.connection import DAMAGED, STEPS_BETWEEN_CHECKS, Db, StoreError, plain_errors
@@ -26,6 +26,7 @@ UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)
 
 _SECRET_KEY = "secret.key"
 _STRICT_TABLES = (3, 37)
+_MOST_IDLE = 8  # Each connection holds two open files and up to 2 MB of cache.
 
 
 class Store:
@@ -41,7 +42,7 @@ class Store:
         self.directory = directory
         self.path = directory / DATABASE_NAME
         self._turn_to_write = threading.Lock()
-        self._idle: LifoQueue[Db] = LifoQueue()
+        self._idle: LifoQueue[Db] = LifoQueue(_MOST_IDLE)
         self._held = ExitStack()
         # Until it has been emptied. The last server may have been killed before it could be.
         self.log_holds_erased_text = serving
@@ -66,25 +67,25 @@ class Store:
     @contextmanager
     def connection(self) -> Iterator[Db]:
         with plain_errors():
-            db = self.borrow()
+            try:
+                db = self._idle.get_nowait()
+            except Empty:
+                db = connect(self.path, self._turn_to_write)
             try:
                 yield db
             finally:
-                self.give_back(db)
+                self._give_back(db)
 
-    def borrow(self) -> Db:
-        # Connections are kept: closing the last one makes SQLite fold in and delete its log.
-        try:
-            return self._idle.get_nowait()
-        except Empty:
-            return connect(self.path, self._turn_to_write)
-
-    def give_back(self, db: Db) -> None:
+    def _give_back(self, db: Db) -> None:
         db.rollback()
         if self.log_holds_erased_text:
             with suppress(sqlite3.Error):
                 self.log_holds_erased_text = not leftovers.empty_log(db)
-        self._idle.put(db)
+        # Some are kept: closing the last one makes SQLite fold in and delete its log.
+        try:
+            self._idle.put_nowait(db)
+        except Full:
+            db.close()
 
     def close(self) -> None:
         with suppress(Empty):

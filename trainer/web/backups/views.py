@@ -5,7 +5,7 @@ import os
 import threading
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 from flask import Blueprint, Response, render_template, send_file
 from flask.typing import ResponseReturnValue
@@ -15,6 +15,7 @@ from trainer.services.backups import back_up
 from trainer.store import audit_log
 from trainer.store.audit_log import Area
 from trainer.store.people import Role
+from trainer.store.scratch import scratch_file
 from trainer.web.shell.access import allow
 from trainer.web.shell.context import client_watch, db, house, me, now, site
 from trainer.web.widgets import downloads
@@ -58,7 +59,7 @@ def _download() -> Response:
         if has_left():
             raise ClientDisconnected
         # Not in the data directory, whose disk being full is a reason to want a copy.
-        path = Path(cleanup.enter_context(TemporaryDirectory(prefix="dealer-trainer-")), "copy.db")
+        path = cleanup.enter_context(scratch_file(Path(gettempdir())))
         back_up(db(), me(), path, now(), unwanted=has_left)
         file = _FileForOneReading(path, cleanup.pop_all())
     name = f"dealer-trainer-{now().astimezone(house().zone):%Y-%m-%d-%H%M}.db"
