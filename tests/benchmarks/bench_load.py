@@ -1,5 +1,6 @@
 """One dealer's hands beside downloads, sign-ins, the largest roster and a foreign lock."""
 
+import select
 import shutil
 import sqlite3
 import time
@@ -64,12 +65,15 @@ class Bystander:
 
 
 def abandon(clients, path, fields):
-    """Each asks for the download, waits a while and leaves."""
+    """Each client asks for the download, waits a while and leaves."""
     for client in clients:
         client.send(path, fields)
     time.sleep(PATIENCE)
-    for client in clients:
-        client.connection.close()
+    for connection in (client.connection for client in clients):
+        if select.select([connection.sock], [], [], 0)[0]:  # A refusal would be no load.
+            with connection.getresponse() as response:
+                assert response.status == 200, (path, response.status)
+        connection.close()
     time.sleep(1)
 
 
