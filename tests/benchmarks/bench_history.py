@@ -9,8 +9,10 @@ from tests.benchmarks.history import house_with, username
 from tests.benchmarks.measure import Figure, run_command
 from tests.support.oracle import answer
 from tests.support.site import Visitor
+from trainer.store import settings
 from trainer.store.connection import to_ms
 from trainer.store.directory import Store
+from trainer.store.settings import House
 from trainer.web import create_app
 
 TURNS = 9
@@ -21,16 +23,12 @@ PAGES = {
     "the class": "/reports/class",
     "one dealer": f"/progress/{DEALER}",
 }
-# What a report would cost at the least if it were one plain GROUP BY over the rows in its range.
+# The rows that each report reads, from a given time on.
 IN_RANGE = "mode = 'practice' AND answered_at >= ?"
-PLAIN = {
-    "scores": f"""SELECT person_id, count(*), sum(correct), sum(overpaid), sum(underpaid)
-                  FROM attempts WHERE {IN_RANGE} GROUP BY person_id""",
-    "the class": f"""SELECT person_id, skill, count(*), sum(correct) FROM sightings
-                     WHERE {IN_RANGE} AND game = 'heads-up' GROUP BY person_id, skill""",
-    "one dealer": f"""SELECT kind, count(*), sum(given = due)
-                      FROM attempts JOIN answers ON attempt_id = id
-                      WHERE {IN_RANGE} AND person_id = {DEALER} GROUP BY kind""",
+ROWS = {
+    "scores": f"SELECT count(*) FROM attempts WHERE {IN_RANGE}",
+    "the class": f"SELECT count(*) FROM sightings WHERE {IN_RANGE} AND game = 'heads-up'",
+    "one dealer": f"SELECT count(*) FROM attempts WHERE {IN_RANGE} AND person_id = {DEALER}",
 }
 
 
@@ -82,17 +80,18 @@ def run():
             )
 
         db = stack.enter_context(stores[1].connection())
-        for days in (90, 330):
-            first = datetime.now(UTC) - timedelta(days=days)
-            for name, sql in PLAIN.items():
-                page, plain = in_turns(
-                    getting(supervisors[1], f"{PAGES[name]}?first={first:%Y-%m-%d}"),
-                    lambda sql=sql, first=first: seconds(lambda: db.all(sql, [to_ms(first)])),
-                )
-                label = (
-                    f"{name} over {days} days, {page:.0f} ms against a GROUP BY's {plain:.1f} ms"
-                )
-                yield Figure(label, page / plain, "times", at_most=3)
+        house = settings.load(db, House)
+        firsts = [house.gaming_day(datetime.now(UTC)) - timedelta(days - 1) for days in (30, 330)]
+        for name, sql in ROWS.items():
+            few, many = (db.one(sql, [to_ms(house.start_of(first))])[0] for first in firsts)
+            short, long = in_turns(
+                *(getting(supervisors[1], f"{PAGES[name]}?first={first}") for first in firsts)
+            )
+            label = (
+                f"{name} over 30 days then 330, {short:.0f} ms then {long:.0f} ms "
+                f"for {few:,} rows then {many:,}"
+            )
+            yield Figure(label, long / short, "times", at_most=round(many / few, 2))
 
     (_, small), (took, large) = (run_command("export", "attempts", "--data", one) for one in houses)
     yield Figure("export of 1,000,000 attempts", took, "s")
