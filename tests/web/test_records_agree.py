@@ -214,6 +214,17 @@ def test_a_dealer_s_name_never_shows_without_their_username(site, supervisor):
         assert all(text.lstrip(" (").startswith("0041") for text in after_the_name), page.url
 
 
+def test_a_deactivated_dealer_s_records_are_linked_and_offer_no_work(site, dealer, supervisor):
+    sign(supervisor, dealer)
+    people.save(site.db, replace(dealer, active=False))
+    for url in ("/reports/readiness", "/certifications"):
+        page = supervisor.get(url).follow("Deactivated dealers").follow("Sample dealer")
+        page = page.follow("Progress")
+        assert "Deactivated" in page.text
+        assert not page.soup.select("main a[href*='/new'], main a[href*='/open']")
+        assert "Status Certified" in page.follow("Training record").text
+
+
 def test_every_attempt_is_narrowed_by_the_filters_that_were_chosen(site, dealer, supervisor):
     site.person("other", group="March")
     practice(site, 1)

@@ -169,7 +169,7 @@ def void(db: Db, supervisor: Person, exam_id: int, reason: str, now: datetime) -
             _end(db, exam, Ending.STOPPED, now)
         exams.void(db, exam.id, supervisor.id, reason, now)
         change = f"Voided exam {exam.id} of {exam.username} in {GAMES[exam.game].name}: {reason}"
-        audit_log.record(db, supervisor, Area.CERTIFICATIONS, change, now)
+        audit_log.record(db, supervisor, Area.EXAMS, change, now)
 
 
 def end_overdue(db: Db, now: datetime) -> None:

@@ -17,6 +17,7 @@ class Area(StrEnum):
     PEOPLE = "people"
     RULES = "rules"
     SETTINGS = "settings"
+    EXAMS = "exams"
     CERTIFICATIONS = "certifications"
     DATA = "data"
     BACKUPS = "backups"
