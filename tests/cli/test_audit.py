@@ -162,3 +162,16 @@ def test_columns_are_asked_for_by_their_own_headings_and_can_be_named_or_ignored
     result = audit(sheet, "--json", "--column", "Mano=player_cards", "--column", "Tokes=ignore")
     assert (result.exit_code, result.stderr) == (0, "")
     assert lines(result) == lines(audit(SAMPLE, "--json"))
+
+
+@pytest.mark.parametrize("name", ["merged-bet.xlsx", "merged-round.xlsx", "libreoffice.xlsx"])
+def test_a_workbook_reads_as_the_sheet_that_it_shows(audit, name):
+    assert audit(brought(name), "--json").stdout == audit(SAMPLE, "--json").stdout
+
+
+def test_formulas_that_were_never_calculated_are_refused(audit):
+    refused = [
+        row for row in lines(audit(brought("uncalculated.xlsx"), "--json")) if "error" in row
+    ]
+    assert [row["line"] for row in refused] == [2, 5]
+    assert all("recalculate it and save it" in row["error"] for row in refused)

@@ -29,6 +29,8 @@ def nets(result):
         (json.dumps(HAND, indent=2), 1),
         (json.dumps([HAND] * 900), 900),
         (json.dumps([HAND] * 900, indent=2), 900),
+        (f"{json.dumps(HAND, indent=2)}\n" * 3, 3),
+        (json.dumps(HAND | {"note": "Renée"}).replace("\\u00e9", "é").encode("cp1252"), 1),
         (f"{LINE}\r\n\r\n" * 900, 900),
         *[(f"{LINE}\n".encode(code), 1) for code in ("utf-8-sig", "utf-16", "utf-16-le")],
     ],
@@ -54,7 +56,8 @@ def test_reads_a_document_an_array_or_lines(text, count):
         (LINE.replace('"ante": 10', '"ante": ' + "9" * 5000), "too long"),
         ('{"a":' * 30 + "1" + "}" * 30, "nested"),
         ('{"a":,}', "Expecting value"),
-        ('{"a":' * 30, "nested"),
+        (LINE[:-1] + ",}", "not valid JSON"),
+        ("// a comment", "not valid JSON"),
         ('{"a":' * 9000, "nested"),
         ('{"a": "' + "[" * 30 + '" 1}', "not valid JSON"),
         ('{"a": "' + "x" * 300_000 + '"}', "at most 64,000"),
@@ -67,6 +70,14 @@ def test_a_refused_hand_takes_one_line_and_the_others_are_settled(bad, cause):
     assert (result.exit_code, first, rest) == (1, "35.00", ["35.00"] * 2)
     assert cause in error
     assert json.loads(result.stdout.splitlines()[1])["line"] == 2
+
+
+def test_a_refused_hand_in_an_array_on_one_line_stops_no_other():
+    twice = LINE.replace('"ante": 10', '"ante": 10, "ante": 20')
+    assert nets(settle(f"[{twice},{LINE}]", "--json")) == [
+        'The key "ante" is given twice.',
+        "35.00",
+    ]
 
 
 def test_an_array_that_is_cut_short_is_not_passed_as_whole():

@@ -27,7 +27,7 @@ from trainer.rules.games import GAMES
 from trainer.rules.hand_file import read_hands
 from trainer.rules.house_file import format_rules
 from trainer.rules.money import format_odds, parse_odds
-from trainer.rules.textfile import decode_text, open_text
+from trainer.rules.textfile import decode_text
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
@@ -161,7 +161,7 @@ def test_a_hand(data, as_placed):
 @seeded
 @given(damaged(f"{HAND_TEXT}\n" * 2) | damaged(json.dumps([HAND] * 2, indent=1)) | st.binary())
 def test_a_file_of_hands(data):
-    for line, round in read_hands(open_text(io.BytesIO(data))):
+    for line, round in read_hands(io.BytesIO(data)):
         assert line >= 1
         assert isinstance(round, RefusedError) or settle(round).seats
 
@@ -176,7 +176,7 @@ def test_rules(data):
 @seeded
 @given(damaged(RULES_TEXT) | st.binary())
 def test_a_rules_file(data):
-    if rules := accepted(parse_rules, decode_text(data)):
+    if rules := accepted(lambda: parse_rules(decode_text(data))):
         assert_usable(rules)
 
 
@@ -207,31 +207,17 @@ def test_monstrous_rules(line, cause):
 @pytest.mark.parametrize(
     "text",
     [
-        f"```toml\n{RULES_TEXT}```\n",
-        RULES_TEXT.replace(" = ", "\u00a0=\u00a0"),
+        "\ufeff" + RULES_TEXT.replace("\n", "\r\n"),
         RULES_TEXT.replace("= 300", '= "300"'),
         RULES_TEXT.replace("= 300", "= 300.0"),
         RULES_TEXT.replace('"down"', '"Ｄｏｗｎ."'),
     ],
-    ids=range(5),
+    ids=range(4),
 )
-def test_rules_as_people_paste_them(text):
+def test_rules_as_people_type_them(text):
     assert parse_rules(text) == parse_rules(RULES_TEXT)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"```json\n{HAND_TEXT}\n```\n",
-        "// exported today\n" * 9000 + HAND_TEXT,
-        json.dumps({**HAND, "seats": [{**HAND["seats"][0], "seat": 1.0}]}),
-    ],
-    ids=range(3),
-)
-def test_hands_as_people_paste_them(text):
-    assert [round for _, round in read_hands(io.StringIO(text))] == [read_round(HAND)]
-
-
-def test_a_trailing_comma_is_named():
-    ((_, refusal),) = read_hands(io.StringIO(HAND_TEXT[:-1] + ",}"))
-    assert "A comma follows the last item" in str(refusal)
+def test_a_seat_s_number_may_have_been_saved_as_a_float():
+    text = json.dumps({**HAND, "seats": [{**HAND["seats"][0], "seat": 1.0}]})
+    assert [round for _, round in read_hands(io.BytesIO(text.encode()))] == [read_round(HAND)]

@@ -3,6 +3,8 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 
 import pytest
 
+from tests.support.notation import DATA
+from trainer.rules.textfile import decode_text
 from trainer.sheets import Column, Holds, SheetError, read_sheet
 from trainer.sheets.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_LINE_LENGTH, MAX_ROWS
 
@@ -64,6 +66,36 @@ def test_any_encoding_delimiter_and_line_ending(encoding, delimiter, newline):
     assert names(content) == [(4, "Zoë"), (6, "007")]
     assert amounts_of(content) == [500, None]
     assert sheet(content).unread == {"Notes": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("王伟", "gbk"),
+        ("李娜", "gbk"),
+        ("Иван", "cp1251"),
+        ("Wałęsa", "cp1250"),
+        ("김민준", "cp949"),
+    ],
+)
+@pytest.mark.parametrize("others", [0, 300])
+def test_a_name_in_another_encoding_is_refused_and_never_garbled(name, encoding, others):
+    content = ("name\n" + "Ada King\n" * others + name).encode(encoding)
+    with pytest.raises(SheetError, match="CSV UTF-8"):
+        [row.text("name") for row in sheet(content)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["Þórður Æðey", "Conceição", "O´Brien", "Mª Núñez", "Jyrki Pää"])
+def test_a_western_name_reads_however_far_down_it_comes(name, encoding):
+    content = ("name\n" + "Ada King\n" * 9000 + name).encode(encoding)
+    assert names(content)[-1] == (9002, name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_sheet_full_of_symbols_is_still_utf_8(encoding):
+    text = (DATA / "hand-review.csv").read_text().replace("-", "−")
+    assert decode_text(text.encode(encoding)) == text
 
 
 def amounts_of(content):
@@ -200,6 +232,9 @@ def test_yes_and_no():
         ("name,trips plsu", "meant to be trips_plus"),
         (b"\xd0\xcf\x11\xe0rest", "old .xls"),
         (b"PK\x03\x04rest", "damaged"),
+        (b"PK\x03\x04" + bytes(26) + b"mimetypeapplication/vnd.oasis.x", r"\(\.ods\).*Save As"),
+        ("<html><table>", "a web page.*Save As"),
+        ("name\n山田、太郎".encode("cp932"), "choose CSV UTF-8"),
         ("name" + ",x" * MAX_COLUMNS, "at most 500 columns"),
         ("x" * 3 * MAX_LINE_LENGTH, "at most 64,000 characters"),
         ("name\n" + "a\n" * MAX_ROWS, "at most 1,048,576 rows"),

@@ -5,11 +5,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from openpyxl import Workbook
 from openpyxl.utils.datetime import MAC_EPOCH
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
-from tests.support.workbooks import saved, with_part, workbook
-from trainer.sheets import Column, Holds, SheetError, read_sheet, xlsx_parts
+from tests.support.notation import DATA
+from tests.support.workbooks import parts_of, saved, with_part, workbook
+from trainer.sheets import Column, Holds, SheetError, read_sheet, xlsx
+from trainer.sheets.limits import MAX_ROWS
 
 COLUMNS = [Column("name", required=True), Column("value", Holds.AMOUNT)]
+EVENING = datetime.fromisoformat("2026-11-14 21:10")
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -76,47 +80,101 @@ def test_the_sheet_with_the_header_is_found_and_lines_are_its_row_numbers():
     assert len(rows(saved(book))) == 1
 
 
-def test_texts_that_are_shared_as_excel_saves_them():
-    data = saved(Workbook())
-    cells = "".join(f'<row><c t="s"><v>{index}</v></c></row>' for index in (2, 0, 0))
-    links = """<Relationships>
-      <Relationship Id="rId1" Type="x/worksheet" Target="worksheets/sheet1.xml"/>
-      <Relationship Id="rId2" Type="x/sharedStrings" Target="/xl/texts.xml"/></Relationships>"""
-    texts = "<sst><si><t>Ada_x000D_King</t></si><si><t/></si><si><t>Name</t></si></sst>"
-    data = with_part(data, SHEET, f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
-    data = with_part(with_part(data, "xl/texts.xml", texts), "xl/_rels/workbook.xml.rels", links)
-    assert [row.text("name") for row in rows(data)] == ["Ada King"] * 2
+def with_rows(xml, data=None):
+    sheet = f'<x:worksheet xmlns:x="{SHEET_MAIN_NS}" xmlns="{SHEET_MAIN_NS}">{xml}</x:worksheet>'
+    return with_part(data or saved(Workbook()), SHEET, sheet)
+
+
+HEADER = '<row><c t="str"><v>name</v></c><c t="str"><v>value</v></c></row>'
+
+
+def test_a_part_s_name_may_be_in_any_case():
+    file = io.BytesIO()
+    with ZipFile(file, "w") as archive:
+        for name, part in parts_of((DATA / "brought/libreoffice.xlsx").read_bytes()).items():
+            archive.writestr(name.replace("/s", "/S"), part)
+    first, *_ = read_sheet(file, [Column("time", required=True), Column("table")])
+    assert (first.moment("time"), first.text("table")) == (EVENING, "HU-2")
 
 
 def test_prefixed_tags_runs_of_text_and_calculated_formulas():
-    xml = """<x:worksheet xmlns:x="main"><x:sheetData>
-      <x:row><x:c t="str"><x:v>name</x:v></x:c><x:c t="str"><x:v>value</x:v></x:c></x:row>
-      <x:row><x:c t="inlineStr"><x:is><x:r><x:t>山</x:t></x:r><x:r><x:t>田</x:t></x:r>
-        <x:rPh><x:t>ヤマダ</x:t></x:rPh></x:is></x:c><x:c><x:f>5*2</x:f><x:v>10</x:v></x:c></x:row>
-    </x:sheetData></x:worksheet>"""
-    (row,) = rows(with_part(saved(Workbook()), SHEET, xml))
-    assert (row.text("name"), row.amount("value")) == ("山田", 10_00)
+    xml = f"""<x:sheetData>{HEADER}
+      <x:row><x:c t="inlineStr"><x:v>山田</x:v><x:is><x:r><x:t>山_x000D_</x:t></x:r>
+        <x:r><x:t>田</x:t></x:r><x:rPh sb="0" eb="1"><x:t>ヤマダ</x:t></x:rPh></x:is></x:c>
+        <x:c><x:f>5*2</x:f><x:v>10</x:v></x:c></x:row></x:sheetData>"""
+    (row,) = rows(with_rows(xml))
+    assert (row.text("name"), row.amount("value")) == ("山 田", 10_00)
+
+
+def test_a_formula_s_zero_is_believed_only_in_a_workbook_that_was_calculated():
+    def formula(result, awaits_calculation):
+        book = Workbook()
+        book.calculation.fullCalcOnLoad = awaits_calculation
+        return rows(with_rows(f"{HEADER}<row><c/>{result}</row>", saved(book)))[0]
+
+    assert formula("<c><f>5-5</f><v>0</v></c>", None).amount("value") == 0
+    assert formula("<c><v>0</v></c>", True).amount("value") == 0
+    assert formula('<c t="str"><f>""</f><v/></c><c><v>1</v></c>', True).amount("value") is None
+    with pytest.raises(SheetError, match="recalculate it and save it"):
+        formula("<c><f>5*2</f><v>0</v></c>", True).amount("value")
+
+
+@pytest.mark.parametrize(
+    ("serial", "moment"), [(46340.881944443, EVENING), (0.881944443, EVENING.time())]
+)
+def test_a_time_is_rounded_to_the_second(serial, moment):
+    assert row_with(serial - 1e-8, "yyyy-mm-dd hh:mm").moment("value") == moment
+
+
+def merged(*ranges, lines):
+    book = workbook(*lines)
+    for cells in ranges:
+        book.active.merge_cells(cells)
+    return rows(saved(book))
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows():
+    lines = [["Title"], ["name", "value"], ["A", 5], ["B"], [], ["C"], ["D"], ["E", 7]]
+    found = merged("A1:B1", "B3:B6", "A4:A5", lines=lines)
+    amounts = {row.text("name"): row.amount("value") for row in found}
+    assert (len(found), amounts) == (5, {"A": 500, "B": 500, "C": 500, "D": None, "E": 700})
+
+
+def test_a_cell_merged_across_columns_is_read_only_in_the_first():
+    (row,) = merged("A2:B2", lines=[["name", "value"], ["A"]])
+    assert row.text("name") == "A"
+    with pytest.raises(SheetError, match="Line 2, value: The cell is merged"):
+        row.amount("value")
+
+
+def test_rows_below_the_last_value_are_not_parsed():
+    found = rows(with_rows(f"{HEADER}<row><c><v>7</v></c></row>" + '<row r="none"/>' * 9))
+    assert [row.text("name") for row in found] == ["7"]
+
+
+def test_styles_that_do_not_bear_on_values_may_be_faulty():
+    styles = f'<styleSheet xmlns="{SHEET_MAIN_NS}"><fills><fill/></fills></styleSheet>'
+    assert len(rows(with_part(saved(workbook(["name"], ["A"])), "xl/styles.xml", styles))) == 1
 
 
 @pytest.mark.parametrize(
     ("xml", "cause"),
     [
-        ('<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "damaged"),
-        ("<a>" * 100 + "</a>" * 100, "damaged"),
-        ('<a b="' + "c" * 2_000_000 + '"/>', "damaged"),
-        ('<a><row r="2000000"/></a>', "at most 1,048,576 rows"),
-        ('<a><row><c r="XFD1"><v>1</v></c></row></a>', "at most 500 columns"),
+        (lambda: "<row><c></row></c>", "damaged"),
+        (lambda: f'<row><c t="str"><v>{"c" * 4_000_000}</v></c></row>', "at most 2 MB"),
+        (lambda: f"<row>{'<c/>' * 1_000_000}<c></c></row>", "at most 2 MB"),
+        (lambda: "<row/>" * (MAX_ROWS + 1), "at most 1,048,576 rows"),
+        (lambda: '<row><c r="XFD1"><v>1</v></c></row>', "at most 500 columns"),
     ],
-    ids=lambda value: value[:20],
 )
 def test_a_worksheet_beyond_reason_is_refused(xml, cause):
     with pytest.raises(SheetError, match=cause):
-        rows(with_part(saved(Workbook()), SHEET, xml))
+        rows(with_rows(xml()))
 
 
 @pytest.mark.parametrize("limit", ["MAX_UNZIPPED_BYTES", "MAX_LOOKUP_BYTES"])
 def test_size_is_judged_as_unzipped(limit, monkeypatch):
-    monkeypatch.setattr(xlsx_parts, limit, 1_000_000)
+    monkeypatch.setattr(xlsx, limit, 1_000_000)
     data = with_part(saved(workbook(["name"])), "xl/styles.xml", f"<a>{' ' * 1_000_000}</a>")
     assert len(data) < 10_000
     with pytest.raises(SheetError, match="once unzipped"):

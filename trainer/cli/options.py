@@ -11,7 +11,10 @@ from trainer.rules import HouseRules, RefusedError, parse_rules
 from trainer.rules.games import GAMES
 from trainer.rules.house import default_rules
 from trainer.rules.house_file import MAX_RULES_LENGTH
-from trainer.rules.textfile import open_text
+from trainer.rules.textfile import decode_text
+
+# Enough to show that a file is too long, in any encoding.
+_MOST_RULES_BYTES = 4 * (MAX_RULES_LENGTH + 1)
 
 
 def default_data_directory() -> Path:
@@ -26,7 +29,7 @@ def _rules_by_game(
     for path in paths:
         try:
             with path.open("rb") as file:
-                rules = parse_rules(open_text(file).read(MAX_RULES_LENGTH + 1))
+                rules = parse_rules(decode_text(file.read(_MOST_RULES_BYTES)))
         except RefusedError as error:
             raise click.ClickException(f"{path}: {error}") from None
         if rules.game.id in given:

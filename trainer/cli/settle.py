@@ -16,7 +16,6 @@ from trainer.rules.hand_file import read_hands
 from trainer.rules.money import dollars
 from trainer.rules.paytables import SAMPLE_WARNING
 from trainer.rules.showdown import hand_name
-from trainer.rules.textfile import open_text
 
 
 @click.command()
@@ -26,7 +25,7 @@ from trainer.rules.textfile import open_text
 def settle(file: BinaryIO, rules: Mapping[str, HouseRules], as_json: bool) -> None:
     """Settle the hands in FILE or standard input: a JSON document, an array or JSON Lines."""
     number = refused = 0
-    for number, (line, round) in enumerate(read_hands(open_text(file)), 1):
+    for number, (line, round) in enumerate(read_hands(file), 1):
         if isinstance(round, RefusedError):
             refused += 1
             if as_json:

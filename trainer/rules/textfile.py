@@ -1,42 +1,19 @@
-"""Text files as people save them: UTF-8 or UTF-16, with or without a BOM, or Windows-1252."""
+"""Text files as people save them: UTF-8, UTF-16 or Windows-1252."""
 
-import codecs
-import io
-from typing import IO, TextIO, cast
+from trainer.rules.errors import RefusedError
 
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("windows-1252", _as_windows_1252)
-
-
-def open_text(binary: IO[bytes], *, newline: str | None = None) -> TextIO:
-    """Decode a stream, which need not be seekable, as it is read."""
-    buffered = io.BufferedReader(cast(io.RawIOBase, binary))
-    encoding = _encoding(buffered.peek(4)[:4])
-    errors = "windows-1252" if encoding == "utf-8-sig" else "replace"
-    return io.TextIOWrapper(buffered, encoding, errors, newline)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def decode_text(data: bytes) -> str:
-    return open_text(io.BytesIO(data)).read()
+    from charset_normalizer import from_bytes  # `settle` should not wait for it
 
-
-def _encoding(start: bytes) -> str:
-    for bom, encoding in _BOMS.items():
-        if start.startswith(bom):
-            return encoding
-    if start[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if start[:1] == b"\0" else "utf-8-sig"
+    # Only the start is judged for looking like text. Rows of cards and minus signs do not, and
+    # sound UTF-8 would then be taken for Windows-1252.
+    best = from_bytes(data, steps=1, chunk_size=128, threshold=0.5, cp_isolation=_ENCODINGS).best()
+    if best is None:
+        raise RefusedError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as UTF-8: in a spreadsheet, choose CSV UTF-8."
+        )
+    return str(best)

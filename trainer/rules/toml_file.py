@@ -1,23 +1,19 @@
-"""TOML as it arrives from editors, word processors and chats."""
+"""TOML, with its faults put as refusals."""
 
-import re
 import tomllib
 from decimal import Decimal
 from typing import Any
 
 from trainer.rules.errors import RulesError
 
-_ODD_SPACES = str.maketrans("\u00a0\u2009\u202f\u3000", "    ")
-_CODE_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
 # The parser's memory grows with the square of the parts in a dotted key.
 _MOST_POINTS_IN_A_LINE = 200
 _TOO_DEEP = "The file is nested too deeply to be house rules."
 
 
 def read_toml(text: str) -> dict[str, Any]:
-    """Numbers with a point come as exact decimals."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    text = _CODE_FENCE.sub("", text.translate(_ODD_SPACES))
+    """The document's tables. Numbers with a point come as exact decimals."""
+    text = text.removeprefix("\ufeff")
     if not text.strip():
         raise RulesError('The file is empty. It needs at least a game, as in game = "ultimate".')
     if any(line.count(".") > _MOST_POINTS_IN_A_LINE for line in text.split("\n")):

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import IO, Any, TextIO, cast
+from typing import IO, TextIO
 
-from trainer.rules.textfile import open_text
+from trainer.rules.errors import RefusedError
+from trainer.rules.textfile import decode_text
 from trainer.sheets.grid import Progress, Record, SheetError
 from trainer.sheets.limits import MAX_LINE_LENGTH, MAX_ROWS
 
@@ -20,43 +21,31 @@ _OPEN_QUOTE = 'A quotation mark (") opens a cell and is not closed. Remove it or
 
 @dataclass(frozen=True)
 class Delimited:
-    file: IO[bytes]
-    size: int
+    utf8: bytes
+    """Not a str, which each reading would have to copy."""
     delimiter: str
     name: str = ""
 
     def records(self, progress: Progress | None = None) -> Iterator[Record]:
-        with open_text(cast(IO[bytes], _Cursor(self.file, self.size, progress))) as text:
-            yield from _Splitter(text, self.delimiter)
+        file = io.BytesIO(self.utf8)
+        with io.TextIOWrapper(file, "utf-8") as text:
+            for record in _Splitter(text, self.delimiter):
+                if progress:
+                    progress(file.tell() / len(self.utf8))
+                yield record
 
 
-def delimited_grids(file: IO[bytes], size: int) -> list[Delimited]:
+def delimited_grids(file: IO[bytes]) -> list[Delimited]:
     """The file under each delimiter. Only the right one will show the header."""
-    file.seek(0)
     blocks = iter(partial(file.read, 1 << 20), b"")
     if sum(max(block.count(b"\n"), block.count(b"\r")) for block in blocks) > MAX_ROWS:
         raise SheetError(f"A sheet holds at most {MAX_ROWS:,} rows. Split the file.")
-    return [Delimited(file, size, delimiter) for delimiter in _DELIMITERS]
-
-
-class _Cursor(io.RawIOBase):
-    """A reading position of one's own in a shared file, which closing leaves open."""
-
-    def __init__(self, file: IO[bytes], size: int, progress: Progress | None) -> None:
-        self.file, self.size, self.progress = file, size, progress
-        self.position = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any, /) -> int:
-        self.file.seek(self.position)
-        data = self.file.read(len(buffer))
-        buffer[: len(data)] = data
-        self.position += len(data)
-        if self.progress:
-            self.progress(self.position / self.size)
-        return len(data)
+    file.seek(0)
+    try:
+        utf8 = decode_text(file.read()).encode()
+    except RefusedError as error:
+        raise SheetError(str(error)) from None
+    return [Delimited(utf8, delimiter) for delimiter in _DELIMITERS]
 
 
 class _Splitter:
@@ -67,8 +56,12 @@ class _Splitter:
         self.widest = 0
 
     def __iter__(self) -> Iterator[Record]:
-        number = 1
+        number, empty = 1, f"{self.delimiter} \n"
         while line := self._next_line():
+            # A spreadsheet saves an empty row for each that was ever formatted: up to a million.
+            if not line.strip(empty):
+                number += 1
+                continue
             lines = [line]
             if len(line) > MAX_LINE_LENGTH:
                 yield Record(number, (), _TOO_LONG)

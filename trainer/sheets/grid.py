@@ -28,8 +28,8 @@ class Unreadable(NamedTuple):
 
 
 NOT_CALCULATED = Unreadable(
-    "The cell is a formula with no saved result. "
-    "Open the file in a spreadsheet, recalculate it and save it."
+    "The cell is a formula with no saved result. Open the file in a spreadsheet, recalculate it "
+    "and save it. In LibreOffice, that takes Data > Calculate > Recalculate Hard."
 )
 
 Cell: TypeAlias = str | Number | date | time | Unreadable

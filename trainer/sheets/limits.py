@@ -12,4 +12,5 @@ MAX_LINE_LENGTH = 64_000
 MAX_UNZIPPED_BYTES = 500_000_000
 MAX_LOOKUP_BYTES = 40_000_000
 """Each part of a workbook that has to be held in memory: its shared texts, its styles."""
+MAX_ROW_BYTES = 2_000_000
 MAX_WORKSHEETS = 100

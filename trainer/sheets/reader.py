@@ -1,6 +1,7 @@
 """The one reader of sheets: a file and its expected columns in, numbered rows out."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, time
 from functools import cached_property
@@ -18,9 +19,12 @@ from trainer.sheets.limits import MAX_FILE_BYTES, MAX_ROWS
 from trainer.sheets.questions import AnswersFor, no_answers, squeezed
 
 _T = TypeVar("_T")
+# By how the file starts. Many programs' "Export to Excel" is a web page that is named .xls.
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one locked with a password",
-    b"%PDF": "a PDF",
+    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one locked with a password",
+    rb"PK.{28}mimetypeapplication/vnd\.oasis": "an OpenDocument (.ods) file",
+    rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table|meta)": "a web page or XML, not a workbook",
+    rb"%PDF": "a PDF",
 }
 
 
@@ -181,11 +185,16 @@ def _grids(file: IO[bytes]) -> Sequence[Grid]:
     if size > MAX_FILE_BYTES:
         raise SheetError(f"A sheet's file holds at most {MAX_FILE_BYTES // 10**6} MB. Split it.")
     file.seek(0)
-    signature = file.read(4)
-    if other := _OTHER_FORMATS.get(signature):
-        raise SheetError(f"This is {other}. Save it as CSV, or as xlsx with no password.")
-    if signature == b"PK\x03\x04":
+    start = file.read(100)
+    file.seek(0)
+    for signature, other in _OTHER_FORMATS.items():
+        if re.match(signature, start, re.DOTALL | re.IGNORECASE):
+            raise SheetError(
+                f"This is {other}. In a spreadsheet, use Save As and choose "
+                "Excel Workbook (.xlsx) with no password, or CSV UTF-8."
+            )
+    if start.startswith(b"PK\x03\x04"):
         from trainer.sheets.xlsx import worksheets  # openpyxl is slow to import
 
         return worksheets(file)
-    return delimited_grids(file, size)
+    return delimited_grids(file)
