@@ -26,7 +26,7 @@ def require_offered(db: Db, game_id: str) -> None:
 
 
 def fingerprint(house: House) -> str:
-    """Tells whether the settings are still those that a form was filled in from."""
+    """A short hash of the settings, which shows if they change while a form is open."""
     return sha256(repr(house).encode()).hexdigest()[:16]
 
 

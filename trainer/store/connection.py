@@ -18,8 +18,8 @@ BUSY_SECONDS = 5.0
 """How long to wait for a lock that another program holds."""
 QUEUE_SECONDS = 60.0
 """How long to wait behind this program's own writes."""
-STEPS_BETWEEN_CHECKS = 500_000
-"""SQLite's steps between checks that a query is still wanted: some milliseconds' worth."""
+STEPS_BETWEEN_CHECKS = 100_000
+"""SQLite's steps between checks that a query is still wanted: a few milliseconds' worth."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)

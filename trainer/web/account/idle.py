@@ -31,7 +31,7 @@ def time_left() -> ResponseReturnValue:
 @blueprint.post("/leave")
 @public
 def leave() -> ResponseReturnValue:
-    """The page has wiped itself. Keep what was typed on it, and say where to go."""
+    """Keep what was typed on a page that has wiped itself, and return where to go next."""
     owner = request.form.get("person", type=int)
     if owner is None or owner != session.get("person_id"):
         # Its owner has signed out, or someone else has signed in, in another tab.

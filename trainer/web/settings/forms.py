@@ -17,7 +17,7 @@ from trainer.web.widgets.numbers import CountField
 
 @cache
 def _zones() -> list[SelectChoice]:
-    """By region. This table names each country's zones once, without their old aliases."""
+    """The time zones by region, from the table that leaves out their old aliases."""
     table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8")
     names = sorted(line.split("\t")[2] for line in table.splitlines() if not line.startswith("#"))
     choices = [SelectChoice("UTC")]

@@ -89,5 +89,5 @@ def install(app: Flask) -> None:
 
 
 def _may_upload() -> bool:
-    """A person whose session has ended still may, so that the rest of their form is kept."""
+    """Whether the request may carry a file. It may after its session ends, to keep the form."""
     return request.mimetype == "multipart/form-data" and "person_id" in session

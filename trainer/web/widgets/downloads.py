@@ -88,16 +88,21 @@ def _csv(
 def _paced(
     rows: Callable[[Db], Iterable[Row]], store: Store, has_left: Callable[[], bool]
 ) -> Generator[Row]:
-    """The rows, with a rest after each slice of work, which includes writing them out."""
-    with counted(), store.connection() as db, db.interrupted_when(has_left):
-        began = time.thread_time()
+    """The rows, with a rest after each slice of work, whether it is querying or writing out."""
+    began = time.thread_time()
+
+    def rest_and_see_if_left() -> bool:
+        nonlocal began
+        if (worked := time.thread_time() - began) >= _SLICE_SECONDS:
+            time.sleep(_pace.rest_after(worked, time.monotonic()))
+            began = time.thread_time()
+        return has_left()
+
+    with counted(), store.connection() as db, db.interrupted_when(rest_and_see_if_left):
         for row in rows(db):
             yield row
-            if (worked := time.thread_time() - began) >= _SLICE_SECONDS:
-                time.sleep(_pace.rest_after(worked, time.monotonic()))
-                if has_left():
-                    raise ClientDisconnected
-                began = time.thread_time()
+            if rest_and_see_if_left():
+                raise ClientDisconnected
 
 
 class Pace:
