@@ -1,6 +1,7 @@
 """Erased player details are nowhere on the disk, even where SQLite would leave them there."""
 
 import gzip
+import re
 import sqlite3
 from contextlib import closing
 from random import Random
@@ -11,7 +12,7 @@ from tests.support.cases import opened
 from tests.support.notation import DATA
 from tests.support.site import PASSWORD
 from trainer.services.cases.verification import verify
-from trainer.store import drafts
+from trainer.store import leftovers
 from trainer.store.directory import Store
 
 NAME = "Zebedee Sample"
@@ -73,17 +74,23 @@ def test_a_page_left_open_does_not_bring_the_player_back(site, store):
     assert b"Zebedee" not in on_disk(store.directory)
 
 
-def test_copies_left_by_rows_that_moved_between_pages_go(site, store, db):
-    opened(site, player=NAME)
-    people, random = [site.person(f"p{n}").id for n in range(12)], Random(1)
+@pytest.mark.parametrize("seed", [0, 2])  # With these, secure_delete alone leaves copies.
+def test_a_rewritten_table_has_no_copy_of_a_row_that_moved_between_pages(store, db, seed):
+    random, live, gone = Random(seed), [], []
     with db.writing():
-        for turn in range(600):
-            fields = [("player", f"{NAME} " * random.choice([1, 3, 20, 50]))]
-            drafts.keep(db, random.choice(people), f"/cases/new?{turn}", fields, site.now)
-            if random.random() < 0.3:
-                drafts.take(db, random.choice(people), None, site.now)
-    erase(site)
-    assert b"Zebedee" not in on_disk(store.directory)
+        db.execute("CREATE TABLE sample (id INTEGER PRIMARY KEY, text TEXT)")
+        for turn in range(1500):
+            if live and random.random() < 0.4:
+                gone.append(live.pop(random.randrange(len(live))))
+                db.execute("DELETE FROM sample WHERE id = ?", gone[-1:])
+            else:
+                text = f"<{turn}>" * random.choice([10, 15, 60, 150])
+                db.execute("INSERT INTO sample VALUES (?, ?)", [turn, text])
+                live.append(turn)
+        leftovers.rewrite(db, "sample")
+    assert leftovers.empty_log(db)
+    found = re.findall(rb"<(\d+)><\1>", on_disk(store.directory))
+    assert set(map(int, found)) == set(live)
 
 
 def test_it_is_not_called_erased_while_a_reader_holds_the_log(site, store):
