@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import click
 
 from trainer.cli import main
-from trainer.cli.options import default_data_directory
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -16,6 +15,7 @@ def create_app() -> "Flask":
     from werkzeug.serving import is_running_from_reloader
 
     from trainer import web
+    from trainer.cli.options import default_data_directory
     from trainer.store.directory import Store
     from trainer.web.account.first_start import setup_notice
 

@@ -2,10 +2,12 @@ import pytest
 
 from tests.support.checks import FLUSH, TABLE, assessed, nets, only_seat, seat
 from tests.support.notation import house, round_of
+from trainer.drills.sentences import Unsure
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import check_of
 from trainer.pit.checks.check_entry import CheckError
-from trainer.pit.checks.snapshot import assessment_to_dict
+from trainer.pit.checks.snapshot import assessment_to_dict, cause_and_question
+from trainer.pit.sentences import Verdict
 from trainer.rules import RefusedError
 
 ROYAL = f"{TABLE} / Jh Th"
@@ -13,8 +15,8 @@ ROYAL = f"{TABLE} / Jh Th"
 CAPPED = house(max_payout={"amount": 1000})
 
 
-def sentence(*arguments, **options):
-    return assessed(*arguments, **options).choices[0].sentences[1]
+def trace(*arguments, **options):
+    return assessed(*arguments, **options).choices[0].traced.get(1)
 
 
 def reminders(*arguments, **options):
@@ -82,27 +84,8 @@ def test_one_of_the_wagers_that_share_a_cut_cannot_be_judged_alone():
 
 @pytest.mark.parametrize("paid", [{"paid": 530}, {"paid_wagers": {"odds": 500}}])
 def test_the_guides_own_mispay_is_traced_to_the_wraparound(paid):
-    assert "wrap" in assessed(FLUSH, seat(**paid)).choices[0].causes[1].lower()
-    assert assessed(FLUSH, seat(paid=45)).choices[0].causes == {}
-
-
-def test_the_sentence_for_the_player():
-    assert sentence(FLUSH, seat(paid=40)) == (
-        "You win the hand with an ace-high flush against the dealer's two pair, queens and nines, "
-        "and in all you win $45; after what was settled at the table, we owe you $5."
-    )
-    assert sentence("Kh Kd 7c 4s 2h / Ac 3d / Qc 3s") == (
-        "You both have a pair of kings and your queen loses to the dealer's ace, "
-        "and in all you lose $40."
-    )
-    assert sentence(FLUSH, seat(raised="", trips_plus=5)) == (
-        "Your hand is folded, and in all you win $15."
-    )
-    assert sentence("Kh 9d Qh 9s Ah / / 2h 3h", seat(trips_plus=5)) == (
-        "We cannot tell who wins the hand, and your Ante, Raise and Odds cannot be settled yet, "
-        "but on the rest you win $35."
-    )
-    assert sentence(f"{TABLE} / Qc 4s").endswith("queens and nines, and in all you break even.")
+    assert trace(FLUSH, seat(**paid)).diagnosis.causes == ("wrapped-straight",)
+    assert trace(FLUSH, seat(paid=45)) is None
 
 
 def test_reminders():
@@ -165,26 +148,35 @@ def test_without_the_board_a_net_paid_is_kept_but_has_no_bounds():
     assert only_seat("? / Qd 5s / 2h 3h", seat(paid=45)).uncompared == (45_00, None)
 
 
-def cause(*arguments, **options):
-    return assessed(*arguments, **options).choices[0].causes.get(1)
+def test_a_real_cause_comes_before_a_question_about_the_sign():
+    # The flush loses 25 and 25, and is paid 5 to 1 on Odds: +75, the opposite of all three taken.
+    swept = trace("7h 8h 9h 2c Kd / Ah 3h / Th 4h", seat(25, "1x", paid=-75))
+    assert (swept.diagnosis.causes, swept.question) == (("swept-bad-beat",), None)
 
 
-def test_the_opposite_of_what_is_due_gets_a_question_about_the_sign():
-    assert "The sign may be" in cause(FLUSH, seat(paid=-45))
-    assert "The sign may be" in cause(f"{TABLE} / 7c 2d", seat(paid=40))
+@pytest.mark.parametrize(("line", "paid"), [(FLUSH, -45), (f"{TABLE} / 7c 2d", 40)])
+def test_the_opposite_of_what_is_due_gets_a_question_and_no_blame(line, paid):
+    found = trace(line, seat(paid=paid))
+    assert (found.cause, found.question.kind) == (None, Verdict.SIGN)
 
 
-def test_a_net_that_several_misreadings_give_names_none_of_them():
-    vague = "Misread a hand: the net alone does not show in what way."
-    # Any losing hand below a straight gives the loss of all three bets.
-    assert cause(FLUSH, seat(paid=-40)) == vague
-    # So does overlooking an ace, or seeing the aces and still giving the hand to the kings.
-    assert cause("Ah 9d 7c 4s 2h / Ks Kc / As Ac", seat(paid=-40)) == vague
+def test_the_first_releases_question_is_not_read_as_a_cause():
+    stored = "The sign may be the wrong way round: +$75 is due, and −$75 is entered as paid."
+    assert cause_and_question({"cause": stored}) == (None, stored)
+    assert cause_and_question({"cause": "A tie was missed."}) == ("A tie was missed.", None)
+
+
+# Any losing hand below a straight gives the loss of all three bets. So does overlooking an ace,
+# or seeing the aces and still giving the hand to the kings.
+@pytest.mark.parametrize("line", [FLUSH, "Ah 9d 7c 4s 2h / Ks Kc / As Ac"])
+def test_a_net_that_several_misreadings_give_names_none_of_them(line):
+    (finding,) = trace(line, seat(paid=-40)).diagnosis.findings
+    assert (finding.cause, finding.sentence.kind) == ("misread-hand", Unsure.WHICH_WAY)
 
 
 def test_what_no_mistake_explains_has_no_likely_cause():
-    assert cause(FLUSH, seat(paid=1234)) is None
-    assert cause(FLUSH, seat(paid_wagers={"ante": 1234})) is None
+    assert trace(FLUSH, seat(paid=1234)).cause is None
+    assert trace(FLUSH, seat(paid_wagers={"ante": 1234})).cause is None
 
 
 def test_the_tax_reminder_says_when_the_win_is_before_the_cap():

@@ -12,7 +12,7 @@ from trainer.pit.checks.dues import Dues
 from trainer.rules import Round, Seat, settle
 from trainer.rules.cards import DECK
 from trainer.rules.games import GAMES
-from trainer.rules.settlement import settle_bets
+from trainer.rules.settlement import settle_wager
 
 SIDE_BETS = {"trips_plus": 5, "pocket_bonus": 5}
 # Few ranks or few suits, so that flushes, straights, sets and ties all come up.
@@ -60,8 +60,9 @@ def compare_with_brute_force(random, unknown, spare):
     dues = Dues(check, rules)
     for key, due in dues.of(check.seats)[0].wagers.items():
         assert due.net == (min(possible[key]) if len(possible[key]) == 1 else None), check
-        readings = dues.possible.readings(check.seats[0], due.wager)
-        assert {settle_bets(bets, reading, rules)[key].net for reading in readings} == possible[key]
+        situations = dues.possible.situations(check.seats[0], due.wager)
+        nets = {settle_wager(due.wager, bets[key], one, rules).net for one in situations}
+        assert nets == possible[key]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,18 @@
+import copy
+import json
+import pickle
+import re
+from random import Random
+
 import pytest
 
 from tests.support.notation import house, round_of
-from trainer.rules import settle
+from trainer.drills.dealing import deal_skill
+from trainer.drills.mistakes.beliefs import Scene
+from trainer.drills.mistakes.diagnosis import wrong_beliefs
+from trainer.drills.skills import skills_for
+from trainer.rules import Category, settle
+from trainer.rules.reasons.sentences import Pay, Why
 
 
 @pytest.mark.parametrize(
@@ -43,15 +54,46 @@ def test_says_what_decided(board, dealer, player, said):
     assert settle(round_of(board, dealer, player)).seats[0].reason == said
 
 
-def test_a_rounded_pay_says_so():
+def test_a_reason_is_a_kind_and_its_facts():
     round = round_of("2s 6s Ts 8c 4d", "8d Kc", "As 3s", ante=5)
-    odds = settle(round, house(round_to=1)).seats[0].wagers["odds"]
-    assert odds.reason.endswith("$5 at 3 to 2 pays $7, rounded down to a multiple of $1.")
+    why = settle(round, house(round_to=1)).seats[0].wagers["odds"].reason
+    assert (why.kind, why.facts["hand"]) == (Why.WIN_ON_TABLE, Category.FLUSH)
+    assert why.facts["pay"].kind is Pay.DOWN
+    assert why.facts["pay"].facts == {"stake": 5_00, "odds": 1.5, "pay": 7_00, "step": 1_00}
+
+
+def test_to_a_program_a_reason_is_a_string():
+    result = settle(round_of(*PAIR_WINS)).seats[0].wagers["raise"]
+    english = "The player wins: $10 at 1 to 1 pays $10."
+    assert json.loads(json.dumps(result.reason)) == result.reason == english
+    assert pickle.loads(pickle.dumps(result)) == copy.deepcopy(result) == result
+
+
+def test_every_word_of_a_reason_comes_from_the_catalog():
+    def shout(message):
+        """A language in which all but the placeholders is in capitals."""
+        return re.sub(r"({.*?})|[a-z]", lambda found: found[1] or found[0].upper(), message)
+
+    rules, random = house(round_to=1, wraparound_straights=True), Random(1)
+    for skill in skills_for(rules).values():
+        settlement = settle(deal_skill(skill, rules, random), rules)
+        (seat,) = settlement.seats
+        beliefs = wrong_beliefs(Scene(settlement, seat))
+        for reason in [
+            seat.reason,
+            *(result.reason for result in seat.wagers.values()),
+            *(belief.sentence for belief in beliefs if "game" not in belief.sentence.facts),
+        ]:
+            # Bets keep the names on the felt.
+            said = re.sub(
+                "Ante|Raise|Odds|Bad Beat|Trips Plus|Pocket Bonus", "", reason.worded(shout)
+            )
+            assert said == said.upper()
 
 
 def test_a_sample_table_is_marked_until_confirmed_or_replaced():
     round = round_of("2s 6s Ts 8c 4d", "8d Kc", "As 3s", game="jackpot")
-    assert "sample table" in settle(round).seats[0].wagers["xtra_bonus"].reason
+    assert settle(round).seats[0].wagers["xtra_bonus"].reason.facts["pay"].kind is Pay.FROM_SAMPLE
     assert house("jackpot", confirmed_tables=["xtra_bonus"]).sample_tables == ("player_bonus",)
     replaced = house("jackpot", pay_tables={"player_bonus": {"royal_flush": 50}})
     assert replaced.sample_tables == ("xtra_bonus",)

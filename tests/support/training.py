@@ -22,7 +22,9 @@ def open_hand(db, person):
 
 
 def nets_due(db, attempt):
-    (seat,) = settle(attempt.round, rule_versions.get(db, attempt.version_id).rules).seats
+    (seat,) = settle(
+        attempts.round_of(db, attempt), rule_versions.get(db, attempt.version_id).rules
+    ).seats
     return {f"1-{key}": result.net for key, result in seat.wagers.items()}
 
 

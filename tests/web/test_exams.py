@@ -81,7 +81,7 @@ def test_waiting_out_the_clock_is_no_way_past_a_bad_beat(site, dealer):
 def test_each_exam_has_fresh_cards(site):
     first, second = (sit(site, site.person(f"d{seed}"), seed=seed) for seed in (1, 2))
     dealt = [hand for one in (first, second) for hand in attempts.of_run(site.db, one.run_id)]
-    assert len({hand.round.board for hand in dealt}) == 60
+    assert len({attempts.round_of(site.db, hand).board for hand in dealt}) == 60
 
 
 def test_a_refresh_or_another_device_resumes_the_same_hand_on_the_same_clock(site, dealer):

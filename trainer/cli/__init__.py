@@ -8,8 +8,6 @@ from typing import Any
 
 import click
 
-from trainer.rules import RefusedError
-
 # Each command, and the module of this package that defines it.
 _COMMANDS = {
     "serve": "serve",
@@ -37,11 +35,18 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            import_module("trainer.rules")
+        except ValueError as error:
+            # That reads the games' files, and refuses a faulty one.
+            raise click.ClickException(str(error)) from None
         if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
             args = ["serve", *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        from trainer.rules import RefusedError
+
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -7,12 +7,11 @@ from trainer.drills.bets import choose_raise, choose_stake, opening_bets, stakes
 from trainer.drills.chips import can_make
 from trainer.drills.shuffle import fill_seats
 from trainer.drills.skills import Skill, find_skill, skills_for
-from trainer.drills.skills.builders import Cards
-from trainer.drills.skills.catalogue import layout_of
-from trainer.drills.skills.patterns import Layout, Pattern
+from trainer.drills.skills.patterns import Layout, Pattern, layout_of
 from trainer.rules import HouseRules, RefusedError, Round, Seat, Settlement, best_hand, settle
 from trainer.rules.house import Limit
-from trainer.rules.showdown import compare
+from trainer.rules.wagers.readings import Cards
+from trainer.rules.wagers.situation import read_cards
 
 LOOK_ALIKE_CHANCE = 0.3
 
@@ -95,7 +94,7 @@ def _rounds(
 def _read(cards: Cards, rules: HouseRules) -> Layout:
     hand = best_hand(cards.player + cards.board, wraparound=rules.wraparound_straights)
     dealer = best_hand(cards.dealer + cards.board, wraparound=rules.wraparound_straights)
-    return Layout(cards.player, cards.board, hand, dealer, compare(hand, dealer))
+    return Layout(cards.player, cards.board, hand, dealer, read_cards(cards, hand, dealer, rules))
 
 
 def _seated(

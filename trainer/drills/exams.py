@@ -16,11 +16,6 @@ from trainer.rules import HouseRules, RefusedError, Round, Settlement
 Paper: TypeAlias = Sequence[str | None]
 """The skill that each hand is dealt for. None is a plain shuffle."""
 
-# Beside the critical skills, every exam holds those of these that can come up.
-_TRAPS = {
-    *("kicker", "tie", "no-wrap", "wraparound", "three-to-two", "payout-cap"),
-    *("trips-on-fold", "trips-lost-on-fold", "pocket-ace-ten"),
-}
 # Some hands are plain, or a dealer could count on each one hiding something.
 _ONE_PLAIN_HAND_IN = 6
 
@@ -64,7 +59,7 @@ class Critical(StrEnum):
 
 
 def hard_cases(rules: HouseRules) -> list[Skill]:
-    return _across_topics(s for s in skills_for(rules).values() if s.critical or s.id in _TRAPS)
+    return _across_topics(s for s in skills_for(rules).values() if s.critical or s.examined)
 
 
 def by_importance(rules: HouseRules) -> list[Skill]:

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from trainer.drills.kinds import Kind, is_money
 from trainer.drills.mistakes import OVER_CAP, UNEXPLAINED, Finding, diagnose
-from trainer.drills.questions import Ask, Kind, Question, Value
+from trainer.drills.questions import Ask, Question, Value
+from trainer.drills.sentences import Misplay, Misread
 from trainer.drills.skills import skills_for, skills_shown
 from trainer.rules import Category, SeatSettlement, Settlement, Showdown, best_hand, parse_cards
 from trainer.rules.money import Cents
-from trainer.rules.showdown import category_name
+from trainer.rules.reasons import Reason
 
 
 class Answer(NamedTuple):
     seat: int
     question: str
-    kind: Kind
+    kind: str
     given: Value
     due: Value
 
@@ -41,12 +43,12 @@ def mispaid(settlement: Settlement, answers: Sequence[Answer]) -> tuple[Cents, C
     Where a cap cuts, the wins that it falls on are judged with the cut, as one payment.
     """
     cap = settlement.rules.max_payout
-    money = [answer for answer in answers if answer.kind.is_money]
-    cut_seats = {a.seat for a in money if a.kind is Kind.CAP and (a.given or a.due)}
+    money = [answer for answer in answers if is_money(answer.kind)]
+    cut_seats = {a.seat for a in money if a.kind == Kind.CAP and (a.given or a.due)}
     errors: Counter[tuple[int, str]] = Counter()
     for seat, key, kind, given, due in money:
         error = int(given) - int(due)
-        if kind is Kind.CAP:
+        if kind == Kind.CAP:
             errors[seat, OVER_CAP] -= error
         else:
             capped = cap and seat in cut_seats and key in cap.wagers and int(due) > 0
@@ -61,9 +63,9 @@ def mistakes(settlement: Settlement, answers: Sequence[Answer]) -> dict[int, lis
     for seat in settlement.seats:
         if (number := seat.seat.number) in found:
             own = [answer for answer in answers if answer.seat == number]
-            nets = {a.question: int(a.given) for a in own if a.kind.is_money}
+            nets = {a.question: int(a.given) for a in own if is_money(a.kind)}
             found[number] += diagnose(settlement, seat, nets).findings
-            misread = {a.question: a for a in own if a.kind is Kind.READING and not a.correct}
+            misread = {a.question: a for a in own if a.kind == Kind.READING and not a.correct}
             found[number] += _misreadings(settlement, seat, misread)
     for number, kind in dict.fromkeys((answer.seat, answer.kind) for answer in wrong):
         if kind in _PROCEDURE:
@@ -71,9 +73,9 @@ def mistakes(settlement: Settlement, answers: Sequence[Answer]) -> dict[int, lis
     return found
 
 
-_PROCEDURE = {
-    Kind.FLOOR: ("floor-call", "The floor is called when one seat's wins reach the threshold."),
-    Kind.ORDER: ("order-of-play", "A bet or a call was ruled on against the game's rules."),
+_PROCEDURE: dict[str, tuple[str, Reason]] = {
+    Kind.FLOOR: ("floor-call", Misplay.FLOOR_CALL()),
+    Kind.ORDER: ("order-of-play", Misplay.ORDER_OF_PLAY()),
 }
 
 
@@ -84,28 +86,26 @@ def _misreadings(
         return
     shown, skills = skills_shown(settlement, seat), skills_for(settlement.rules)
 
-    def finding(cause: str, sentence: str, topic: str = "reading") -> Finding:
+    def finding(cause: str, sentence: Reason, topic: str = "reading") -> Finding:
         return Finding(
             cause, sentence, next((s for s in shown if skills[s].topic == topic), None), ()
         )
 
     # A misread hand also explains its five cards and the winner, so it is reported once.
     if "category" in wrong:
-        taken_for = Category[str(wrong["category"].given).upper()]
+        taken_for = Category.of(str(wrong["category"].given))
         if "no-wrap" in shown and taken_for in (Category.STRAIGHT, Category.STRAIGHT_FLUSH):
-            yield finding("wrapped-straight", "A straight was wrapped around the ace.")
+            yield finding("wrapped-straight", Misread.WRAPPED())
         else:
-            was, taken = category_name(seat.hand.category), category_name(taken_for)
-            yield finding("misread-hand", f"The hand was read as {taken}; it is {was}.")
+            sentence = Misread.CATEGORY(taken_for=taken_for, hand=seat.hand.category)
+            yield finding("misread-hand", sentence)
     elif "winner" in wrong and seat.showdown is Showdown.TIE:
-        yield finding("missed-tie", "A tie was missed: only five cards count.")
+        yield finding("missed-tie", Misread.TIE())
     elif "winner" in wrong and "kicker" in shown:
-        yield finding("misread-kicker", "The hands have the same name, and the kicker was misread.")
+        yield finding("misread-kicker", Misread.KICKER())
     elif "best" in wrong:
-        yield finding("misread-hand", "The hand was named rightly, but better cards were left out.")
+        yield finding("misread-hand", Misread.BEST_FIVE())
     elif "winner" in wrong:
-        yield finding(
-            UNEXPLAINED, "The player's hand was read rightly: look at the dealer's again."
-        )
+        yield finding(UNEXPLAINED, Misread.WINNER())
     if "qualifies" in wrong:
-        yield finding("missed-qualifier", "The dealer's qualifier was misjudged.", "qualifier")
+        yield finding("missed-qualifier", Misread.QUALIFIER(), "qualifier")

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
+from trainer.drills.kinds import Kind, kind_of
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.mistakes import OVER_CAP
 from trainer.drills.script import Call, Script
-from trainer.rules import Category, SeatSettlement, Settlement, Showdown, WagerResult
+from trainer.rules import Category, SeatSettlement, Settlement, Showdown
 from trainer.rules.cards import format_cards
-from trainer.rules.games import BAD_BEAT, WagerKind
+from trainer.rules.house import CapScope
 from trainer.rules.money import Cents, dollars
 from trainer.rules.notices import NoticeKind
 from trainer.rules.play import (
@@ -21,54 +22,12 @@ from trainer.rules.play import (
     rule_on_action,
     rule_on_opening,
 )
-from trainer.rules.showdown import hand_name, sentence_case
+from trainer.rules.reasons import Reason
+from trainer.rules.reasons.sentences import Note, Play, Read
+from trainer.rules.reasons.words import sentence_case
 
 Value: TypeAlias = Cents | str
 WHOLE_TABLE = 0
-
-
-class Kind(StrEnum):
-    """What a question is about, for scores."""
-
-    ANTE = "ante"
-    PLAY = "play"
-    ODDS = "odds"
-    BAD_BEAT = "bad_beat"
-    TRIPS = "trips"
-    POCKET = "pocket"
-    CAP = "cap"
-    FLOOR = "floor"
-    READING = "reading"
-    ORDER = "order"
-
-    @property
-    def label(self) -> str:
-        return _KIND_LABELS[self]
-
-    @property
-    def is_money(self) -> bool:
-        return self not in (Kind.FLOOR, Kind.READING, Kind.ORDER)
-
-
-_KIND_LABELS = {
-    Kind.ANTE: "Ante",
-    Kind.PLAY: "Play or Raise",
-    Kind.ODDS: "X-TRA, Odds or Blind",
-    Kind.BAD_BEAT: "Bad beat",
-    Kind.TRIPS: "Trips or Player Bonus",
-    Kind.POCKET: "Pocket Bonus",
-    Kind.CAP: "Payout cap",
-    Kind.FLOOR: "Calling the floor",
-    Kind.READING: "Reading the hand",
-    Kind.ORDER: "Order of play",
-}
-_WAGER_KINDS = {
-    WagerKind.ANTE: Kind.ANTE,
-    WagerKind.RAISE: Kind.PLAY,
-    WagerKind.MATCHING: Kind.ODDS,
-    WagerKind.TRIPS: Kind.TRIPS,
-    WagerKind.POCKET: Kind.POCKET,
-}
 
 
 class Ask(StrEnum):
@@ -93,9 +52,9 @@ class Question:
     key: str
     ask: Ask
     prompt: str
-    kind: Kind
+    kind: str
     due: Value
-    reason: str
+    reason: Reason
     stake: Cents = 0
     options: Mapping[str, Option] = field(default_factory=dict)
 
@@ -140,28 +99,22 @@ def _settling(settlement: Settlement, seat: SeatSettlement, drill: Drill) -> Ite
     number, rules = seat.seat.number, settlement.rules
     notices = {notice.kind: notice.text for notice in seat.notices}
     for key, result in seat.wagers.items():
-        name, kind = result.wager.name, _kind_of(result)
+        name, kind = result.wager.name, kind_of(result)
         yield Question(number, key, Ask.WAGER, name, kind, result.net, result.reason, result.stake)
     if cap := rules.max_payout:
-        under = f"The wins are within the cap of {dollars(cap.amount)} a {cap.per}."
-        reason = notices.get(NoticeKind.OVER_CAP, under)
+        within = Note.WITHIN_SEAT_CAP if cap.per is CapScope.SEAT else Note.WITHIN_TABLE_CAP
+        reason = notices.get(NoticeKind.OVER_CAP) or within(cap=cap.amount)
         yield Question(number, OVER_CAP, Ask.CUT, _CUT, Kind.CAP, seat.over_cap, reason)
     if drill.has_a_table and (threshold := rules.notices.call_floor):
         call = notices.get(NoticeKind.CALL_FLOOR)
-        reason = (
-            call or f"This seat wins {dollars(seat.wins)}, which is under {dollars(threshold)}."
-        )
+        reason = call or Note.BELOW_FLOOR_CALL(wins=seat.wins, threshold=threshold)
         prompt = f"Call the floor? (Wins of {dollars(threshold)} or more)"
         yield _yes_or_no(number, "floor", prompt, Kind.FLOOR, bool(call), reason)
 
 
-def _kind_of(result: WagerResult) -> Kind:
-    return Kind.BAD_BEAT if result.table == BAD_BEAT else _WAGER_KINDS[result.wager.kind]
-
-
 def _reading(settlement: Settlement, seat: SeatSettlement) -> Iterator[Question]:
     number, hand, kind = seat.seat.number, seat.hand, Kind.READING
-    has = f"The player has {hand_name(hand)}."
+    has = Read.PLAYER_HAS(hand=hand)
     five = format_cards(hand.best)
     yield Question(number, "best", Ask.FIVE_CARDS, "The player's best five", kind, five, has)
     for key, prompt, due, reason, options in (
@@ -169,8 +122,7 @@ def _reading(settlement: Settlement, seat: SeatSettlement) -> Iterator[Question]
         ("winner", "Who wins?", seat.showdown.value, seat.reason, _WINNERS),
     ):
         yield Question(number, key, Ask.CHOICE, prompt, kind, due, reason, options=options)
-    needed = settlement.round.game.qualifier.label
-    reason = f"The dealer has {hand_name(settlement.dealer)}, and needs a {needed} or better."
+    reason = Read.DEALER_NEEDS(hand=settlement.dealer, needed=settlement.rules.game.qualifier)
     qualifies = settlement.dealer_qualifies
     yield _yes_or_no(number, "qualifies", "Does the dealer qualify?", kind, qualifies, reason)
 
@@ -191,7 +143,7 @@ def _playing(settlement: Settlement, script: Script) -> Iterator[Step]:
             "How many board cards do you turn now?",
             Kind.ORDER,
             str(count),
-            f"Decision {place + 1} is made with {cards_up(decision)}.",
+            Play.DECISION(number=place + 1, cards_up=cards_up(decision)),
             options=_COUNTS,
         )
         yield Step(f"Before decision {place + 1}", [turn], decision.board_cards - count, place)
@@ -214,6 +166,6 @@ def _accept_or_refuse(seat: int, key: str, prompt: str, ruling: Ruling) -> Quest
     return Question(seat, key, Ask.CHOICE, prompt, Kind.ORDER, due, ruling.reason, options=options)
 
 
-def _yes_or_no(seat: int, key: str, prompt: str, kind: Kind, yes: bool, reason: str) -> Question:
+def _yes_or_no(seat: int, key: str, prompt: str, kind: Kind, yes: bool, reason: Reason) -> Question:
     due = "yes" if yes else "no"
     return Question(seat, key, Ask.CHOICE, prompt, kind, due, reason, options=_YES_OR_NO)

@@ -3,8 +3,9 @@
 from trainer.drills.mistakes import Diagnosis, diagnose, diagnose_net
 from trainer.drills.mistakes.causes import UNEXPLAINED
 from trainer.pit.paid import Paid
+from trainer.pit.sentences import Verdict
 from trainer.rules import SeatSettlement, Settlement
-from trainer.rules.money import dollars
+from trainer.rules.reasons import Reason
 
 
 def diagnosis_of(settlement: Settlement, seat: SeatSettlement, paid: Paid) -> Diagnosis:
@@ -25,15 +26,13 @@ def diagnosis_of(settlement: Settlement, seat: SeatSettlement, paid: Paid) -> Di
     return Diagnosis() if total is None else diagnose_net(settlement, seat, total)
 
 
-def likely_cause(settlement: Settlement, seat: SeatSettlement, paid: Paid) -> str | None:
-    """The likely cause of a mispay in words, or None if no common mistake fits."""
-    found = diagnosis_of(settlement, seat, paid)
-    if set(found.causes) - {UNEXPLAINED}:
-        return found.summary
-    if seat.net and paid.net == -seat.net:
-        return (
-            f"The sign may be the wrong way round: {dollars(seat.net, signed=True)} is due, and "
-            f"{dollars(-seat.net, signed=True)} is entered as paid. Did the player win that "
-            "amount at the table, or lose it?"
-        )
+def likely_cause(found: Diagnosis) -> str | None:
+    """The diagnosis in words, or None if no common mistake fits."""
+    return found.summary if set(found.causes) - {UNEXPLAINED} else None
+
+
+def sign_question(found: Diagnosis, seat: SeatSettlement, paid: Paid) -> Reason | None:
+    """A question for whoever entered the opposite of what is due, if no mistake gives that."""
+    if likely_cause(found) is None and paid.net == -seat.net != 0:
+        return Verdict.SIGN(due=seat.net, paid=paid.net)
     return None

@@ -4,9 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from trainer.pit.sentences import Verdict
 from trainer.rules import HouseRules, RefusedError
 from trainer.rules.errors import listed
 from trainer.rules.money import Cents, dollars
+from trainer.rules.reasons import Reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +61,15 @@ class Comparison(NamedTuple):
         return any(self._errors)
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Reason:
         """Who owes whom how much."""
         if self.difference:
-            debt = "player owes the house" if self.difference > 0 else "house owes the player"
-            finding = f"the {debt} {dollars(abs(self.difference))}."
-        elif self.is_mispay:
-            finding = "the errors cancel, so nobody owes anything."
+            finding = Verdict.PLAYER_OWES if self.difference > 0 else Verdict.HOUSE_OWES
         else:
-            finding = "the payout was right, so nobody owes anything."
-        if self.net is None:
-            return f"On {listed(line.name for line in self.wagers)} alone, {finding}"
-        return finding[0].upper() + finding[1:]
+            finding = Verdict.ERRORS_CANCEL if self.is_mispay else Verdict.RIGHT
+        scope = Verdict.ON_THE_SEAT if self.net else Verdict.ON_WAGERS
+        wagers = tuple(line.name for line in self.wagers)
+        return scope(wagers=wagers, finding=finding(amount=abs(self.difference)))
 
     @property
     def _errors(self) -> list[Cents]:
@@ -100,14 +99,11 @@ class Uncompared(NamedTuple):
         return self.paid - min(max(self.paid, self.bounds.least), self.bounds.most)
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Reason:
         if not (difference := self.certain_difference):
-            return f"The {dollars(self.paid, signed=True)} paid cannot be compared exactly."
-        debt = "player owes the house" if difference > 0 else "house owes the player"
-        return (
-            f"The {debt} at least {dollars(abs(difference))}. "
-            f"The {dollars(self.paid, signed=True)} paid cannot be compared exactly."
-        )
+            return Verdict.INEXACT(paid=self.paid)
+        debt = Verdict.PLAYER_OWES_AT_LEAST if difference > 0 else Verdict.HOUSE_OWES_AT_LEAST
+        return debt(amount=abs(difference), paid=self.paid)
 
 
 def check_paid(paid: Paid, placed: Collection[str], rules: HouseRules) -> None:

@@ -8,6 +8,7 @@ from trainer.rules.errors import AmountError, CardError, RoundError, quoted
 from trainer.rules.games import Game, find_game
 from trainer.rules.hands import Hand
 from trainer.rules.money import Cents, format_amount, parse_stake
+from trainer.rules.reasons.words import hand_name
 from trainer.rules.rounds import (
     Round,
     Seat,
@@ -16,7 +17,6 @@ from trainer.rules.rounds import (
     unknown_wager,
 )
 from trainer.rules.settlement import Settlement
-from trainer.rules.showdown import hand_name
 
 
 def read_round(data: object, *, as_placed: bool = False) -> Round:

@@ -20,6 +20,10 @@ class Category(IntEnum):
     STRAIGHT_FLUSH = 9
     ROYAL_FLUSH = 10
 
+    @classmethod
+    def of(cls, key: str) -> "Category":
+        return cls[key.upper()]
+
     @property
     def key(self) -> str:
         """Its name in files, and its row in a pay table."""

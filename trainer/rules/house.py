@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
-from trainer.rules.games import Game
+from trainer.rules.games import Game, Wager
 from trainer.rules.money import Cents
 from trainer.rules.paytables import PayTable
 
@@ -91,6 +91,16 @@ class HouseRules:
             return stake * odds.numerator
         to_step = math.ceil if self.rounding is Rounding.UP else math.floor
         return to_step(stake * odds / self.round_to) * self.round_to
+
+    def limit_for(self, wager: Wager) -> Limit:
+        return self.side_bet_limit if wager.is_side_bet else self.ante_limit
+
+    def loses_on_fold(self, wager: Wager) -> bool:
+        return not wager.is_side_bet or wager.key in self.lost_on_fold
+
+    def lowest_row(self, table: str) -> str:
+        *_, row = self.pay_tables[table]
+        return row
 
     @cached_property
     def sample_tables(self) -> tuple[str, ...]:

@@ -1,17 +1,15 @@
 """The house-rules file: TOML for people, and the same shape as a stored snapshot."""
 
-import unicodedata
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import replace
-from enum import StrEnum
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any
 
 import tomli_w
 
-from trainer.rules.errors import RefusedError, RulesError, choices, quoted
-from trainer.rules.games import Game, find_game
+from trainer.rules.errors import RulesError
+from trainer.rules.games import Game, find_game, stored_game
+from trainer.rules.games.game_file import game_to_dict
 from trainer.rules.house import (
     CapScope,
     Chip,
@@ -32,14 +30,13 @@ from trainer.rules.money import (
     parse_stake,
 )
 from trainer.rules.paytables import PayTable, TableSpec
+from trainer.rules.sections import Section, one_of, short_text, some_of, whole_number, yes_or_no
 from trainer.rules.toml_file import read_toml
 
 MAX_RULES_LENGTH = 64_000
-MAX_NAME_LENGTH = 60
 MAX_CHIPS = 16
 
-_T = TypeVar("_T")
-_Choice = TypeVar("_Choice", bound=StrEnum)
+_GAME_FILE = "game_file"
 _KEYS = (
     *("game", "name", "wraparound_straights", "lost_on_fold", "round_to", "rounding", "chips"),
     *("limits", "notices", "max_payout", "pay_tables", "confirmed_tables"),
@@ -58,8 +55,23 @@ def read_rules(data: Mapping[str, object]) -> HouseRules:
 
     A refusal's `field` is the key at fault, dotted: `pay_tables.odds.flush`.
     """
-    file = _Section(data, "", _KEYS)
-    game = file.require("game", lambda name: find_game(_text(name)))
+    file = Section(data, "", _KEYS)
+    return _rules(file, file.require("game", lambda name: find_game(short_text(name))))
+
+
+def read_snapshot(data: Mapping[str, Any]) -> HouseRules:
+    """Stored rules, under their game as it then was."""
+    game = stored_game(data["game"], data.get(_GAME_FILE))
+    return _rules(Section(data, "", (*_KEYS, _GAME_FILE)), game)
+
+
+def rules_to_snapshot(rules: HouseRules) -> dict[str, Any]:
+    """The rules to store: every option, and the whole game, so that no later edit changes them."""
+    return {**rules_to_dict(rules), _GAME_FILE: game_to_dict(rules.game)}
+
+
+def _rules(file: Section, game: Game) -> HouseRules:
+    count = whole_number(0, 1_000_000)
     default = default_rules(game)
     limits = file.section("limits", ("ante", "side_bets"))
     notices = file.section("notices", Thresholds._fields)
@@ -67,22 +79,24 @@ def read_rules(data: Mapping[str, object]) -> HouseRules:
     side_bets = [wager.key for wager in game.side_bets]
     return replace(
         default,
-        name=file.get("name", _text, default.name),
+        name=file.get("name", short_text, default.name),
         pay_tables=MappingProxyType(
             {key: _pay_table(tables, spec) for key, spec in game.tables.items()}
         ),
-        confirmed_tables=file.get("confirmed_tables", _some_of(game.tables), frozenset()),
-        wraparound_straights=file.get("wraparound_straights", _yes_or_no, False),
-        lost_on_fold=file.get("lost_on_fold", _some_of(side_bets), frozenset()),
+        confirmed_tables=file.get("confirmed_tables", some_of(game.tables), frozenset()),
+        wraparound_straights=file.get("wraparound_straights", yes_or_no, False),
+        lost_on_fold=file.get("lost_on_fold", some_of(side_bets), frozenset()),
         round_to=file.get("round_to", _positive, default.round_to),
-        rounding=file.get("rounding", _one_of(Rounding), default.rounding),
+        rounding=file.get(
+            "rounding", one_of({way.value: way for way in Rounding}), default.rounding
+        ),
         max_payout=_max_payout(file, game),
         ante_limit=limits.get("ante", _limit, default.ante_limit),
         side_bet_limit=limits.get("side_bets", _limit, default.side_bet_limit),
         chips=file.get("chips", _chips, default.chips),
         notices=Thresholds(
             *(
-                notices.get(key, _count if key == "tax_form_multiple" else parse_amount, value)
+                notices.get(key, count if key == "tax_form_multiple" else parse_amount, value)
                 for key, value in default.notices._asdict().items()
             )
         ),
@@ -127,47 +141,7 @@ def format_rules(rules: HouseRules) -> str:
     return tomli_w.dumps(rules_to_dict(rules))
 
 
-class _Section:
-    """One table of the file, which puts its own path on whatever is refused in it."""
-
-    def __init__(self, data: object, path: str, known: Collection[str]) -> None:
-        self.path = path
-        if not isinstance(data, Mapping):
-            raise RulesError(f"{path or 'This'} must be a table of keys and values.", field=path)
-        for key in data:
-            if key not in known:
-                place = f" in {path}" if path else ""
-                raise RulesError(
-                    f"Unknown key {quoted(key)}{place}. {choices(key, known)}", field=path or None
-                )
-        self.data = data
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.data
-
-    def field(self, key: str) -> str:
-        return f"{self.path}.{key}" if self.path else key
-
-    def section(self, key: str, known: Collection[str]) -> "_Section":
-        return _Section(self.data.get(key, {}), self.field(key), known)
-
-    def get(self, key: str, read: Callable[[object], _T], default: _T) -> _T:
-        return self.require(key, read) if key in self else default
-
-    def require(self, key: str, read: Callable[[object], _T]) -> _T:
-        if key not in self:
-            raise RulesError(f"{self.field(key)} is missing.", field=self.field(key))
-        try:
-            return read(self.data[key])
-        except RefusedError as error:
-            raise RulesError(f"{self.field(key)}: {error}", field=self.field(key)) from None
-        except (ValueError, RecursionError):
-            # Python will not even spell a number of thousands of digits, or such a nest of lists.
-            message = f"{self.field(key)}: The value is far too long."
-            raise RulesError(message, field=self.field(key)) from None
-
-
-def _pay_table(tables: _Section, spec: TableSpec) -> PayTable:
+def _pay_table(tables: Section, spec: TableSpec) -> PayTable:
     if spec.key not in tables:
         return spec.presets[0].pays
     table = tables.section(spec.key, spec.rows)
@@ -182,16 +156,18 @@ def _pay_table(tables: _Section, spec: TableSpec) -> PayTable:
     return MappingProxyType({row: table.require(row, parse_odds) for row in rows})
 
 
-def _max_payout(file: _Section, game: Game) -> MaxPayout | None:
+def _max_payout(file: Section, game: Game) -> MaxPayout | None:
     if "max_payout" not in file:
         return None
     cap = file.section("max_payout", MaxPayout._fields)
     paid_from_tables = frozenset(spec.wager for spec in game.tables.values())
-    wagers = cap.get("wagers", _some_of(game.wagers), paid_from_tables)
+    wagers = cap.get("wagers", some_of(game.wagers), paid_from_tables)
     if not wagers:
         raise RulesError("max_payout.wagers: List at least one wager.", field="max_payout.wagers")
     return MaxPayout(
-        cap.require("amount", _positive), cap.get("per", _one_of(CapScope), CapScope.SEAT), wagers
+        cap.require("amount", _positive),
+        cap.get("per", one_of({per.value: per for per in CapScope}), CapScope.SEAT),
+        wagers,
     )
 
 
@@ -200,11 +176,11 @@ def _chips(value: object) -> tuple[Chip, ...]:
         raise RulesError(f"List from 1 to {MAX_CHIPS} chips, each with a value and a colour.")
     chips: dict[Cents, Chip] = {}
     for entry in value:
-        chip = _Section(entry, "", Chip._fields)
+        chip = Section(entry, "", Chip._fields)
         worth = chip.require("value", _positive)
         if worth in chips:
             raise RulesError(f"The {dollars(worth)} chip is listed twice.")
-        chips[worth] = Chip(worth, chip.require("colour", _text))
+        chips[worth] = Chip(worth, chip.require("colour", short_text))
     return tuple(sorted(chips.values()))
 
 
@@ -221,48 +197,3 @@ def _positive(value: object) -> Cents:
     if amount := parse_amount(value):
         return amount
     raise RulesError("It must be above zero.")
-
-
-def _count(value: object) -> int:
-    with suppress(RefusedError):
-        whole, part = divmod(parse_amount(value), 100)
-        if not part and whole <= 1_000_000:
-            return whole
-    raise RulesError("It must be a whole number from 0 to 1,000,000.")
-
-
-def _yes_or_no(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise RulesError("It must be true or false, without quotes.")
-    return value
-
-
-def _text(value: object) -> str:
-    text = unicodedata.normalize("NFC", " ".join(value.split())) if isinstance(value, str) else ""
-    if not 0 < len(text) <= MAX_NAME_LENGTH:
-        raise RulesError(f"It must be text of 1 to {MAX_NAME_LENGTH} characters.")
-    if any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
-        raise RulesError(f"{quoted(text)} has a character that cannot be shown.")
-    return text
-
-
-def _one_of(options: type[_Choice]) -> Callable[[object], _Choice]:
-    def read(value: object) -> _Choice:
-        try:
-            return options(unicodedata.normalize("NFKC", str(value)).strip(" .").lower())
-        except ValueError:
-            raise RulesError(f"{quoted(value)} is unknown. {choices(value, options)}") from None
-
-    return read
-
-
-def _some_of(known: Collection[str]) -> Callable[[object], frozenset[str]]:
-    def read(value: object) -> frozenset[str]:
-        if not isinstance(value, list):
-            raise RulesError(f'It must be a list, as in ["{next(iter(known), "")}"].')
-        for name in value:
-            if not isinstance(name, str) or name not in known:
-                raise RulesError(f"{quoted(name)} cannot be listed here. {choices(name, known)}")
-        return frozenset(value)
-
-    return read

@@ -1,13 +1,15 @@
 """Reminders that go with a seat's settlement. They never change a payout."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from trainer.rules.games import WagerKind
+from trainer.rules.cap import Cut
 from trainer.rules.house import HouseRules
-from trainer.rules.money import Cents, dollars
-from trainer.rules.wagers import WagerResult
+from trainer.rules.legality import limit_faults
+from trainer.rules.reasons import Reason
+from trainer.rules.reasons.sentences import Note
+from trainer.rules.wagers.results import WagerResult, wins_of
 
 
 class NoticeKind(StrEnum):
@@ -19,34 +21,24 @@ class NoticeKind(StrEnum):
 
 class Notice(NamedTuple):
     kind: NoticeKind
-    text: str
+    text: Reason
 
 
-def notices_for(
-    results: Iterable[WagerResult], over_cap: Cents, rules: HouseRules
-) -> Iterator[Notice]:
-    thresholds = rules.notices
-    wins = -over_cap
-    for result in results:
-        wager, stake = result.wager, result.stake
-        wins += max(result.net, 0)
-        if wager.kind is WagerKind.ANTE or wager.is_side_bet:
-            low, high = rules.side_bet_limit if wager.is_side_bet else rules.ante_limit
-            if not low <= stake <= high:
-                yield Notice(
-                    NoticeKind.OUTSIDE_LIMITS,
-                    f"The {dollars(stake)} {wager.name} is outside the limits of {dollars(low)} "
-                    f"to {dollars(high)}. It was accepted, so it is settled in full.",
-                )
-        big_win = 0 < thresholds.tax_form <= result.net
-        if big_win and result.net >= stake * thresholds.tax_form_multiple:
-            win = f"{wager.name} wins {dollars(result.net)} on {dollars(stake)}"
-            if over_cap and rules.max_payout and wager.key in rules.max_payout.wagers:
-                win += f" before the cap, which cuts {dollars(over_cap)} from this seat"
-            yield Notice(NoticeKind.TAX_FORM, f"Check for a tax form: {win}.")
-    if 0 < thresholds.call_floor <= wins:
-        yield Notice(
-            NoticeKind.CALL_FLOOR,
-            f"Call the floor: this seat wins {dollars(wins)}, and the house's threshold is "
-            f"{dollars(thresholds.call_floor)}.",
-        )
+def notices_for(wagers: Mapping[str, WagerResult], cut: Cut, rules: HouseRules) -> Iterator[Notice]:
+    thresholds, cap = rules.notices, rules.max_payout
+    if cut.reason:
+        yield Notice(NoticeKind.OVER_CAP, cut.reason)
+    stakes = {key: result.stake for key, result in wagers.items()}
+    outside = {fault.wager.key: fault.limit for fault in limit_faults(rules, stakes)}
+    for key, (wager, stake, _, net, *_) in wagers.items():
+        if limit := outside.get(key):
+            text = Note.OUTSIDE_LIMITS(stake=stake, wager=wager.name, **limit._asdict())
+            yield Notice(NoticeKind.OUTSIDE_LIMITS, text)
+        if 0 < thresholds.tax_form <= net and net >= stake * thresholds.tax_form_multiple:
+            is_cut = cut.amount and cap and key in cap.wagers
+            note = Note.TAX_FORM_BEFORE_CAP if is_cut else Note.TAX_FORM
+            text = note(wager=wager.name, win=net, stake=stake, cut=cut.amount)
+            yield Notice(NoticeKind.TAX_FORM, text)
+    if 0 < thresholds.call_floor <= (wins := wins_of(wagers, cut.amount)):
+        text = Note.CALL_FLOOR(wins=wins, threshold=thresholds.call_floor)
+        yield Notice(NoticeKind.CALL_FLOOR, text)

@@ -1,11 +1,10 @@
 """Pay tables: which hands pay, and at what odds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from trainer.rules.cards import Card, Rank
 from trainer.rules.hands import Category
 
 PayTable: TypeAlias = Mapping[str, Fraction]
@@ -16,12 +15,6 @@ SAMPLE_WARNING = "Sample table: confirm against your felt"
 HAND_ROWS = {category.key: category.label for category in reversed(Category)}
 # A royal flush cannot lose.
 BAD_BEAT_ROWS = {row: label for row, label in HAND_ROWS.items() if row != "royal_flush"}
-POCKET_ROWS = {
-    "pair_of_aces": "pair of aces",
-    "ace_face_suited": "ace and face, suited",
-    "ace_face": "ace and face, unsuited",
-    "pair": "any other pair",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +40,3 @@ class TableSpec:
 
     def preset_for(self, pays: PayTable) -> Preset | None:
         return next((preset for preset in self.presets if preset.pays == pays), None)
-
-
-def pocket_row(cards: Sequence[Card]) -> str | None:
-    """The Pocket Bonus row that two cards make, if any."""
-    low, high = sorted(cards)
-    if low.rank is high.rank:
-        return "pair_of_aces" if high.rank is Rank.ACE else "pair"
-    if high.rank is Rank.ACE and low.rank >= Rank.JACK:
-        return "ace_face_suited" if low.suit is high.suit else "ace_face"
-    return None

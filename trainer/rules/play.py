@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from trainer.rules.errors import listed
-from trainer.rules.games import Decision, Game, WagerKind
+from trainer.rules.games import Decision, Game
 from trainer.rules.house import HouseRules
-from trainer.rules.money import Cents, dollars
+from trainer.rules.legality import Unequal, allowed_raises, bet_faults, limit_faults
+from trainer.rules.money import Cents
+from trainer.rules.reasons import Reason
+from trainer.rules.reasons.sentences import Play
 
 
 class Move(StrEnum):
@@ -23,7 +25,7 @@ class Action(NamedTuple):
 
 class Ruling(NamedTuple):
     allowed: bool
-    reason: str
+    reason: Reason
 
 
 def cards_to_turn(game: Game, decision: Decision) -> int:
@@ -32,42 +34,36 @@ def cards_to_turn(game: Game, decision: Decision) -> int:
     return decision.board_cards - (earlier[-1].board_cards if earlier else 0)
 
 
-def cards_up(decision: Decision) -> str:
+def cards_up(decision: Decision) -> Reason:
     count = decision.board_cards
-    return f"{count or 'no'} board card{'s' if count > 1 else ''} up"
+    return {0: Play.NO_CARD_UP, 1: Play.ONE_CARD_UP}.get(count, Play.CARDS_UP)(count=count)
 
 
 def rule_on_opening(bets: Mapping[str, Cents], rules: HouseRules) -> Ruling:
     """Whether a dealer should accept these bets before any card is dealt."""
     game = rules.game
-    ante, matching = game.ante, game.matching_bet
-    if not bets.get(ante.key) or bets.get(ante.key) != bets.get(matching.key):
-        return Ruling(False, f"The {ante.name} and {matching.name} must both be there, and equal.")
-    for key, stake in bets.items():
-        wager = game.wagers[key]
-        if wager.kind is WagerKind.RAISE:
-            return Ruling(False, f"The {wager.name} bet comes only after the cards.")
-        low, high = rules.side_bet_limit if wager.is_side_bet else rules.ante_limit
-        if not low <= stake <= high:
-            limits = f"{dollars(low)} to {dollars(high)}"
-            return Ruling(False, f"The {dollars(stake)} {wager.name} is outside {limits}.")
-    return Ruling(True, f"The {ante.name} and {matching.name} are equal, and all is within limits.")
+    names = {"ante": game.ante.name, "matching": game.matching_bet.name}
+    if any(isinstance(fault, Unequal) for fault in bet_faults(game, bets)):
+        return Ruling(False, Play.UNEQUAL(**names))
+    if game.raise_bet.key in bets:
+        return Ruling(False, Play.EARLY_RAISE(wager=game.raise_bet.name))
+    for wager, stake, (low, high) in limit_faults(rules, bets):
+        return Ruling(False, Play.OUTSIDE_LIMITS(stake=stake, wager=wager.name, low=low, high=high))
+    return Ruling(True, Play.GOOD_OPENING(**names))
 
 
 def rule_on_action(
     decision: Decision, ante: Cents, action: Action, so_far: Move = Move.CHECK
 ) -> Ruling:
     """Whether a player may do this. `so_far` is their last move that stood."""
-    if so_far is Move.RAISE:
-        return Ruling(False, "This player has already raised, and a player raises only once.")
-    if so_far is Move.FOLD:
-        return Ruling(False, "This player has folded.")
-    allowed = {
-        Move.CHECK: decision.may_check,
-        Move.RAISE: any(action.amount == ante * size for size in decision.raises),
-        Move.FOLD: decision.may_fold,
-    }
-    raises = [f"raise {size}x ({dollars(ante * size)})" for size in decision.raises]
-    options = ["check"] * decision.may_check + raises + ["fold"] * decision.may_fold
-    reason = f"With {cards_up(decision)}, a player may {listed(options, 'or')}."
-    return Ruling(allowed[action.move], reason)
+    if so_far is not Move.CHECK:
+        return Ruling(
+            False, (Play.ALREADY_RAISED if so_far is Move.RAISE else Play.ALREADY_FOLDED)()
+        )
+    options = {Action(Move.CHECK): Play.CHECK()} if decision.may_check else {}
+    for times, stake in allowed_raises(ante, [decision]).items():
+        options[Action(Move.RAISE, stake)] = Play.RAISE(times=times, stake=stake)
+    if decision.may_fold:
+        options[Action(Move.FOLD)] = Play.FOLD()
+    reason = Play.OPTIONS(cards_up=cards_up(decision), options=tuple(options.values()))
+    return Ruling(action in options, reason)

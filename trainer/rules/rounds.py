@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from trainer.rules.cards import Card
-from trainer.rules.errors import RoundError, choices, listed, quoted
+from trainer.rules.errors import RoundError, choices, quoted
 from trainer.rules.games import Game
+from trainer.rules.legality import Unequal, bet_faults
 from trainer.rules.money import MAX_STAKE, Cents, dollars
 
 MAX_SEATS = 7
@@ -55,25 +56,14 @@ def check_bets(round: Round) -> None:
     """
     game = round.game
     for seat in round.seats:
-        ante = seat.bets[game.ante.key]
-        matching = seat.bets.get(game.matching_bet.key)
-        if matching != ante:
-            placed = "is missing" if matching is None else f"is {dollars(matching)}"
-            raise _refusal(
-                seat,
-                game.matching_bet.key,
-                f"The {_named(game, game.matching_bet.key)} {placed}; "
-                f"it must equal the Ante, {dollars(ante)}.",
-            )
-        raised = seat.bets.get(game.raise_bet.key)
-        if raised and not any(raised == ante * size for size in game.raise_multiples):
-            sizes = listed([f"{n}x ({dollars(ante * n)})" for n in game.raise_multiples], "or")
-            raise _refusal(
-                seat,
-                game.raise_bet.key,
-                f"The {_named(game, game.raise_bet.key)} is {dollars(raised)}; "
-                f"a raise in {game.name} is {sizes}.",
-            )
+        for fault in bet_faults(game, seat.bets):
+            placed = dollars(fault.stake) if fault.stake else "missing"
+            if isinstance(fault, Unequal):
+                rule = f"it must equal the {game.ante.name}, {dollars(fault.ante)}"
+            else:
+                rule = f"a raise in {game.name} is {fault.sizes}"
+            key = fault.wager.key
+            raise _refusal(seat, key, f"The {_named(game, key)} is {placed}; {rule}.")
 
 
 def parse_seat_number(value: object) -> int:

@@ -1,18 +1,44 @@
-"""The one function that settles. Every page and command goes through it."""
+"""The one pass that settles a table. Every page and command goes through it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from trainer.rules.errors import RulesError, listed
+from trainer.rules.cap import cap_cuts
+from trainer.rules.errors import RulesError
+from trainer.rules.games import Game, Wager
 from trainer.rules.hands import Hand, best_hand
-from trainer.rules.house import CapScope, HouseRules, default_rules
-from trainer.rules.money import Cents, dollars
-from trainer.rules.notices import Notice, NoticeKind, notices_for
-from trainer.rules.paytables import pocket_row
+from trainer.rules.house import HouseRules, default_rules
+from trainer.rules.money import Cents
+from trainer.rules.notices import Notice, notices_for
+from trainer.rules.reasons import Reason
 from trainer.rules.rounds import Round, Seat
-from trainer.rules.showdown import Showdown, compare, hand_name, what_decided
-from trainer.rules.wagers import Reading, WagerResult, settle_wager
+from trainer.rules.showdown import Showdown, what_decided
+from trainer.rules.wagers.main import settle_main_bet
+from trainer.rules.wagers.readings import Cards
+from trainer.rules.wagers.results import Bet, WagerResult, net_of, wins_of
+from trainer.rules.wagers.side import settle_side_bet
+from trainer.rules.wagers.situation import Situation, read_cards
+
+
+class Staked(NamedTuple):
+    """A bet, with the cards as they stand for it."""
+
+    wager: Wager
+    stake: Cents
+    situation: Situation
+
+
+class Payout(NamedTuple):
+    """What one seat's bets come to."""
+
+    wagers: Mapping[str, WagerResult]
+    over_cap: Cents
+    notices: tuple[Notice, ...]
+
+    @property
+    def net(self) -> Cents:
+        return net_of(self.wagers, self.over_cap)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +46,7 @@ class SeatSettlement:
     seat: Seat
     hand: Hand
     showdown: Showdown
-    reason: str
+    reason: Reason
     """What decided the showdown."""
     wagers: Mapping[str, WagerResult]
     """Every wager placed, at full pay, in the order that they are settled."""
@@ -30,11 +56,11 @@ class SeatSettlement:
     @property
     def wins(self) -> Cents:
         """What the seat is paid, leaving aside what it loses."""
-        return sum(max(result.net, 0) for result in self.wagers.values()) - self.over_cap
+        return wins_of(self.wagers, self.over_cap)
 
     @property
     def net(self) -> Cents:
-        return sum(result.net for result in self.wagers.values()) - self.over_cap
+        return net_of(self.wagers, self.over_cap)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,90 +73,62 @@ class Settlement:
     """In the order of `round.seats`."""
 
 
-class Cut(NamedTuple):
-    """What a cap takes from one seat, and why."""
-
-    amount: Cents = 0
-    reason: str = ""
-
-
 def settle(round: Round, rules: HouseRules | None = None) -> Settlement:
     """Settle every bet as it was placed, under the game's default rules unless given others."""
     rules = rules or default_rules(round.game)
-    if rules.game != round.game:
-        raise RulesError(f"These rules are for {rules.game.name}, not {round.game.name}.")
+    check_game(round.game, (seat.bets for seat in round.seats), rules)
     wraparound = rules.wraparound_straights
     dealer = best_hand(round.dealer + round.board, wraparound=wraparound)
     hands = [best_hand(seat.cards + round.board, wraparound=wraparound) for seat in round.seats]
-    readings = [
-        read_seat(seat, hand, dealer, rules) for seat, hand in zip(round.seats, hands, strict=True)
+    situations = [
+        read_cards(cards_of(round, seat), hand, dealer, rules, folded=seat.folded)
+        for seat, hand in zip(round.seats, hands, strict=True)
     ]
-    results = [
-        settle_bets(seat.bets, reading, rules)
-        for seat, reading in zip(round.seats, readings, strict=True)
+    table = [
+        all_staked(seat.bets, situation, rules)
+        for seat, situation in zip(round.seats, situations, strict=True)
     ]
-    seats = []
-    for seat, hand, reading, wagers, cut in zip(
-        round.seats, hands, readings, results, cap_cuts(results, rules), strict=True
-    ):
-        reason = (
-            f"The player folded, holding {hand_name(hand)}, so the hands are not compared."
-            if seat.folded
-            else what_decided(hand, dealer)
+    seats = [
+        SeatSettlement(seat, hand, ended, what_decided(hand, dealer, ended), *payout)
+        for seat, hand, (_, ended, *_), payout in zip(
+            round.seats, hands, situations, settle_table(table, rules), strict=True
         )
-        notices = tuple(notices_for(wagers.values(), cut.amount, rules))
-        if cut.amount:
-            notices = (Notice(NoticeKind.OVER_CAP, cut.reason), *notices)
-        seats.append(
-            SeatSettlement(seat, hand, reading.showdown, reason, wagers, cut.amount, notices)
-        )
-    return Settlement(round, rules, dealer, readings[0].dealer_qualifies, tuple(seats))
-
-
-def read_seat(seat: Seat, hand: Hand, dealer: Hand, rules: HouseRules) -> Reading:
-    return Reading(
-        hand.category,
-        Showdown.FOLD if seat.folded else compare(hand, dealer),
-        dealer.category >= rules.game.qualifier,
-        pocket_row(seat.cards),
-    )
-
-
-def settle_bets(
-    bets: Mapping[str, Cents], reading: Reading, rules: HouseRules
-) -> dict[str, WagerResult]:
-    """One seat's wagers at full pay. A wrong `reading` shows what a mistake would have paid."""
-    return {
-        key: settle_wager(wager, bets[key], reading, rules)
-        for key, wager in rules.game.wagers.items()
-        if key in bets
-    }
-
-
-def cap_cuts(seats: Sequence[Mapping[str, WagerResult]], rules: HouseRules) -> list[Cut]:
-    cap = rules.max_payout
-    if cap is None:
-        return [Cut()] * len(seats)
-    wins = [
-        sum(result.net for key, result in wagers.items() if key in cap.wagers and result.net > 0)
-        for wagers in seats
     ]
-    total = sum(wins)
-    covered = listed(wager.name for key, wager in rules.game.wagers.items() if key in cap.wagers)
+    return Settlement(round, rules, dealer, situations[0].dealer_qualifies, tuple(seats))
 
-    def cut(won: Cents) -> Cut:
-        if cap.per is CapScope.SEAT:
-            paid = min(won, cap.amount)
-            why = f"The cap is {dollars(cap.amount)} a seat on {covered}, which win {dollars(won)}"
-        elif total > cap.amount:
-            paid = cap.amount * won // total // rules.round_to * rules.round_to
-            why = (
-                f"The cap is {dollars(cap.amount)} a table on {covered}, which win "
-                f"{dollars(total)} in all. This seat's {dollars(won)} gets a share of "
-                f"{dollars(paid)}"
-            )
-        else:
-            return Cut()
-        return Cut(won - paid, f"{why}: cut {dollars(won - paid)}.") if won > paid else Cut()
 
-    return [cut(won) for won in wins]
+def settle_table(seats: Iterable[Iterable[Staked]], rules: HouseRules) -> list[Payout]:
+    """Each seat's payout. Whatever depends on another seat, as a table's cap does, belongs here."""
+    results = [{bet.wager.key: settle_wager(*bet, rules) for bet in bets} for bets in seats]
+    return [
+        Payout(wagers, cut.amount, tuple(notices_for(wagers, cut, rules)))
+        for wagers, cut in zip(results, cap_cuts(results, rules), strict=True)
+    ]
+
+
+def settle_wager(
+    wager: Wager, stake: Cents, situation: Situation, rules: HouseRules
+) -> WagerResult:
+    """One wager at full pay. A wrong `situation` shows what a misreading would have paid."""
+    settle_bet = settle_side_bet if wager.is_side_bet else settle_main_bet
+    return settle_bet(Bet(wager, stake, rules), situation)
+
+
+def all_staked(
+    bets: Mapping[str, Cents], situation: Situation, rules: HouseRules
+) -> Sequence[Staked]:
+    """One seat's bets, in the order that they are settled."""
+    wagers = rules.game.wagers
+    return [Staked(wager, bets[key], situation) for key, wager in wagers.items() if key in bets]
+
+
+def cards_of(round: Round, seat: Seat) -> Cards:
+    return Cards(seat.cards, round.dealer, round.board)
+
+
+def check_game(game: Game, seats: Iterable[Mapping[str, Cents]], rules: HouseRules) -> None:
+    """Refuse rules that are another game's, or from before its file had one of these bets."""
+    if rules.game.id != game.id:
+        raise RulesError(f"These rules are for {rules.game.name}, not {game.name}.")
+    for key in (key for bets in seats for key in bets if key not in rules.game.wagers):
+        raise RulesError(f"These rules of {game.name} have no {game.wagers[key].name} bet.")

@@ -1,9 +1,11 @@
-"""Who wins, and what decided it, in the words that a dealer would use."""
+"""Who wins, and what decided it."""
 
 from enum import StrEnum
+from functools import partial
 
-from trainer.rules.cards import Rank
 from trainer.rules.hands import Category, Hand
+from trainer.rules.reasons import Reason
+from trainer.rules.reasons.sentences import PLACES, Decided
 
 
 class Showdown(StrEnum):
@@ -15,51 +17,20 @@ class Showdown(StrEnum):
     FOLD = "fold"
 
 
-# A hand's name, and how many of its five cards that name accounts for.
-_NAMES = {
-    Category.HIGH_CARD: ("{top} high", 1),
-    Category.PAIR: ("a pair of {first}", 2),
-    Category.TWO_PAIR: ("two pair, {first} and {second}", 4),
-    Category.THREE_OF_A_KIND: ("three of a kind, {first}", 3),
-    Category.STRAIGHT: ("{a} {top}-high straight", 1),
-    Category.FLUSH: ("{a} {top}-high flush", 1),
-    Category.FULL_HOUSE: ("a full house, {first} full of {second}", 5),
-    Category.FOUR_OF_A_KIND: ("four of a kind, {first}", 4),
-    Category.STRAIGHT_FLUSH: ("{a} {top}-high straight flush", 1),
-    Category.ROYAL_FLUSH: ("a royal flush", 5),
+# How many of its five cards a hand's name accounts for, where it is more than the top one.
+_CARDS_NAMED = {
+    Category.PAIR: 2,
+    Category.TWO_PAIR: 4,
+    Category.THREE_OF_A_KIND: 3,
+    Category.FULL_HOUSE: 5,
+    Category.FOUR_OF_A_KIND: 4,
 }
-_RUNS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
-_PLACES = ("first", "second", "third", "fourth", "fifth")
+_SIDES = (Decided.PLAYER(), Decided.DEALER())
 
 
-def compare(player: Hand, dealer: Hand) -> Showdown:
-    ours, theirs = player.strength, dealer.strength
-    return Showdown.WIN if ours > theirs else Showdown.LOSE if ours < theirs else Showdown.TIE
-
-
-def category_name(category: Category) -> str:
-    """A category as it stands in a sentence: "a flush", "two pair"."""
-    counted = category is Category.HIGH_CARD or category.label.startswith(("two", "three", "four"))
-    return category.label if counted else f"a {category.label}"
-
-
-def hand_name(hand: Hand) -> str:
-    top, second = hand.best[0].rank, hand.best[3].rank
-    if hand.category in _RUNS and top < Rank.FIVE:
-        return f"a wraparound {hand.category.label}, {_run_name(hand)}"
-    return _NAMES[hand.category][0].format(
-        a="an" if top in (Rank.EIGHT, Rank.ACE) else "a",
-        top=top.word,
-        first=top.plural,
-        second=second.plural,
-    )
-
-
-def _run_name(hand: Hand) -> str:
-    top = hand.best[0].rank
-    return (
-        "-".join(card.rank.index for card in hand.best) if top < Rank.FIVE else f"{top.word}-high"
-    )
+def compare(player: tuple[int, ...], dealer: tuple[int, ...]) -> Showdown:
+    """How a hand of one `strength` ends against another."""
+    return Showdown.WIN if player > dealer else Showdown.LOSE if player < dealer else Showdown.TIE
 
 
 def deciding_place(player: Hand, dealer: Hand) -> int | None:
@@ -71,39 +42,29 @@ def deciding_place(player: Hand, dealer: Hand) -> int | None:
     return None
 
 
-def what_decided(player: Hand, dealer: Hand) -> str:
-    showdown = compare(player, dealer)
-    if showdown is Showdown.TIE:
-        return f"Both have {hand_name(player)}, and all five cards match in rank: a tie."
-    sides = [("player", player), ("dealer", dealer)]
-    (winner, high), (loser, low) = sides if showdown is Showdown.WIN else reversed(sides)
+def names_match(player: Hand, dealer: Hand) -> bool:
+    """Whether both hands have one name, so that a kicker decides or they tie."""
+    place = deciding_place(player, dealer)
+    named = _CARDS_NAMED.get(player.category, 1)
+    return player.category is dealer.category and (place is None or place >= named)
+
+
+def what_decided(player: Hand, dealer: Hand, showdown: Showdown) -> Reason:
+    if showdown in (Showdown.FOLD, Showdown.TIE):
+        return Decided[showdown.name](hand=player)
+    step = 1 if showdown is Showdown.WIN else -1
+    (high, low), (winner, loser) = (player, dealer)[::step], _SIDES[::step]
     place = deciding_place(high, low)
     if place is None:
-        return (
-            f"The {winner} has {hand_name(high)}, which beats "
-            f"the {loser}'s {without_article(hand_name(low))}."
-        )
+        return Decided.CATEGORY(winner=winner, loser=loser, high=high, low=low)
+    both = high if names_match(high, low) else high.category
+    if high.category in (Category.STRAIGHT, Category.STRAIGHT_FLUSH):
+        return Decided.RUN(both=both, winner=winner, loser=loser, high=high, low=low)
     ours, theirs = high.best[place].rank, low.best[place].rank
-    same_name = place >= _NAMES[high.category][1]
-    shared = hand_name(high) if same_name else category_name(high.category)
-    if high.category in _RUNS:
-        edge = f"{_run_name(high)} beats the {loser}'s {_run_name(low)}"
-    elif sum(card.rank is ours for card in high.best) > 1:
-        lead = f"after the {high.best[0].rank.plural}, " if place else ""
-        return (
-            f"Both have {shared}; {lead}the {winner}'s {ours.plural} "
-            f"beat the {loser}'s {theirs.plural}."
-        )
+    if sum(card.rank is ours for card in high.best) > 1:
+        kind = partial(Decided.SECOND_SET, first=high.best[0].rank) if place else Decided.SET
+    elif place > _CARDS_NAMED.get(high.category, 1):
+        kind = partial(Decided.LATER_CARD, place=PLACES[place])
     else:
-        edge = f"{ours.word} beats the {loser}'s {theirs.word}"
-        if place > _NAMES[high.category][1]:
-            edge += f" on the {_PLACES[place]} card"
-    return f"Both have {shared}; the {winner}'s {edge}."
-
-
-def without_article(name: str) -> str:
-    return name.removeprefix("a ").removeprefix("an ")
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+        kind = Decided.CARD
+    return kind(both=both, winner=winner, loser=loser, high=ours, low=theirs)

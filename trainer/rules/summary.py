@@ -5,9 +5,11 @@ from typing import NamedTuple
 from trainer.rules.games import Wager, WagerKind
 from trainer.rules.hands import Category
 from trainer.rules.house import HouseRules
-from trainer.rules.paytables import POCKET_ROWS
-from trainer.rules.showdown import Showdown, category_name
-from trainer.rules.wagers import Outcome, Reading, WagerResult, settle_wager
+from trainer.rules.reasons.words import category_name
+from trainer.rules.settlement import settle_wager
+from trainer.rules.showdown import Showdown
+from trainer.rules.wagers.results import Outcome
+from trainer.rules.wagers.situation import Situation
 
 _VERBS = {Outcome.WIN: "pay 1 to 1", Outcome.PUSH: "push", Outcome.LOSE: "take"}
 
@@ -36,18 +38,20 @@ def outcome_grid(rules: HouseRules) -> list[Row]:
 def _ending(wager: Wager, showdown: Showdown, qualifies: bool, rules: HouseRules) -> str:
     if wager.kind is WagerKind.RAISE and showdown is Showdown.FOLD:
         return "none placed"
-    results: dict[Category, WagerResult] = {
-        category: settle_wager(
-            wager, 1_00, Reading(category, showdown, qualifies, next(iter(POCKET_ROWS))), rules
-        )
+    if wager.is_side_bet:
+        lowest = rules.lowest_row(wager.key)
+        situation = Situation(Category.HIGH_CARD, showdown, qualifies)
+        if not settle_wager(wager, 1_00, situation.with_row(wager.reading, lowest), rules).table:
+            return "take"
+        return f"{wager.name} table {wager.reading.paid_on(lowest)}; otherwise take"
+    results = {
+        category: settle_wager(wager, 1_00, Situation(category, showdown, qualifies), rules)
         for category in Category
     }
     otherwise = _VERBS[results[Category.HIGH_CARD].outcome]
     for category, result in results.items():
         if result.table:
             table = f"{rules.game.tables[result.table].name} table"
-            if wager.kind is WagerKind.POCKET:
-                return f"{table} on the player's two cards; otherwise take"
             if category is Category.HIGH_CARD:
                 return table
             return f"{table} with {category_name(category)} or better; otherwise {otherwise}"

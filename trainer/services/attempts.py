@@ -49,7 +49,7 @@ class Quiz:
 
 def quiz_for(db: Db, attempt: Attempt) -> Quiz:
     version = rule_versions.get(db, attempt.version_id)
-    settlement = settle(attempt.round, version.rules)
+    settlement = settle(attempts.round_of(db, attempt), version.rules)
     steps = steps_for(attempt.drill, settlement, attempt.setup)
     begun = attempt.score or len(steps) > 1
     given = attempts.answers(db, attempt.id) if begun else []
@@ -81,7 +81,10 @@ def _score(db: Db, quiz: Quiz, answers: Sequence[Answer], now: datetime, looked_
     ms = attempt.elapsed_ms(now)
     too_long = ms > INTERRUPTED_AFTER_MS_A_SEAT * len(settlement.seats)
     interrupted = attempt.interrupted or looked_away or too_long
-    slow = not interrupted and _is_slow(db, attempt, ms, len(answers))
+    # A table's time says nothing about any one of its seats.
+    slow = (
+        len(settlement.seats) == 1 and not interrupted and _is_slow(db, attempt, ms, len(answers))
+    )
     findings = mistakes(settlement, answers)
     seats = [_seat_skills(settlement, seat, answers, findings) for seat in settlement.seats]
     overpaid, underpaid = mispaid(settlement, answers)
@@ -144,9 +147,6 @@ def _once_each(lists: Iterable[Sequence[str]]) -> list[str]:
 
 
 def _is_slow(db: Db, attempt: Attempt, ms: int, questions: int) -> bool:
-    # A table's time says nothing about any one of its seats.
-    if len(attempt.round.seats) > 1:
-        return False
     times = attempts.recent_times(db, attempt, _RECENT_HANDS)
     usual = median(times) / 1000 / questions if len(times) >= _ENOUGH_FOR_A_USUAL_PACE else None
     return is_slow(ms / 1000, usual, questions)

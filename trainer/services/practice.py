@@ -169,7 +169,8 @@ def _left_open(db: Db, run: Run, version: Version) -> Attempt | None:
         and (hand.version_id == version.id or hand.setup.referred)
     ]
     for hand in [] if plan.redo else waiting:
-        fits = plan.could_deal(Dealt(hand.round, hand.setup, hand.target), version.rules)
+        dealt = Dealt(attempts.round_of(db, hand), hand.setup, hand.target)
+        fits = plan.could_deal(dealt, version.rules)
         if fits or (hand.setup.referred and not (plan.skills or plan.topic)):
             return hand
     set_work = plan.redo or run.assignment_id

@@ -16,7 +16,8 @@ from trainer.store.scenarios import Scenario
 def refuse_an_open_hand(db: Db, person: Person, round: Round) -> None:
     """Entering one's own open practice hand, in any suits, would be looking up its answer."""
     for hand in attempts.left_open(db, person.id, Mode.PRACTICE):
-        if _ranks(hand.round.board + hand.round.dealer) == _ranks(round.board + round.dealer):
+        dealt = attempts.round_of(db, hand)
+        if _ranks(dealt.board + dealt.dealer) == _ranks(round.board + round.dealer):
             raise RefusedError("You have this hand open in Practice. Answer it there first.")
 
 
@@ -28,7 +29,10 @@ def quiz_on(db: Db, person: Person, scenario: Scenario, now: datetime) -> int:
     """The id of this person's open attempt at the hand, made now if there is none."""
     with db.writing():
         for hand in attempts.left_open(db, person.id, Mode.ENTERED):
-            if (hand.version_id, hand.round) == (scenario.version_id, scenario.round):
+            if (
+                hand.version_id == scenario.version_id
+                and attempts.round_of(db, hand) == scenario.round
+            ):
                 return hand.id
         return attempts.add(
             db,

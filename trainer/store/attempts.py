@@ -12,9 +12,9 @@ from typing import NamedTuple
 from trainer.drills.grading import Answer
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt
-from trainer.drills.questions import Kind
-from trainer.rules import Round, read_round, round_to_dict
+from trainer.rules import Round
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+from trainer.store.rounds import dump_round, load_round
 
 
 class Mode(StrEnum):
@@ -60,11 +60,7 @@ class Attempt:
     """None while the hand is open."""
     _row: sqlite3.Row
 
-    # Lists need none of these three, so they are read only when asked for.
-    @cached_property
-    def round(self) -> Round:
-        return load_round(self._row["round"])
-
+    # Lists need neither of these, so they are read only when asked for.
     @cached_property
     def setup(self) -> Setup:
         return Setup.from_dict(json.loads(self._row["setup"]))
@@ -78,12 +74,8 @@ class Attempt:
         return max(running - self.paused_ms, 0)
 
 
-def dump_round(round: Round) -> str:
-    return to_json(round_to_dict(round))
-
-
-def load_round(text: str) -> Round:
-    return read_round(json.loads(text), as_placed=True)
+def round_of(db: Db, attempt: Attempt) -> Round:
+    return load_round(db, attempt._row["round"], attempt.version_id)
 
 
 def add(
@@ -195,7 +187,7 @@ def answers(db: Db, attempt_id: int) -> list[Answer]:
     rows = db.all(
         "SELECT seat, question, kind, given, due FROM answers WHERE attempt_id = ?", [attempt_id]
     )
-    return [Answer(seat, key, Kind(kind), given, due) for seat, key, kind, given, due in rows]
+    return [Answer(seat, key, kind, given, due) for seat, key, kind, given, due in rows]
 
 
 def add_sightings(

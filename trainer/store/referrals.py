@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from trainer.rules import Round
-from trainer.store.attempts import dump_round, load_round
 from trainer.store.connection import Db, to_ms
+from trainer.store.rounds import dump_round, load_round
 from trainer.store.tables import table
 
 _referrals = table("referrals")
@@ -29,7 +29,12 @@ def waiting(db: Db, person_id: int) -> list[Referral]:
     """A person's referrals that have not been dealt, oldest first."""
     rows = _referrals(db).rows_where("person_id = ? AND attempt_id IS NULL", [person_id], "id")
     return [
-        Referral(row["id"], row["version_id"], load_round(row["round"]), row["skill"])
+        Referral(
+            row["id"],
+            row["version_id"],
+            load_round(db, row["round"], row["version_id"]),
+            row["skill"],
+        )
         for row in rows
     ]
 

@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from trainer.pit.tables import table_key
-from trainer.rules import HouseRules, read_rules
+from trainer.rules import HouseRules
 from trainer.rules.games import GAMES, Game
 from trainer.rules.house import default_rules
-from trainer.rules.house_file import rules_to_dict
+from trainer.rules.house_file import read_snapshot, rules_to_snapshot
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.tables import table
 
@@ -210,7 +210,7 @@ def add(
     row = {
         "rule_set_id": rule_set_id,
         "number": BUILT_IN if author_id is None else latest["number"] + 1,
-        "snapshot": to_json(rules_to_dict(rules)),
+        "snapshot": to_json(rules_to_snapshot(rules)),
         "tables": to_json(list(tables)),
         "retired": retired,
         "defaults_stood": defaults_stood,
@@ -245,7 +245,7 @@ def add_missing_defaults(db: Db) -> None:
 
 @lru_cache(maxsize=256)
 def _rules(snapshot: str) -> HouseRules:
-    return read_rules(json.loads(snapshot))
+    return read_snapshot(json.loads(snapshot))
 
 
 def _from_row(row: sqlite3.Row) -> Version:

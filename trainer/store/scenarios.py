@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from trainer.rules import Round
-from trainer.store.attempts import dump_round, load_round
 from trainer.store.connection import Db, from_ms, to_ms
+from trainer.store.rounds import dump_round, load_round
 
 _COLUMNS = "token, version_id, round, created_at"
 
@@ -44,4 +44,6 @@ def entered_by(db: Db, author_id: int, limit: int, offset: int) -> list[Scenario
 
 def _select(db: Db, where: str, *parameters: object) -> list[Scenario]:
     rows = db.all(f"SELECT {_COLUMNS} FROM scenarios WHERE {where}", parameters)
-    return [Scenario(token, id, load_round(round), from_ms(at)) for token, id, round, at in rows]
+    return [
+        Scenario(token, id, load_round(db, round, id), from_ms(at)) for token, id, round, at in rows
+    ]

@@ -5,16 +5,19 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from trainer.drills.skills import skills_for, skills_shown
+from trainer.drills.skills.patterns import layout_of
 from trainer.rules import HouseRules, SeatSettlement, Settlement
+from trainer.rules.cap import cap_cuts
 from trainer.rules.games import Wager
 from trainer.rules.money import Cents
-from trainer.rules.settlement import cap_cuts, read_seat
-from trainer.rules.wagers import Reading, settle_wager
+from trainer.rules.reasons import Reason
+from trainer.rules.settlement import cards_of, settle_wager
+from trainer.rules.wagers.situation import Situation
 
 
 class Belief(NamedTuple):
     cause: str
-    sentence: str
+    sentence: Reason
     nets: Mapping[str, Cents]
     """What a dealer who holds it gives, for just the wagers that it gets wrong."""
     lesson: str | None = None
@@ -30,7 +33,8 @@ class Scene:
         self.seat = seat
         self.rules = settlement.rules
         self.game = settlement.rules.game
-        self.reading = read_seat(seat.seat, seat.hand, settlement.dealer, self.rules)
+        self.cards = cards_of(settlement.round, seat.seat)
+        self.situation = layout_of(settlement, seat).situation
         self.due = {key: result.net for key, result in seat.wagers.items()}
 
     @cached_property
@@ -42,11 +46,11 @@ class Scene:
         skills = skills_for(self.rules)
         return next((id for id in self.shown if skills[id].topic == topic), None)
 
-    def read_as(self, reading: Reading) -> dict[str, Cents]:
+    def read_as(self, situation: Situation) -> dict[str, Cents]:
         """The nets that change if the cards are read this way."""
         return self.changes(
             {
-                key: _net(result.wager, result.stake, reading, self.rules)
+                key: _net(result.wager, result.stake, situation, self.rules)
                 for key, result in self.seat.wagers.items()
             }
         )
@@ -70,7 +74,7 @@ class Scene:
         return sum({**self.due, **nets}.values()) - self.cut_after(nets)
 
 
-# A review meets the same few stakes and readings again and again.
+# A review meets the same few stakes and situations again and again.
 @lru_cache(maxsize=16_384)
-def _net(wager: Wager, stake: Cents, reading: Reading, rules: HouseRules) -> Cents:
-    return settle_wager(wager, stake, reading, rules).net
+def _net(wager: Wager, stake: Cents, situation: Situation, rules: HouseRules) -> Cents:
+    return settle_wager(wager, stake, situation, rules).net

@@ -3,38 +3,42 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from trainer.rules.reasons.words import N_, sentence_case
+
 AMBIGUOUS = "ambiguous"
 UNEXPLAINED = "unexplained"
 
-CAUSES: Mapping[str, str] = MappingProxyType(
+PHRASES: Mapping[str, str] = MappingProxyType(
     {
-        "misread-hand": "Misread a hand",
-        "misread-kicker": "Misread the kicker",
-        "missed-tie": "Missed a tie",
-        "wrapped-straight": "Wrapped a straight",
-        "missed-wraparound": "Missed a wraparound straight",
-        "missed-qualifier": "Missed the qualifier",
-        "paid-push": "Paid a push",
-        "took-push": "Took a push",
-        "missed-winner": "Left a winner unpaid",
-        "left-loser": "Left a losing bet",
-        "underpaid-raise": "Paid the raise as if it were the Ante",
-        "swept-bad-beat": "Swept a bad beat",
-        "false-bad-beat": "Misapplied the bad beat",
-        "winning-column": "Used the winning column",
-        "wrong-column": "Used the wrong column",
-        "other-table": "Used another game's or house's table",
-        "wrong-row": "Read the wrong row",
-        "added-stake": "Added the stake",
-        "three-to-two": "Miscalculated a 3 to 2 pay",
-        "side-bet-on-fold": "Missed a side bet on a fold",
-        "side-bet-on-loss": "Missed a side bet on a loss",
-        "paid-after-fold": "Paid a side bet that the fold lost",
-        "ten-as-face": "Counted a ten as a face",
-        "missed-cap": "Missed the payout cap",
-        "floor-call": "Misjudged calling the floor",
-        "order-of-play": "Misjudged a bet or the order of play",
-        AMBIGUOUS: "More than one cause fits",
-        UNEXPLAINED: "No known cause",
+        "misread-hand": N_("misread a hand"),
+        "misread-kicker": N_("misread the kicker"),
+        "missed-tie": N_("missed a tie"),
+        "wrapped-straight": N_("wrapped a straight"),
+        "missed-wraparound": N_("missed a wraparound straight"),
+        "missed-qualifier": N_("missed the qualifier"),
+        "paid-push": N_("paid a push"),
+        "took-push": N_("took a push"),
+        "missed-winner": N_("left a winner unpaid"),
+        "left-loser": N_("left a losing bet"),
+        "underpaid-raise": N_("paid the raise as if it were the Ante"),
+        "swept-bad-beat": N_("swept a bad beat"),
+        "false-bad-beat": N_("misapplied the bad beat"),
+        "winning-column": N_("used the winning column"),
+        "wrong-column": N_("used the wrong column"),
+        "other-table": N_("used another game's or house's table"),
+        "wrong-row": N_("read the wrong row"),
+        "added-stake": N_("added the stake"),
+        "three-to-two": N_("miscalculated a 3 to 2 pay"),
+        "side-bet-on-fold": N_("missed a side bet on a fold"),
+        "side-bet-on-loss": N_("missed a side bet on a loss"),
+        "paid-after-fold": N_("paid a side bet that the fold lost"),
+        "ten-as-face": N_("counted a ten as a face"),
+        "missed-cap": N_("missed the payout cap"),
+        "floor-call": N_("misjudged calling the floor"),
+        "order-of-play": N_("misjudged a bet or the order of play"),
+        AMBIGUOUS: N_("more than one cause fits"),
+        UNEXPLAINED: N_("no known cause"),
     }
 )
+"""Each cause as it stands inside a sentence."""
+CAUSES: Mapping[str, str] = {id: sentence_case(phrase) for id, phrase in PHRASES.items()}

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import chain, product
 from typing import NamedTuple
 
-from trainer.drills.mistakes import misplays as slips
-from trainer.drills.mistakes import misreadings
+from trainer.drills.mistakes import misplays, misreadings
 from trainer.drills.mistakes.beliefs import Belief, Scene
-from trainer.drills.mistakes.causes import AMBIGUOUS, CAUSES, UNEXPLAINED
+from trainer.drills.mistakes.causes import AMBIGUOUS, PHRASES, UNEXPLAINED
+from trainer.drills.sentences import Misplay, Unsure
 from trainer.drills.skills import skills_for
 from trainer.rules import Category, SeatSettlement, Settlement, Showdown
-from trainer.rules.errors import listed
-from trainer.rules.money import Cents, dollars
+from trainer.rules.money import Cents
+from trainer.rules.reasons import Reason
 
 OVER_CAP = "over_cap"
 """Beside the wagers' keys, the key for what the cap cuts from a seat."""
@@ -20,7 +20,7 @@ OVER_CAP = "over_cap"
 
 class Finding(NamedTuple):
     cause: str
-    sentence: str
+    sentence: Reason
     lesson: str | None
     """The id of a skill that exists under the rules in force."""
     wagers: tuple[str, ...]
@@ -37,16 +37,21 @@ class Diagnosis:
         return tuple(dict.fromkeys(finding.cause for finding in self.findings))
 
     @property
+    def wagers(self) -> tuple[str, ...]:
+        """The keys of the wagers that the findings are about."""
+        return tuple(dict.fromkeys(key for finding in self.findings for key in finding.wagers))
+
+    @property
     def summary(self) -> str:
         if len(self.findings) <= 2:
             return " ".join(finding.sentence for finding in self.findings)
         first, *rest = self.findings
-        return f"{first.sentence} There are {len(rest)} other mistakes as well."
+        return Unsure.OTHERS(first=first.sentence, count=len(rest))
 
 
 def wrong_beliefs(scene: Scene) -> Iterator[Belief]:
     """Every belief that would change this seat's settlement."""
-    for belief in chain(misreadings.beliefs(scene), slips.beliefs(scene)):
+    for belief in chain(misreadings.beliefs(scene), misplays.beliefs(scene)):
         nets = scene.changes(belief.nets)
         if nets:
             yield belief if len(nets) == len(belief.nets) else belief._replace(nets=nets)
@@ -62,7 +67,7 @@ def diagnose(settlement: Settlement, seat: SeatSettlement, given: Mapping[str, C
     if cut == 0 and seat.over_cap and follows:
         findings.append(_missed_cap(scene))
     elif cut not in (None, seat.over_cap, follows):
-        sentence = "No common mistake gives that cut for the cap."
+        sentence = Unsure.CUT()
         findings.append(Finding(UNEXPLAINED, sentence, _known(scene, "payout-cap"), (OVER_CAP,)))
     return Diagnosis(tuple(sorted(findings, key=lambda f: f.cause in (AMBIGUOUS, UNEXPLAINED))))
 
@@ -80,32 +85,31 @@ def diagnose_net(settlement: Settlement, seat: SeatSettlement, net: Cents) -> Di
     fitting = [belief for belief in wrong_beliefs(scene) if scene.net_after(belief.nets) == net]
     likeliest = [belief for belief in fitting if not belief.far_fetched] or fitting
     if not likeliest:
-        difference = dollars(abs(net - seat.net))
-        sentence = f"No single common mistake accounts for the difference of {difference}."
+        sentence = Unsure.NET(difference=abs(net - seat.net))
         return Diagnosis((Finding(UNEXPLAINED, sentence, None, ()),))
     if len({belief.cause for belief in likeliest}) > 1:
         return Diagnosis((_ambiguous(scene, likeliest),))
     first = likeliest[0]
-    sentences = {belief.sentence for belief in fitting if belief.cause == first.cause}
+    sentences = {belief.sentence.value for belief in fitting if belief.cause == first.cause}
     misread = first.cause == "misread-hand"
     if len(sentences) == 1 and not (misread and _several_hands_give(scene, net)):
         return Diagnosis((_finding(scene, likeliest),))
     same_bets = all(belief.nets.keys() == first.nets.keys() for belief in likeliest)
-    unknown = "in what way" if same_bets or misread else "on which bet"
-    sentence = f"{CAUSES[first.cause]}: the net alone does not show {unknown}."
+    unsure = Unsure.WHICH_WAY if same_bets or misread else Unsure.WHICH_BET
+    sentence = unsure(cause=PHRASES[first.cause])
     return Diagnosis((Finding(first.cause, sentence, None, _wagers(scene, likeliest)),))
 
 
 def _several_hands_give(scene: Scene, net: Cents) -> bool:
     """Whether the net needs the player's hand misread, yet does not show as what."""
-    folded = scene.reading.showdown is Showdown.FOLD
+    folded = scene.situation.showdown is Showdown.FOLD
     showdowns = [one for one in Showdown if (one is Showdown.FOLD) == folded]
-    readings = (
-        scene.reading._replace(category=category, showdown=showdown)
+    situations = (
+        scene.situation._replace(category=category, showdown=showdown)
         for category, showdown in product(Category, showdowns)
     )
-    hands = {one.category for one in readings if scene.net_after(scene.read_as(one)) == net}
-    return len(hands) > 1 and scene.reading.category not in hands
+    hands = {one.category for one in situations if scene.net_after(scene.read_as(one)) == net}
+    return len(hands) > 1 and scene.situation.category not in hands
 
 
 def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents]) -> list[Finding]:
@@ -125,9 +129,9 @@ def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents
             for key in belief.nets
         )
 
-    certain: dict[str, list[Belief]] = {}
+    certain: dict[object, list[Belief]] = {}
     for belief in filter(is_certain, best[0]):
-        certain.setdefault(belief.sentence, []).append(belief)
+        certain.setdefault(belief.sentence.value, []).append(belief)
     findings = [_finding(scene, same) for same in certain.values()]
     left = wrong.keys() - {key for finding in findings for key in finding.wagers}
     if rivals := [belief for account in best for belief in account if belief.nets.keys() & left]:
@@ -135,7 +139,7 @@ def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents
         left -= set(findings[-1].wagers)
     if left:
         keys = tuple(key for key in scene.due if key in left)
-        sentence = f"No common mistake gives that amount on {_named(scene, keys)}."
+        sentence = Unsure.AMOUNT(wagers=tuple(scene.game.wagers[key].name for key in keys))
         findings.append(Finding(UNEXPLAINED, sentence, None, keys))
     return findings
 
@@ -156,7 +160,7 @@ def _strain(account: Sequence[Belief]) -> tuple[int, int, int]:
     """Less is better: explain the most wagers, with the fewest beliefs, and the likeliest."""
     return (
         -sum(len(belief.nets) for belief in account),
-        len({belief.sentence for belief in account}),
+        len({belief.sentence.value for belief in account}),
         sum(belief.far_fetched for belief in account),
     )
 
@@ -167,17 +171,17 @@ def _finding(scene: Scene, same: Sequence[Belief]) -> Finding:
 
 
 def _ambiguous(scene: Scene, rivals: Sequence[Belief]) -> Finding:
-    labels = dict.fromkeys(CAUSES[belief.cause] for belief in rivals)
-    causes = listed([label[0].lower() + label[1:] for label in labels], "or")
+    causes = tuple(PHRASES[cause] for cause in dict.fromkeys(b.cause for b in rivals))
     wagers = _wagers(scene, rivals)
     lessons = {belief.lesson for belief in rivals}
     lesson = _known(scene, lessons.pop()) if len(lessons) == 1 else None
-    on = f" on {_named(scene, wagers)}" if len(wagers) == 1 else ""
-    return Finding(AMBIGUOUS, f"More than one mistake fits{on}: {causes}.", lesson, wagers)
+    unsure = Unsure.AMBIGUOUS_ON if len(wagers) == 1 else Unsure.AMBIGUOUS
+    sentence = unsure(wager=scene.game.wagers[wagers[0]].name, causes=causes)
+    return Finding(AMBIGUOUS, sentence, lesson, wagers)
 
 
 def _missed_cap(scene: Scene) -> Finding:
-    sentence = f"The payout cap was not applied: it cuts {dollars(scene.seat.over_cap)} here."
+    sentence = Misplay.MISSED_CAP(cut=scene.seat.over_cap)
     return Finding("missed-cap", sentence, _known(scene, "payout-cap"), (OVER_CAP,))
 
 
@@ -187,7 +191,3 @@ def _known(scene: Scene, skill: str | None) -> str | None:
 
 def _wagers(scene: Scene, beliefs: Sequence[Belief]) -> tuple[str, ...]:
     return tuple(key for key in scene.due if any(key in belief.nets for belief in beliefs))
-
-
-def _named(scene: Scene, keys: Sequence[str]) -> str:
-    return listed(scene.game.wagers[key].name for key in keys)

@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 from trainer.drills.mistakes.beliefs import Belief, Scene
+from trainer.drills.sentences import Misread
 from trainer.drills.skills.reading import kicker_decides, may_wrap
 from trainer.rules import Card, Category, Hand, Showdown, best_hand
 from trainer.rules.cards import Rank
 from trainer.rules.hands import STRAIGHTS
 from trainer.rules.money import Cents
-from trainer.rules.settlement import read_seat
-from trainer.rules.showdown import category_name, hand_name
+from trainer.rules.reasons import Reason
+from trainer.rules.wagers.situation import read_cards
 
 _SETTLED_AS = {
-    Showdown.WIN: "a win for the player",
-    Showdown.TIE: "a tie",
-    Showdown.LOSE: "a win for the dealer",
+    Showdown.WIN: Misread.AS_A_WIN,
+    Showdown.TIE: Misread.AS_A_TIE,
+    Showdown.LOSE: Misread.AS_A_LOSS,
 }
 
 
@@ -38,19 +39,22 @@ def _other_straights(scene: Scene) -> Belief | None:
         return None
     wraps = scene.rules.wraparound_straights
     hand, dealer = (best_hand(cards, wraparound=not wraps) for cards in sevens)
-    nets = scene.read_as(read_seat(seat.seat, hand, dealer, scene.rules))
-    if hand.category is not seat.hand.category:
-        whose, real, believed = "player", seat.hand, hand
-    else:
-        whose, real, believed = "dealer", scene.settlement.dealer, dealer
-    if wraps:
-        sentence = f"The {whose} has {hand_name(real)}, which counts in this house."
-        return Belief("missed-wraparound", sentence, nets, "wraparound")
-    run = "-".join(card.rank.index for card in believed.best)
-    sentence = (
-        f"{run} was read as {category_name(believed.category)}, but straights do not wrap: "
-        f"the {whose} has {hand_name(real)}."
+    nets = scene.read_as(
+        read_cards(scene.cards, hand, dealer, scene.rules, folded=seat.seat.folded)
     )
+    if hand.category is not seat.hand.category:
+        real, believed, missed, wrapped = (
+            seat.hand,
+            hand,
+            Misread.PLAYER_WRAPS,
+            Misread.WRAPPED_PLAYER,
+        )
+    else:
+        real, believed = scene.settlement.dealer, dealer
+        missed, wrapped = Misread.DEALER_WRAPS, Misread.WRAPPED_DEALER
+    if wraps:
+        return Belief("missed-wraparound", missed(hand=real), nets, "wraparound")
+    sentence = wrapped(run=believed, taken_for=believed.category, hand=real)
     return Belief("wrapped-straight", sentence, nets, "no-wrap")
 
 
@@ -70,12 +74,11 @@ def _other_winners(scene: Scene) -> Iterator[Belief]:
     else:
         cause = "misread-hand"
     close = seat.hand.category is scene.settlement.dealer.category
-    truth = seat.reason[0].lower() + seat.reason[1:]
-    for showdown, words in _SETTLED_AS.items():
+    for showdown, settled_as in _SETTLED_AS.items():
         if showdown is seat.showdown:
             continue
-        nets = scene.read_as(scene.reading._replace(showdown=showdown))
-        sentence = f"The hand was settled as {words}, but {truth}"
+        nets = scene.read_as(scene.situation._replace(showdown=showdown))
+        sentence = settled_as(truth=seat.reason)
         yield Belief(cause, sentence, nets, lesson, showdown is Showdown.TIE and not close)
         if game.matching_bet.key in nets and len(nets) > 2:
             # The matching bet may have a mistake of its own on top, which hides this one there.
@@ -100,12 +103,9 @@ def _other_hands(scene: Scene) -> Iterator[Belief]:
             showdowns = list(_SETTLED_AS)
         else:
             showdowns = [Showdown.WIN if category > dealer else Showdown.LOSE]
-        sentence = (
-            f"The player's hand was read as {category_name(category)}, "
-            f"but it is {hand_name(seat.hand)}."
-        )
+        sentence = Misread.OTHER_HAND(taken_for=category, hand=seat.hand)
         for showdown in showdowns:
-            nets = scene.read_as(scene.reading._replace(category=category, showdown=showdown))
+            nets = scene.read_as(scene.situation._replace(category=category, showdown=showdown))
             # One wager alone is poor evidence about the cards: a slip on that wager is likelier.
             # So is a loser's seat taken whole, which needs no reading at all.
             swept = seat.showdown is Showdown.LOSE and all(net < 0 for net in nets.values())
@@ -141,38 +141,34 @@ def _overlooked_qualifier(scene: Scene) -> Iterator[Belief]:
     """The dealer's only pair was not seen, which gives the player the hand as well."""
     dealer = scene.settlement.dealer
     if scene.seat.showdown is Showdown.LOSE and dealer.category is scene.game.qualifier:
-        reading = scene.reading._replace(dealer_qualifies=False, showdown=Showdown.WIN)
-        sentence = f"The dealer has {hand_name(dealer)}, which both qualifies and wins."
-        yield Belief("misread-hand", sentence, scene.read_as(reading), far_fetched=True)
+        situation = scene.situation._replace(dealer_qualifies=False, showdown=Showdown.WIN)
+        sentence = Misread.OVERLOOKED_QUALIFIER(hand=dealer)
+        yield Belief("misread-hand", sentence, scene.read_as(situation), far_fetched=True)
 
 
 def _qualifier(scene: Scene) -> Iterator[Belief]:
-    game, reading, dealer = scene.game, scene.reading, scene.settlement.dealer
+    game, situation, dealer = scene.game, scene.situation, scene.settlement.dealer
     ante, raised, matching = game.ante, game.raise_bet, game.matching_bet
-    nearest = "board-qualifies" if reading.dealer_qualifies else "no-qualify-win"
+    nearest = "board-qualifies" if situation.dealer_qualifies else "no-qualify-win"
     lesson = scene.lesson_in("qualifier") or nearest
 
-    def belief(sentence: str, nets: dict[str, Cents]) -> Belief:
+    def belief(sentence: Reason, nets: dict[str, Cents]) -> Belief:
         return Belief("missed-qualifier", sentence, scene.changes(nets), lesson)
 
-    if reading.showdown is Showdown.FOLD:
-        if not reading.dealer_qualifies:
-            sentence = f"A fold loses the {ante.name} even when the dealer does not qualify."
+    if situation.showdown is Showdown.FOLD:
+        if not situation.dealer_qualifies:
+            sentence = Misread.FOLD_LOSES_ANTE(ante=ante.name)
             yield belief(sentence, {ante.key: 0})
             yield belief(sentence, {ante.key: 0, matching.key: 0})
         return
-    otherwise = scene.read_as(reading._replace(dealer_qualifies=not reading.dealer_qualifies))
-    has = f"The dealer has {hand_name(dealer)}"
-    if reading.dealer_qualifies:
-        sentence = f"{has} and qualifies, so the {ante.name} does not push."
+    otherwise = scene.read_as(situation._replace(dealer_qualifies=not situation.dealer_qualifies))
+    if situation.dealer_qualifies:
+        sentence = Misread.QUALIFIES(hand=dealer, ante=ante.name)
         obvious = dealer.category > game.qualifier
         yield belief(sentence, otherwise)._replace(far_fetched=obvious)
         return
-    yield belief(f"{has} and does not qualify, so the {ante.name} pushes.", otherwise)
-    sentence = (
-        f"When the dealer does not qualify, the {ante.name} pushes and the {raised.name} and "
-        f"{matching.name} are settled as usual."
-    )
+    yield belief(Misread.DOES_NOT_QUALIFY(hand=dealer, ante=ante.name), otherwise)
+    sentence = Misread.ONLY_THE_ANTE(ante=ante.name, raised=raised.name, matching=matching.name)
     yield belief(sentence, {raised.key: 0})
     yield belief(sentence, {raised.key: 0, matching.key: 0})
     # Three Card Poker's way.

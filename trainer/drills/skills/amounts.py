@@ -12,20 +12,18 @@ from trainer.drills.skills.patterns import (
     Layout,
     Pattern,
     any_of,
-    has_pocket,
-    holds,
     loses_with,
     wins_with,
 )
+from trainer.drills.skills.side_readings import TEACHING
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Category, HouseRules, RefusedError, SeatSettlement, Showdown
 from trainer.rules.errors import listed
-from trainer.rules.games import BAD_BEAT, Wager, WagerKind
+from trainer.rules.games import BAD_BEAT, Wager
 from trainer.rules.house import CapScope, Limit
 from trainer.rules.money import Cents, dollars
-from trainer.rules.paytables import POCKET_ROWS, pocket_row
-from trainer.rules.settlement import cap_cuts, settle_bets
-from trainer.rules.wagers import Reading
+from trainer.rules.settlement import all_staked, settle_table
+from trainer.rules.wagers.situation import Situation
 
 _THREE_TO_TWO = Fraction(3, 2)
 
@@ -114,6 +112,7 @@ def _three_to_two(rules: HouseRules) -> Skill | RuledOut:
         )
     return Skill(
         id="three-to-two",
+        examined=True,
         topic="payouts",
         lesson="3 to 2 is the bet and half of it again. Split an awkward bet: $35 is $30, which "
         f"makes $45, and $5, which makes $7.50.{rounding}",
@@ -125,11 +124,9 @@ def _three_to_two(rules: HouseRules) -> Skill | RuledOut:
 def _paying(table: str, row: str, rules: HouseRules) -> Pattern:
     """The cards for which this row of this table is paid."""
     if table == BAD_BEAT:
-        return loses_with(Category[row.upper()])
-    kind = rules.game.wagers[table].kind
-    if kind is WagerKind.POCKET:
-        return has_pocket(row)
-    return (holds if kind is WagerKind.TRIPS else wins_with)(Category[row.upper()])
+        return loses_with(Category.of(row))
+    wager = rules.game.wagers[table]
+    return TEACHING[wager.reads].holding(row) if wager.is_side_bet else wins_with(Category.of(row))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,14 +144,10 @@ class _OverCap(Pattern):
     ) -> dict[str, Cents]:
         """Put the bets up by random steps until the cap cuts the seat."""
         rules, game = self.rules, self.rules.game
-        qualifies = layout.dealer.category >= game.qualifier
-        reading = Reading(
-            layout.hand.category, layout.showdown, qualifies, pocket_row(layout.pocket)
-        )
         largest = _largest_bets(rules, limit)
-        if not _is_cut(largest, reading, rules):
+        if not _is_cut(largest, layout.situation, rules):
             return bets
-        while not _is_cut(bets, reading, rules):
+        while not _is_cut(bets, layout.situation, rules):
             below = [w for w in (game.ante, *game.side_bets) if self._room(w, bets, limit)]
             if not below:
                 return largest
@@ -183,6 +176,7 @@ def _payout_cap(rules: HouseRules) -> Skill | RuledOut:
     build = builders.one_of(*ways)
     return Skill(
         id="payout-cap",
+        examined=True,
         topic="payouts",
         lesson=f"Wins on {covered} are capped at {dollars(cap.amount)} a {cap.per}. Work out each "
         f"bet in full and add up those wins; stakes and losses do not count. If they are over, "
@@ -198,21 +192,23 @@ def _ways_over_the_cap(rules: HouseRules, limit: Limit | None) -> list[Builder]:
     if not (bets := _largest_bets(rules, limit)):
         return []
 
-    def is_cut(category: Category, showdown: Showdown, pocket: str | None = None) -> bool:
-        qualifies = category >= rules.game.qualifier
-        return _is_cut(bets, Reading(category, showdown, qualifies, pocket), rules)
+    def ending(category: Category, showdown: Showdown = Showdown.WIN) -> Situation:
+        return Situation(category, showdown, rules.game.qualifies(category))
 
-    ways = [builders.for_player(c) for c in Category if is_cut(c, Showdown.WIN)]
+    ways = [builders.for_player(c) for c in Category if _is_cut(bets, ending(c), rules)]
     ways += [
         builders.beaten(category)
         for category in Category
-        if category is not Category.ROYAL_FLUSH and is_cut(category, Showdown.LOSE)
+        if category is not Category.ROYAL_FLUSH
+        and _is_cut(bets, ending(category, Showdown.LOSE), rules)
     ]
     return ways or [
-        builders.in_pocket(row, making=category)
+        TEACHING[reading.key].build_beside(row, category)
         for category in Category
-        for row in POCKET_ROWS
-        if category is not Category.HIGH_CARD and is_cut(category, Showdown.WIN, row)
+        for reading in rules.game.readings
+        for row in reading.rows
+        if category is not Category.HIGH_CARD
+        and _is_cut(bets, ending(category).with_row(reading, row), rules)
     ]
 
 
@@ -227,6 +223,6 @@ def _largest_bets(rules: HouseRules, limit: Limit | None) -> dict[str, Cents]:
     } | {wager.key: side[-1] for wager in game.side_bets if (side := _stakes(wager, rules, limit))}
 
 
-def _is_cut(bets: Mapping[str, Cents], reading: Reading, rules: HouseRules) -> bool:
-    (cut,) = cap_cuts([settle_bets(bets, reading, rules)], rules)
-    return cut.amount > 0
+def _is_cut(bets: Mapping[str, Cents], situation: Situation, rules: HouseRules) -> bool:
+    (payout,) = settle_table([all_staked(bets, situation, rules)], rules)
+    return payout.over_cap > 0

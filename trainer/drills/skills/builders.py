@@ -6,11 +6,12 @@ chance. Whoever calls it reads the result and tries again if it is not what was 
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from trainer.rules import Card, Category
 from trainer.rules.cards import DECK, Rank, Suit
 from trainer.rules.hands import STRAIGHTS
+from trainer.rules.wagers.readings import Cards
 
 RANKS = tuple(Rank)
 SUITS = tuple(Suit)
@@ -25,12 +26,6 @@ _SETS = {
 }
 # How many of a hand's cards its owner holds. The rest lie on the board.
 _HELD = (0, 1, 1, 2, 2, 2)
-
-
-class Cards(NamedTuple):
-    player: tuple[Card, ...]
-    dealer: tuple[Card, ...]
-    board: tuple[Card, ...]
 
 
 Builder: TypeAlias = Callable[[Random], Cards | None]
@@ -162,28 +157,3 @@ def _outrun(random: Random) -> Cards | None:
     suit, lead = random.choice(SUITS), random.choice((1, 1, 1, 1, 2, 2, 2, 3))
     place = random.randrange(len(STRAIGHTS) - lead)
     return overlay(in_suit(STRAIGHTS[place + lead], suit), in_suit(STRAIGHTS[place], suit), random)
-
-
-def pocket_cards(row: str, random: Random) -> list[Card]:
-    """Two cards that make a row of the Pocket Bonus."""
-    suit, other = random.sample(SUITS, 2)
-    face = random.choice((Rank.JACK, Rank.QUEEN, Rank.KING))
-    match row:
-        case "pair_of_aces":
-            return [Card(Rank.ACE, suit), Card(Rank.ACE, other)]
-        case "ace_face_suited":
-            return [Card(Rank.ACE, suit), Card(face, suit)]
-        case "ace_face":
-            return [Card(Rank.ACE, suit), Card(face, other)]
-        case _:
-            rank = random.choice(RANKS[:-1])
-            return [Card(rank, suit), Card(rank, other)]
-
-
-def in_pocket(row: str, making: Category | None = None) -> Builder:
-    def build(random: Random) -> Cards | None:
-        pocket = pocket_cards(row, random)
-        made = make(making, random, beside=pocket) if making else []
-        return lay_out(random, player=pocket, board=[card for card in made if card not in pocket])
-
-    return build

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from trainer.drills.skills import amounts, matching_bet, qualifier, reading, side_bets
 from trainer.drills.skills.names import skill_name
-from trainer.drills.skills.patterns import Layout
+from trainer.drills.skills.patterns import layout_of
 from trainer.drills.skills.skill import TOPICS, RuledOut, Skill
 from trainer.rules import HouseRules, RefusedError, SeatSettlement, Settlement
 from trainer.rules.errors import choices, quoted
@@ -16,11 +16,11 @@ from trainer.rules.house import Limit
 
 _FAMILIES = (reading, qualifier, matching_bet, amounts, side_bets)
 # Ids by how they start: the rare traps first, and last what most hands show. The rest go between.
-_MOST_TELLING = (
+_MOST_TELLING: tuple[str | tuple[str, ...], ...] = (
     *("payout-cap", "bad-beat", "no-wrap", "wraparound", "false-straight-flush", "counterfeit"),
-    *("two-trips", "strong-loser", "trips-on-fold", "trips-lost", "pocket-on-fold", "pocket-lost"),
+    *("two-trips", "strong-loser", ("on-fold", "lost-on-fold")),
     *("win-royal-flush", "win-straight-flush", "win-four", "flush-over", "full-over", "wheel"),
-    *("three-to-two", "board-plays", "tie", "three-pairs", "trips-on-loss", "no-qualify", "kicker"),
+    *("three-to-two", "board-plays", "tie", "three-pairs", "on-loss", "no-qualify", "kicker"),
 )
 _LEAST_TELLING = ("board-qualifies", "win-below-straight")
 
@@ -49,7 +49,7 @@ def _catalogue(rules: HouseRules) -> _Catalogue:
 
 def _telling(skill: Skill) -> int:
     for place, start in enumerate(_MOST_TELLING):
-        if skill.id.startswith(start):
+        if (skill.id_within_bet or skill.id).startswith(start):
             return place
     return len(_MOST_TELLING) + (skill.id in _LEAST_TELLING)
 
@@ -75,11 +75,6 @@ def find_skill(rules: HouseRules, id: str) -> Skill:
     else:
         message = f"There is no skill {quoted(id)}. {choices(id, skills)}"
     raise RefusedError(message, field="skill")
-
-
-def layout_of(settlement: Settlement, seat: SeatSettlement) -> Layout:
-    board = settlement.round.board
-    return Layout(seat.seat.cards, board, seat.hand, settlement.dealer, seat.showdown)
 
 
 def skills_shown(settlement: Settlement, seat: SeatSettlement) -> tuple[str, ...]:

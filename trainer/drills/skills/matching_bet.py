@@ -9,7 +9,7 @@ from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Category, HouseRules
 from trainer.rules.games import BAD_BEAT
 from trainer.rules.money import format_odds
-from trainer.rules.showdown import category_name, sentence_case
+from trainer.rules.reasons.words import category_name, sentence_case
 
 _CAN_LOSE = tuple(category for category in Category if category is not Category.ROYAL_FLUSH)
 

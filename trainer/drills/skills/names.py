@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from functools import cache
 
-from trainer.rules.games import Game, WagerKind
-from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS, POCKET_ROWS
-from trainer.rules.showdown import sentence_case
+from trainer.drills.skills.side_readings import TEACHING
+from trainer.rules.games import Game, Wager
+from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS
+from trainer.rules.reasons.words import sentence_case
 
 
 def row_skill(family: str, row: str) -> str:
@@ -14,7 +15,20 @@ def row_skill(family: str, row: str) -> str:
     >>> row_skill("bad-beat", "full_house")
     'bad-beat-full-house'
     """
-    return f"{family}-{row.replace('_', '-')}"
+    return f"{family}-{row}".replace("_", "-")
+
+
+def side_skill(wager: Wager, name: str) -> str:
+    """The id of one of a side bet's skills, as in trips-flush or pocket-on-fold."""
+    return row_skill(wager.kind, name)
+
+
+def side_bet_names(wager: Wager) -> dict[str, str]:
+    """The names of all the skills that a side bet may have, by id."""
+    names = {row: f"{{}}: {label}" for row, label in wager.reading.rows.items()}
+    names |= {"on-fold": "{} after a fold", "lost-on-fold": "A fold loses {}"}
+    names |= TEACHING[wager.reads].names
+    return {side_skill(wager, id): name.format(wager.name) for id, name in names.items()}
 
 
 def skill_name(game: Game, id: str) -> str:
@@ -25,15 +39,8 @@ def skill_name(game: Game, id: str) -> str:
 @cache
 def _names(game: Game) -> Mapping[str, str]:
     matching = game.matching_bet.name
-    side_bets = {wager.kind: wager.name for wager in game.side_bets}
-    trips = side_bets.get(WagerKind.TRIPS, "Trips")
-    pocket = side_bets.get(WagerKind.POCKET, "Pocket Bonus")
-    tables = (
-        ("win", matching, HAND_ROWS),
-        ("bad-beat", "Bad Beat", BAD_BEAT_ROWS),
-        ("trips", trips, HAND_ROWS),
-        ("pocket", pocket, POCKET_ROWS),
-    )
+    tables = (("win", matching, HAND_ROWS), ("bad-beat", "Bad Beat", BAD_BEAT_ROWS))
+    side_bets = {id: name for bet in game.side_bets for id, name in side_bet_names(bet).items()}
     return {
         "kicker": "The kicker decides",
         "tie": "A tie",
@@ -56,12 +63,7 @@ def _names(game: Game) -> Mapping[str, str]:
         "three-to-two": "3 to 2 on an awkward amount",
         "payout-cap": "The payout cap",
         "strong-loser": "A strong hand loses",
-        "trips-on-loss": f"{trips} on a losing hand",
-        "trips-on-fold": f"{trips} after a fold",
-        "trips-lost-on-fold": f"A fold loses {trips}",
-        "pocket-ace-ten": f"{pocket}: ace and ten loses",
-        "pocket-on-fold": f"{pocket} after a fold",
-        "pocket-lost-on-fold": f"A fold loses {pocket}",
+        **side_bets,
     } | {
         row_skill(family, row): f"{title}: {label}"
         for family, title, rows in tables

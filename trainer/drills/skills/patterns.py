@@ -7,24 +7,35 @@ from typing import NamedTuple
 
 from trainer.drills.skills import builders
 from trainer.drills.skills.builders import Builder
-from trainer.rules import Card, Category, Hand, SeatSettlement, Showdown
+from trainer.rules import Card, Category, Hand, SeatSettlement, Settlement, Showdown
 from trainer.rules.house import Limit
 from trainer.rules.money import Cents
-from trainer.rules.paytables import pocket_row
+from trainer.rules.settlement import cards_of
+from trainer.rules.wagers.situation import Situation, read_cards
 
 
 class Layout(NamedTuple):
     """One seat's cards against the dealer's, already read."""
 
-    pocket: tuple[Card, ...]
+    player: tuple[Card, ...]
     board: tuple[Card, ...]
     hand: Hand
     dealer: Hand
-    showdown: Showdown
+    situation: Situation
+
+    @property
+    def showdown(self) -> Showdown:
+        return self.situation.showdown
 
     @property
     def seven(self) -> tuple[Card, ...]:
-        return self.pocket + self.board
+        return self.player + self.board
+
+
+def layout_of(settlement: Settlement, seat: SeatSettlement) -> Layout:
+    cards, hands = cards_of(settlement.round, seat.seat), (seat.hand, settlement.dealer)
+    situation = read_cards(cards, *hands, settlement.rules, folded=seat.seat.folded)
+    return Layout(cards.player, cards.board, *hands, situation)
 
 
 @dataclass(frozen=True)
@@ -74,10 +85,6 @@ def _ends(showdown: Showdown, category: Category, build: Builder) -> Pattern:
     return Pattern(
         build, lambda layout: layout.hand.category is category and layout.showdown is showdown
     )
-
-
-def has_pocket(row: str) -> Pattern:
-    return Pattern(builders.in_pocket(row), lambda layout: pocket_row(layout.pocket) == row)
 
 
 def any_of(*patterns: Pattern) -> Pattern:

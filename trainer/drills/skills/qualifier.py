@@ -6,11 +6,11 @@ from functools import partial
 from random import Random
 
 from trainer.drills.skills import builders
-from trainer.drills.skills.builders import Cards
 from trainer.drills.skills.patterns import Layout, Pattern
 from trainer.drills.skills.skill import Skill
 from trainer.rules import Category, HouseRules, Showdown, best_hand
-from trainer.rules.showdown import category_name
+from trainer.rules.reasons.words import category_name
+from trainer.rules.wagers.readings import Cards
 
 _skill = partial(Skill, topic="qualifier", critical=True)
 
@@ -31,7 +31,7 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
             pattern, fits=lambda layout: layout.showdown is showdown and pattern.fits(layout)
         )
 
-    short = Pattern(_unpaired_dealer, lambda layout: layout.dealer.category < game.qualifier)
+    short = Pattern(_unpaired_dealer, lambda layout: not layout.situation.dealer_qualifies)
     by_board = Pattern(partial(_only_on_board, game.qualifier), board_qualifies)
     barely = Pattern(builders.lay_out, lambda layout: layout.dealer.category is game.qualifier)
     yield _skill(

@@ -6,13 +6,14 @@ from functools import partial
 from random import Random
 
 from trainer.drills.skills import builders
-from trainer.drills.skills.builders import RANKS, SUITS, Builder, Cards, one_of, spread
+from trainer.drills.skills.builders import RANKS, SUITS, Builder, one_of, spread
 from trainer.drills.skills.patterns import Layout, Pattern, holds, ties_with
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Card, Category, Hand, HouseRules, Showdown, best_hand
 from trainer.rules.cards import Rank
 from trainer.rules.hands import STRAIGHTS, WRAPAROUND_STRAIGHTS
 from trainer.rules.showdown import deciding_place
+from trainer.rules.wagers.readings import Cards
 
 _WRAPS = WRAPAROUND_STRAIGHTS[len(STRAIGHTS) :]
 _RUNS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
@@ -55,6 +56,7 @@ def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
     )
     yield _skill(
         id="kicker",
+        examined=True,
         lesson="When both have the same pair, two pair or set, the rest of the best five decide, "
         "highest card first. A sixth or seventh card never counts.",
         pattern=kicker,
@@ -63,6 +65,7 @@ def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
     tied = (*_WITH_KICKERS, Category.TWO_PAIR, Category.STRAIGHT, Category.FULL_HOUSE)
     yield _skill(
         id="tie",
+        examined=True,
         lesson="When all five cards match in rank the hands tie, whatever the suits and the cards "
         f"left over. {game.ante.name}, {game.raise_bet.name} and {game.matching_bet.name} push. "
         "Side bets are settled as usual.",
@@ -143,7 +146,7 @@ def _has_two_trips(layout: Layout) -> bool:
 
 
 def _is_counterfeit(layout: Layout) -> bool:
-    first, second = layout.pocket
+    first, second = layout.player
     return (
         layout.hand.category is Category.TWO_PAIR
         and first.rank is second.rank
@@ -172,6 +175,7 @@ def _straights(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         yield RuledOut("no-wrap", "this house plays wraparound straights")
         yield _skill(
             id="wraparound",
+            examined=True,
             lesson="In this house a straight may go round the corner. 4-3-2-A-K, 3-2-A-K-Q and "
             "2-A-K-Q-J rank in that order, below 5-4-3-2-A. In one suit they are straight flushes.",
             pattern=Pattern(
@@ -183,6 +187,7 @@ def _straights(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         yield RuledOut("wraparound", "this house does not play wraparound straights")
         yield _skill(
             id="no-wrap",
+            examined=True,
             lesson="An ace is high or low, never in the middle. J-Q-K-A-2, Q-K-A-2-3 and K-A-2-3-4 "
             "are not straights, and in one suit they are only flushes.",
             pattern=no_wrap,

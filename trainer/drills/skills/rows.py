@@ -12,8 +12,7 @@ def odds_of(rules: HouseRules, table: str, row: str) -> Fraction | None:
 
 
 def lowest_row(rules: HouseRules, table: str) -> Category:
-    *_, row = rules.pay_tables[table]
-    return Category[row.upper()]
+    return Category.of(rules.lowest_row(table))
 
 
 def is_everyday(category: Category) -> bool:

@@ -23,12 +23,16 @@ class Skill:
     id: str
     name: str = ""
     """The catalogue fills it in, since a name must outlast the rules that allow its skill."""
+    id_within_bet: str = ""
+    """For a side bet's skill, its id without the bet: on-fold."""
     topic: str
     lesson: str
     core: bool = True
     """A dealer must have shown it to be ready."""
     critical: bool = False
     """An exam allows no miss on it."""
+    examined: bool = False
+    """Every exam holds it, as it does the critical skills."""
     pattern: Pattern = field(compare=False, repr=False)
     look_alikes: tuple[Pattern, ...] = field(compare=False, repr=False)
     """Near misses: hands that resemble the skill's and are settled differently."""

@@ -1,74 +1,120 @@
-"""The one sentence that a pit boss reads to the player."""
+"""What a pit boss reads to the player: the correction first, and one amount to hand over."""
+
+from collections.abc import Collection, Iterator
 
 from trainer.pit.checks.dues import SeatDue
-from trainer.rules import Hand, Showdown
-from trainer.rules.errors import listed
-from trainer.rules.money import Cents, dollars
-from trainer.rules.showdown import deciding_place, hand_name, sentence_case, without_article
+from trainer.pit.sentences import Say
+from trainer.rules import Hand, HouseRules, Outcome, Showdown, WagerResult
+from trainer.rules.reasons import Reason, Wording
+from trainer.rules.reasons.sentences import Why
+from trainer.rules.showdown import deciding_place, names_match
+
+_SURE = {Showdown.WIN: Say.SURE_WIN, Showdown.TIE: Say.SURE_TIE, Showdown.LOSE: Say.SURE_LOSS}
+_PLAIN = {Outcome.WIN: Say.WINS, Outcome.PUSH: Say.PUSHES, Outcome.LOSE: Say.LOSES}
+# What players least expect, and so is said even when nothing is in dispute.
+_SURPRISES: dict[Wording, Say] = {Why.UNQUALIFIED: Say.UNQUALIFIED, Why.BAD_BEAT: Say.BAD_BEAT}
+_BY_REASON = _SURPRISES | {Why.WIN_BELOW_TABLE: Say.BELOW_TABLE}
 
 
-def announce(due: SeatDue, dealer: Hand | None) -> str:
-    clauses = [_void(due) if due.is_void else f"{_showdown(due, dealer)}, {_money(due)}"]
-    if due.returned and not due.is_void:
-        clauses.append(f"{dollars(due.returned)} of your bets goes back to you unplayed")
-    if due.uncompared and (certain := due.uncompared.certain_difference):
-        debt = f"{_debtor(certain)} at least {dollars(abs(certain))}"
-        clauses.append(f"after what was settled at the table, {debt}")
-    elif (comparison := due.comparison) and comparison.difference:
-        debt = f"{_debtor(comparison.difference)} {dollars(abs(comparison.difference))}"
-        if comparison.net is None:
-            debt += f" on {listed(line.name for line in comparison.wagers)}"
-        clauses.append(f"after what was settled at the table, {debt}")
-    elif comparison and comparison.net:
-        clauses.append("that is what was settled at the table")
-    return sentence_case("; ".join(clauses)) + "."
+def announce(
+    due: SeatDue, dealer: Hand | None, rules: HouseRules, suspected: Collection[str] = ()
+) -> list[Reason]:
+    """The sentences, in order. `suspected` are the wagers that the likely cause points to."""
+    if due.is_void and not due.seat.paid:
+        return [Say.VOID_RETURNS(amount=due.returned)]
+    if due.is_void:
+        return [Say.VOID(), _debt(due) if due.is_mispaid else Say.AS_SETTLED()]
+    if not due.is_mispaid:
+        return [*_explained(due, dealer, rules), *_asides(due), *_total(due)]
+    wrong = [due.results[key] for key in due.mispaid_wagers or suspected if key in due.results]
+    if not wrong:
+        lead = Say.WE_PAID_OVER if due.difference > 0 else Say.WE_PAID_SHORT
+        return [lead(), *_explained(due, dealer, rules), *_asides(due), _debt(due)]
+    said = [*_corrections(wrong, due, dealer, rules), *_asides(due)]
+    # Naming the debt as well as the one bet that comes back would sound like twice the money.
+    if len(wrong) == 1 and not wrong[0].net and due.difference == -wrong[0].stake:
+        return said
+    return [*said, _debt(due)]
 
 
-def _debtor(difference: Cents) -> str:
-    return "you owe the house" if difference > 0 else "we owe you"
+def _explained(due: SeatDue, dealer: Hand | None, rules: HouseRules) -> list[Reason]:
+    surprises = (result for result in due.results.values() if result.reason.kind in _SURPRISES)
+    return [_showdown(due, dealer), *(_wager(result, rules) for result in surprises)]
 
 
-def _void(due: SeatDue) -> str:
-    return f"the hand is void, so your {dollars(due.returned)} in bets goes back to you"
+def _corrections(
+    wrong: Collection[WagerResult], due: SeatDue, dealer: Hand | None, rules: HouseRules
+) -> Iterator[Reason]:
+    """Each wager's due. Those with no reason of their own follow what decided the showdown."""
+    showdown_said = False
+    for result in wrong:
+        sentence = _wager(result, rules)
+        if sentence.kind in _PLAIN.values() and not showdown_said:
+            showdown_said = True
+            yield _showdown(due, dealer)
+        yield sentence
 
 
-def _showdown(due: SeatDue, dealer: Hand | None) -> str:
+def _wager(result: WagerResult, rules: HouseRules) -> Reason:
+    wager, why = result.wager, result.reason
+    facts = {**why.facts, "wager": wager.name, "stake": result.stake, "net": result.net}
+    if say := _BY_REASON.get(why.kind):
+        return say(**facts)
+    if result.table and result.row:
+        return Say.ON_TABLE(**facts, odds=rules.pay_tables[result.table][result.row])
+    if wager.is_side_bet and why.kind is wager.reading.misses:
+        return Say.OFF_TABLE(**facts)
+    return _PLAIN[result.outcome](**facts)
+
+
+def _showdown(due: SeatDue, dealer: Hand | None) -> Reason:
+    ours, won = due.hand, due.showdown is Showdown.WIN
     if due.showdown is Showdown.FOLD:
-        return "your hand is folded"
+        return Say.FOLDED()
     if due.showdown is None:
-        return "we cannot tell who wins the hand"
-    if due.hand is None or dealer is None:
-        verb = {Showdown.WIN: "beats", Showdown.TIE: "ties with", Showdown.LOSE: "loses to"}
-        return f"whatever the missing cards are, your hand {verb[due.showdown]} the dealer's"
-    ours, theirs = hand_name(due.hand), hand_name(dealer)
-    place = deciding_place(due.hand, dealer)
-    if ours != theirs:
-        ending = "win" if due.showdown is Showdown.WIN else "lose"
-        return f"you {ending} the hand with {ours} against the dealer's {without_article(theirs)}"
-    if place is None:
-        return f"you and the dealer tie with {ours}"
-    verb_used = "beats" if due.showdown is Showdown.WIN else "loses to"
-    return (
-        f"you both have {ours} and your {due.hand.best[place].rank.word} {verb_used} "
-        f"the dealer's {dealer.best[place].rank.word}"
-    )
+        return Say.WINNER_UNKNOWN()
+    if ours is None or dealer is None:
+        return _SURE[due.showdown]()
+    if not names_match(ours, dealer):
+        return (Say.WON if won else Say.LOST)(ours=ours, theirs=dealer)
+    if (place := deciding_place(ours, dealer)) is None:
+        return Say.TIED(ours=ours)
+    kicker = Say.KICKER_WON if won else Say.KICKER_LOST
+    return kicker(hand=ours, ours=ours.best[place].rank, theirs=dealer.best[place].rank)
 
 
-def _money(due: SeatDue) -> str:
-    result = _result(due.settled_net)
+def _asides(due: SeatDue) -> Iterator[Reason]:
+    if due.returned:
+        # Once the dealer has cleared the bets, what goes back is part of what is owed.
+        yield (Say.NOT_IN_PLAY if due.seat.paid else Say.RETURNS)(amount=due.returned)
     if due.over_cap is None:
-        result += " before the maximum payout is applied"
+        yield Say.MAY_BE_CAPPED()
     elif due.over_cap:
-        result += " after the maximum payout"
-    if not due.unsettled:
-        return f"and in all {result}"
+        yield Say.CAPPED(amount=due.over_cap)
     if len(due.unsettled) == len(due.wagers):
-        return "and none of your bets can be settled yet"
-    waiting = listed(wager.wager.name for wager in due.unsettled)
-    return f"and your {waiting} cannot be settled yet, but on the rest {result}"
+        yield Say.ALL_WAITING()
+    elif due.unsettled:
+        yield Say.WAITING(wagers=tuple(waiting.wager.name for waiting in due.unsettled))
 
 
-def _result(net: Cents) -> str:
-    if not net:
-        return "you break even"
-    return f"you {'win' if net > 0 else 'lose'} {dollars(abs(net))}"
+def _total(due: SeatDue) -> Iterator[Reason]:
+    net = due.settled_net
+    win, loss, even = Say.NET_WIN, Say.NET_LOSS, Say.NET_EVEN
+    if due.unsettled:
+        win, loss, even = Say.REST_WIN, Say.REST_LOSS, Say.REST_EVEN
+    if len(due.unsettled) < len(due.wagers):
+        yield (win if net > 0 else loss if net else even)(amount=abs(net))
+    if due.comparison and due.comparison.net:
+        yield Say.AS_SETTLED()
+
+
+def _debt(due: SeatDue) -> Reason:
+    amount, overpaid = abs(due.difference), due.difference > 0
+    if due.uncompared and due.uncompared.certain_difference:
+        return (Say.YOU_OWE_AT_LEAST if overpaid else Say.WE_OWE_AT_LEAST)(amount=amount)
+    if not amount:
+        return Say.ERRORS_CANCEL()
+    if due.comparison and due.comparison.net is None:
+        wagers = tuple(line.name for line in due.comparison.wagers)
+        return (Say.YOU_OWE_ON if overpaid else Say.WE_OWE_ON)(wagers=wagers, amount=amount)
+    return (Say.YOU_OWE if overpaid else Say.WE_OWE)(amount=amount)

@@ -1,9 +1,11 @@
 """The quick check's answer: each way of ruling on a hand, with its amounts."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from trainer.pit.causes import likely_cause
+from trainer.drills.mistakes import Diagnosis
+from trainer.pit.causes import diagnosis_of, likely_cause, sign_question
 from trainer.pit.checks.announcement import announce
 from trainer.pit.checks.check import Check, known
 from trainer.pit.checks.check_entry import CheckError
@@ -13,7 +15,19 @@ from trainer.pit.checks.remedies import Remedy, remedies
 from trainer.pit.checks.reminders import Reminder, reminders_for
 from trainer.pit.paid import check_paid
 from trainer.rules import Hand, HouseRules, RefusedError, Round, Seat, settle
-from trainer.rules.errors import RoundError, RulesError, choices, quoted
+from trainer.rules.errors import RoundError, choices, quoted
+from trainer.rules.reasons import Reason
+from trainer.rules.settlement import check_game
+
+
+class Trace(NamedTuple):
+    diagnosis: Diagnosis
+    question: Reason | None
+    """For the pit boss. It blames nobody, and is never printed."""
+
+    @property
+    def cause(self) -> str | None:
+        return likely_cause(self.diagnosis)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +35,10 @@ class Choice:
     id: str
     label: str
     seats: tuple[SeatDue, ...]
-    sentences: Mapping[int, str]
+    sentences: Mapping[int, Sequence[Reason]]
     """What to read to each player, by seat number."""
-    causes: Mapping[int, str]
-    """The likely cause of each mispay that has one, by seat number."""
+    traced: Mapping[int, Trace]
+    """By seat number, for the mispays that can be traced."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +54,7 @@ class Assessment:
 
     @property
     def dealer_qualifies(self) -> bool | None:
-        return None if self.dealer is None else self.dealer.category >= self.rules.game.qualifier
+        return None if self.dealer is None else self.rules.game.qualifies(self.dealer.category)
 
     def choice(self, id: str) -> Choice:
         by_id = {choice.id: choice for choice in self.choices}
@@ -61,8 +75,8 @@ def assess(check: Check, rules: HouseRules) -> Assessment:
     >>> seat.net, seat.comparison.verdict
     (4500, 'The player owes the house $485.')
     """
-    if rules.game != check.game:
-        raise RulesError(f"These rules are for {rules.game.name}, not {check.game.name}.")
+    check_game(check.game, (seat.bets for seat in check.seats), rules)
+    check = replace(check, game=rules.game)
     if errors := list(_contradictions(check, rules)):
         raise CheckError(errors)
     dues = Dues(check, rules)
@@ -82,11 +96,16 @@ def _contradictions(check: Check, rules: HouseRules) -> Iterator[RoundError]:
 
 def _choice(remedy: Remedy, dues: Dues) -> Choice:
     seats = dues.of(remedy.seats)
-    sentences = {due.seat.number: announce(due, dues.dealer) for due in seats}
-    return Choice(remedy.id, remedy.label, seats, sentences, dict(_causes(seats, dues)))
+    traced = dict(_traces(seats, dues))
+    sentences = {}
+    for due in seats:
+        trace = traced.get(due.seat.number)
+        suspected = trace.diagnosis.wagers if trace else ()
+        sentences[due.seat.number] = announce(due, dues.dealer, dues.rules, suspected)
+    return Choice(remedy.id, remedy.label, seats, sentences, traced)
 
 
-def _causes(seats: Sequence[SeatDue], dues: Dues) -> Iterator[tuple[int, str]]:
+def _traces(seats: Sequence[SeatDue], dues: Dues) -> Iterator[tuple[int, Trace]]:
     """A mistake can be traced only where all the cards, and the bets that the dealer saw, stand."""
     check = dues.check
     traceable = [
@@ -103,5 +122,6 @@ def _causes(seats: Sequence[SeatDue], dues: Dues) -> Iterator[tuple[int, str]]:
         paid, mispaid = due.seat.paid, due.comparison and due.comparison.is_mispay
         # The nets differ if seats with unknown cards share a table-wide cap.
         comparable = mispaid and settled.net == due.net
-        if paid and comparable and (cause := likely_cause(settlement, settled, paid)):
-            yield due.seat.number, cause
+        if paid and comparable:
+            found = diagnosis_of(settlement, settled, paid)
+            yield due.seat.number, Trace(found, sign_question(found, settled, paid))

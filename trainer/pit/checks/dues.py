@@ -1,27 +1,26 @@
 """What each seat is due once a remedy has fixed its bets, as far as the known cards tell."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, starmap
 from typing import NamedTuple
 
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Cards, Check, CheckSeat, known
-from trainer.pit.checks.unknown_cards import Possibilities
+from trainer.pit.checks.unknown_cards import NEUTRAL, Possibilities
 from trainer.pit.paid import Bounds, Comparison, Paid, Uncompared, compare_paid
-from trainer.rules import Category, Hand, HouseRules, Outcome, Showdown, WagerResult, best_hand
-from trainer.rules.errors import listed
-from trainer.rules.games import Wager, WagerKind
-from trainer.rules.money import Cents, dollars
-from trainer.rules.notices import Notice, NoticeKind, notices_for
-from trainer.rules.paytables import POCKET_ROWS
-from trainer.rules.settlement import Cut, cap_cuts, settle_bets
+from trainer.pit.sentences import IN_DEALERS_HAND, IN_HAND, ON_BOARD, Due
+from trainer.rules import Category, Hand, HouseRules, Showdown, WagerResult, best_hand
+from trainer.rules.cap import Cut
+from trainer.rules.games import Wager
+from trainer.rules.money import Cents
+from trainer.rules.notices import Notice, notices_for
+from trainer.rules.reasons import Reason
+from trainer.rules.settlement import Payout, Staked, settle_table, settle_wager
 from trainer.rules.showdown import compare, what_decided
-from trainer.rules.wagers import Reading
+from trainer.rules.wagers.results import net_of
+from trainer.rules.wagers.situation import Situation
 
-_EVERY_READING = [
-    Reading(*parts)
-    for parts in product(Category, (Showdown.WIN, Showdown.LOSE), [True], POCKET_ROWS)
-]
+_SURE = {Showdown.WIN: Due.SURE_WIN, Showdown.TIE: Due.SURE_TIE, Showdown.LOSE: Due.SURE_LOSS}
 
 
 class WagerDue(NamedTuple):
@@ -30,7 +29,7 @@ class WagerDue(NamedTuple):
     """What was on the felt."""
     stake: Cents
     """What is settled. Zero if the wager is void."""
-    reason: str
+    reason: Reason
     result: WagerResult | None = None
     """None if the wager is void or cannot be settled."""
 
@@ -60,7 +59,7 @@ class SeatDue:
     """With the bets that the remedy leaves standing."""
     hand: Hand | None
     showdown: Showdown | None
-    reason: str
+    reason: Reason
     """What decided the showdown, or why nothing did."""
     wagers: Mapping[str, WagerDue]
     over_cap: Cents | None
@@ -84,13 +83,32 @@ class SeatDue:
         return bool(self.comparison and self.comparison.is_mispay)
 
     @property
+    def difference(self) -> Cents:
+        """What is certain of the mispay. Above zero when the player got too much."""
+        certain = self.uncompared.certain_difference if self.uncompared else 0
+        return certain or (self.comparison.difference if self.comparison else 0)
+
+    @property
+    def mispaid_wagers(self) -> list[str]:
+        """Those known to be wrong: each was entered, or the dealer took everything."""
+        paid, placed = self.seat.paid, sum(due.placed for due in self.wagers.values())
+        if paid and paid.net == -placed:
+            return [key for key, due in self.wagers.items() if due.net not in (None, -due.placed)]
+        lines = self.comparison.wagers if self.comparison else ()
+        return [key for line in lines if line.difference for key in line.keys]
+
+    @property
+    def results(self) -> dict[str, WagerResult]:
+        return {key: due.result for key, due in self.wagers.items() if due.result}
+
+    @property
     def unsettled(self) -> tuple[WagerDue, ...]:
         return tuple(due for due in self.wagers.values() if due.net is None)
 
     @property
     def settled_net(self) -> Cents:
         """The wagers that can be settled, less the cap's cut if that is known."""
-        return sum(due.net or 0 for due in self.wagers.values()) - (self.over_cap or 0)
+        return net_of(self.results, self.over_cap or 0)
 
     @property
     def net(self) -> Cents | None:
@@ -99,6 +117,16 @@ class SeatDue:
     @property
     def returned(self) -> Cents:
         return sum(due.returned for due in self.wagers.values())
+
+
+class _Outlook(NamedTuple):
+    """A bet, as far as the known cards tell."""
+
+    bet: Staked
+    """In one of the situations that are possible."""
+    certain: bool = True
+    reason: Reason | None = None
+    """If it is not the settlement's own."""
 
 
 class Dues:
@@ -110,58 +138,62 @@ class Dues:
         self.dealer = self._best_five(check.dealer)
 
     def of(self, seats: Sequence[CheckSeat]) -> tuple[SeatDue, ...]:
-        """`seats` are the check's own, in order, with the bets that are to stand."""
-        wagers = [
-            dict(self._wagers(entered, seat))
-            for entered, seat in zip(self.check.seats, seats, strict=True)
+        """`seats` are the check's own, in order, with the bets that are to stand.
+
+        The table is settled twice: with the open bets left out, and with each winning its most.
+        """
+        wagers = self.rules.game.wagers
+        table = [
+            {key: self._outlook(seat, wager) for key, wager in wagers.items() if key in seat.bets}
+            for seat in seats
         ]
-        cuts = self._cuts(seats, wagers)
-        return tuple(map(self._seat, self.check.seats, seats, wagers, cuts))
+        certain = [[one.bet for one in bets.values() if one.certain] for bets in table]
+        at_best = [
+            [*sure, *self._best_cases(seat, bets.values())]
+            for seat, bets, sure in zip(seats, table, certain, strict=True)
+        ]
+        least, most = settle_table(certain, self.rules), settle_table(at_best, self.rules)
+        return tuple(map(self._seat, self.check.seats, seats, table, least, most))
 
     def _seat(
-        self, entered: CheckSeat, seat: CheckSeat, wagers: Mapping[str, WagerDue], cut: Cut | None
+        self,
+        entered: CheckSeat,
+        seat: CheckSeat,
+        outlooks: Mapping[str, _Outlook],
+        least: Payout,
+        most: Payout,
     ) -> SeatDue:
-        hand = self._best_five(seat.cards)
-        over_cap = None if cut is None else cut.amount
-        notices = list(notices_for(_results(wagers).values(), over_cap or 0, self.rules))
-        if cut is None:
-            text = "The cap may cut this seat's wins, by an amount that the unknown cards decide."
-            notices.insert(0, Notice(NoticeKind.OVER_CAP, text))
-        elif cut.amount:
-            notices.insert(0, Notice(NoticeKind.OVER_CAP, cut.reason))
+        wagers = {due.wager.key: due for due in self._wagers(entered, outlooks, least)}
+        may_win = any(one.net > 0 for key, one in most.wagers.items() if key not in least.wagers)
+        over_cap: Cents | None = least.over_cap
+        notices = least.notices
+        if most.over_cap and (may_win or most.over_cap != least.over_cap):
+            over_cap = None
+            notices = tuple(notices_for(least.wagers, Cut(0, Due.CUT_UNKNOWN()), self.rules))
         nets = {key: due.net for key, due in wagers.items()}
         paid = seat.paid or Paid()
         comparison = compare_paid(paid, entered.bets, nets, over_cap, self.rules)
-        bounds = None if over_cap is None else self._bounds(seat, wagers, over_cap)
+        unsettled = [due.wager for due in wagers.values() if due.net is None]
+        bounds = None if over_cap is None else self._bounds(seat, unsettled, least.net)
         total = None if comparison and comparison.net else paid.total(entered.bets)
+        uncompared = None if total is None else Uncompared(total, bounds)
+        hand = self._best_five(seat.cards)
         showdown, reason = self._showdown(seat, hand)
         return SeatDue(
-            seat,
-            hand,
-            showdown,
-            reason,
-            wagers,
-            over_cap,
-            tuple(notices),
-            comparison,
-            bounds,
-            uncompared=None if total is None else Uncompared(total, bounds),
+            seat, hand, showdown, reason, wagers, over_cap, notices, comparison, bounds, uncompared
         )
 
-    def _bounds(
-        self, seat: CheckSeat, wagers: Mapping[str, WagerDue], over_cap: Cents
-    ) -> Bounds | None:
-        unsettled = [due.wager for due in wagers.values() if due.net is None]
+    def _bounds(self, seat: CheckSeat, unsettled: Sequence[Wager], settled: Cents) -> Bounds | None:
         # Without the whole board the search is long, and a raise not yet made has no size.
         if not unsettled or None in self.check.board or self._undecided(seat):
             return None
-        least = most = sum(due.net or 0 for due in wagers.values()) - over_cap
-        # One showdown decides all but the side bets, so those wagers move together.
-        main = [wager for wager in unsettled if not wager.is_side_bet]
-        for group in filter(None, [main, *([wager] for wager in unsettled if wager.is_side_bet)]):
+        least = most = settled
+        # Wagers that read the same cards move together.
+        for reads in dict.fromkeys(wager.reads for wager in unsettled):
+            group = [wager for wager in unsettled if wager.reads == reads]
             nets = [
-                sum(self._result(seat, wager, reading).net for wager in group)
-                for reading in self.possible.readings(seat, group[0])
+                sum(self._result(seat, wager, situation).net for wager in group)
+                for situation in self.possible.situations(seat, group[0])
             ]
             least, most = least + min(nets), most + max(nets)
         return Bounds(least, most)
@@ -173,106 +205,83 @@ class Dues:
             return None
         return best_hand(cards, wraparound=self.rules.wraparound_straights)
 
-    def _showdown(self, seat: CheckSeat, hand: Hand | None) -> tuple[Showdown | None, str]:
+    def _showdown(self, seat: CheckSeat, hand: Hand | None) -> tuple[Showdown | None, Reason]:
         if not seat.bets:
-            return None, "The hand is void, so the hands are not compared."
+            return None, Due.VOID_HAND()
         if seat.folded:
-            return Showdown.FOLD, "The player folded, so the hands are not compared."
+            return Showdown.FOLD, Due.FOLDED()
         if self._undecided(seat):
-            return None, "The player had neither raised nor folded."
+            return None, Due.UNDECIDED()
         if hand and self.dealer:
-            return compare(hand, self.dealer), what_decided(hand, self.dealer)
-        readings = self.possible.readings(seat, self.rules.game.raise_bet)
-        showdown = next(readings).showdown
-        if any(reading.showdown is not showdown for reading in readings):
-            return None, f"Who wins depends on {self._unknown(seat, self.rules.game.raise_bet)}."
-        ending = {Showdown.WIN: "the player wins", Showdown.LOSE: "the dealer wins"}
-        return showdown, f"Whatever the unknown cards are, {ending.get(showdown, 'the hands tie')}."
+            showdown = compare(hand.strength, self.dealer.strength)
+            return showdown, what_decided(hand, self.dealer, showdown)
+        raised = self.rules.game.raise_bet
+        situations = self.possible.situations(seat, raised)
+        showdown = next(situations).showdown
+        if any(situation.showdown is not showdown for situation in situations):
+            return None, Due.WINNER_DEPENDS(places=self._unknown(seat, raised))
+        return showdown, _SURE[showdown]()
 
-    def _wagers(self, entered: CheckSeat, seat: CheckSeat) -> Iterator[tuple[str, WagerDue]]:
+    def _wagers(
+        self, entered: CheckSeat, outlooks: Mapping[str, _Outlook], payout: Payout
+    ) -> Iterator[WagerDue]:
         for key, wager in self.rules.game.wagers.items():
-            placed = entered.bets.get(key, 0)
-            if stake := seat.bets.get(key):
-                yield key, WagerDue(wager, placed, stake, *self._settle(seat, wager))
+            placed, result = entered.bets.get(key, 0), payout.wagers.get(key)
+            if outlook := outlooks.get(key):
+                reason = outlook.reason or payout.wagers[key].reason
+                result = result and result._replace(reason=reason)
+                yield WagerDue(wager, placed, outlook.bet.stake, reason, result)
             elif placed:
-                yield key, WagerDue(wager, placed, 0, f"Void: return the {dollars(placed)}.")
+                void = Due.VOID if entered.paid else Due.RETURN
+                yield WagerDue(wager, placed, 0, void(stake=placed))
 
-    def _settle(self, seat: CheckSeat, wager: Wager) -> tuple[str, WagerResult | None]:
-        """The wager's reason, and its result if every possible reading gives the same."""
-        results = (self._result(seat, wager, r) for r in self.possible.readings(seat, wager))
-        first = next(results)
-        reason = first.reason
-        for other in results:
+    def _outlook(self, seat: CheckSeat, wager: Wager) -> _Outlook:
+        situations = self.possible.situations(seat, wager)
+        outlook = _Outlook(Staked(wager, seat.bets[wager.key], next(situations)))
+        first = settle_wager(*outlook.bet, self.rules)
+        for situation in situations:
+            other = self._result(seat, wager, situation)
             if other.net != first.net:
-                reason = (
-                    f"It depends on {self._unknown(seat, wager)}: "
-                    f"it could {_fate(first)} or {_fate(other)}."
-                )
-                return reason, None
-            if other.reason != first.reason:
-                reason = f"Whatever is not known, it can only {_fate(first)}."
-        return reason, first._replace(reason=reason)
+                places, fates = self._unknown(seat, wager), (_fate(first), _fate(other))
+                depends = Due.ON_CARDS
+                if self._undecided(seat) and self.rules.loses_on_fold(wager):
+                    depends = Due.ON_BOTH if places else Due.ON_DECISION
+                return _Outlook(outlook.bet, False, depends(places=places, fates=fates))
+            if other.reason.value != first.reason.value:
+                outlook = outlook._replace(reason=Due.CERTAIN(fate=_fate(first)))
+        return outlook
 
-    def _result(self, seat: CheckSeat, wager: Wager, reading: Reading) -> WagerResult:
-        return settle_bets({wager.key: seat.bets[wager.key]}, reading, self.rules)[wager.key]
+    def _result(self, seat: CheckSeat, wager: Wager, situation: Situation) -> WagerResult:
+        return settle_wager(wager, seat.bets[wager.key], situation, self.rules)
 
     def _undecided(self, seat: CheckSeat) -> bool:
         return not seat.folded and self.rules.game.raise_bet.key not in seat.bets
 
-    def _unknown(self, seat: CheckSeat, wager: Wager) -> str:
-        places = {"in the player's hand": seat.cards}
-        if wager.kind is not WagerKind.POCKET:
-            places["on the board"] = self.check.board
-        if not wager.is_side_bet:
-            places["in the dealer's hand"] = self.check.dealer
-        open_places = [place for place, cards in places.items() if None in cards]
-        causes = [f"what is unknown {listed(open_places)}"] if open_places else []
-        if self._undecided(seat) and (
-            not wager.is_side_bet or wager.key in self.rules.lost_on_fold
-        ):
-            causes.append("whether the player raises or folds")
-        return ", and on ".join(causes)
+    def _unknown(self, seat: CheckSeat, wager: Wager) -> tuple[str, ...]:
+        """The places where a card that the wager needs is not known."""
+        board, dealer = self.check.board, self.check.dealer
+        if wager.is_side_bet:
+            board, dealer = board[: wager.reading.board_cards], dealer[: wager.reading.dealer_cards]
+        places = {IN_HAND: seat.cards, ON_BOARD: board, IN_DEALERS_HAND: dealer}
+        return tuple(place for place, cards in places.items() if None in cards)
 
-    def _cuts(
-        self, seats: Sequence[CheckSeat], wagers: Sequence[Mapping[str, WagerDue]]
-    ) -> list[Cut | None]:
-        """Each seat's cut, if it is the same whether the open wagers win nothing or their most."""
+    def _best_cases(self, seat: CheckSeat, outlooks: Iterable[_Outlook]) -> Iterator[Staked]:
+        """The open bets that count toward the cap, each where it wins the most."""
         cap = self.rules.max_payout
-        least = [_results(dues) for dues in wagers]
-        if cap is None:
-            return list(cap_cuts(least, self.rules))
-        at_best = [
-            {
-                key: self._best_case(seat, due.wager)
-                for key, due in dues.items()
-                if due.net is None and key in cap.wagers
-            }
-            for seat, dues in zip(seats, wagers, strict=True)
-        ]
-        most = [settled | best for settled, best in zip(least, at_best, strict=True)]
-        cuts: list[Cut | None] = []
-        for low, high, best in zip(
-            cap_cuts(least, self.rules), cap_cuts(most, self.rules), at_best, strict=True
-        ):
-            own_wins_open = any(result.net > 0 for result in best.values())
-            certain = not high.amount or (low.amount == high.amount and not own_wins_open)
-            cuts.append(low if certain else None)
-        return cuts
-
-    def _best_case(self, seat: CheckSeat, wager: Wager) -> WagerResult:
-        readings = _EVERY_READING
-        # With the board known the search is short. Without, assume that any hand may come.
-        if None not in self.check.board or wager.kind is WagerKind.POCKET:
-            readings = list(self.possible.readings(seat, wager))
-        results = (self._result(seat, wager, reading) for reading in readings)
-        return max(results, key=lambda result: result.net)
+        for (wager, stake, _), certain, _reason in outlooks:
+            if certain or not cap or wager.key not in cap.wagers:
+                continue
+            # With the board known the search is short. Without, assume that any hand may come.
+            situations: Iterable[Situation]
+            if ON_BOARD not in self._unknown(seat, wager):
+                situations = self.possible.situations(seat, wager)
+            elif wager.is_side_bet:
+                situations = (NEUTRAL.with_row(wager.reading, row) for row in wager.reading.rows)
+            else:
+                situations = starmap(Situation, product(Category, Showdown, [True]))
+            best = max(situations, key=lambda one: self._result(seat, wager, one).net)
+            yield Staked(wager, stake, best)
 
 
-def _results(wagers: Mapping[str, WagerDue]) -> dict[str, WagerResult]:
-    return {key: due.result for key, due in wagers.items() if due.result}
-
-
-def _fate(result: WagerResult) -> str:
-    if result.outcome is Outcome.PUSH:
-        return "push"
-    return f"{result.outcome.value} {dollars(abs(result.net))}"
+def _fate(result: WagerResult) -> Reason:
+    return Due[result.outcome.name](amount=abs(result.net))

@@ -15,6 +15,7 @@ from trainer.pit.checks.check import (
 from trainer.rules import Card
 from trainer.rules.errors import listed
 from trainer.rules.games import Decision, Game
+from trainer.rules.legality import Unequal, bet_faults
 from trainer.rules.money import dollars
 from trainer.rules.play import cards_up
 
@@ -30,7 +31,7 @@ class Irregularity(NamedTuple):
 
 def find_irregularities(check: Check) -> tuple[Irregularity, ...]:
     declared = [found for found in _declared(check) if found.kind not in _MISDEALS]
-    return (*card_faults(check), *declared, *bet_faults(check.game, check.seats))
+    return (*card_faults(check), *declared, *size_faults(check.game, check.seats))
 
 
 def card_faults(check: Check) -> list[Irregularity]:
@@ -58,29 +59,20 @@ def card_faults(check: Check) -> list[Irregularity]:
     return faults
 
 
-def bet_faults(game: Game, seats: Iterable[CheckSeat]) -> Iterator[Irregularity]:
+def size_faults(game: Game, seats: Iterable[CheckSeat]) -> Iterator[Irregularity]:
     for seat in seats:
-        if not (ante := seat.bets.get(game.ante.key)):
-            continue
-        if (matching := seat.bets.get(game.matching_bet.key, 0)) != ante:
-            yield Irregularity(
-                IrregularityKind.UNEQUAL_BETS,
-                f"Seat {seat.number}: the {game.ante.name} is {dollars(ante)} and the "
-                f"{game.matching_bet.name} {dollars(matching)}, but they must be equal.",
-                (seat.number,),
-            )
         decisions = possible_decisions(game, seat)
-        allowed = sorted({size for decision in decisions for size in decision.raises})
-        raised = seat.bets.get(game.raise_bet.key)
-        if raised and all(raised != ante * size for size in allowed):
-            when = f" with {cards_up(decisions[0])}" if len(decisions) == 1 else ""
-            sizes = listed((f"{size}x ({dollars(ante * size)})" for size in allowed), "or")
-            yield Irregularity(
-                IrregularityKind.ILLEGAL_RAISE,
-                f"Seat {seat.number}: the {game.raise_bet.name} is {dollars(raised)}, but a raise"
-                f"{when} in {game.name} is {sizes}.",
-                (seat.number,),
-            )
+        for fault in bet_faults(game, seat.bets, decisions) if game.ante.key in seat.bets else ():
+            name, stake = fault.wager.name, dollars(fault.stake)
+            if isinstance(fault, Unequal):
+                kind = IrregularityKind.UNEQUAL_BETS
+                ante = f"{game.ante.name} is {dollars(fault.ante)}"
+                text = f"the {ante} and the {name} {stake}, but they must be equal"
+            else:
+                kind = IrregularityKind.ILLEGAL_RAISE
+                when = f" with {cards_up(decisions[0])}" if len(decisions) == 1 else ""
+                text = f"the {name} is {stake}, but a raise{when} in {game.name} is {fault.sizes}"
+            yield Irregularity(kind, f"Seat {seat.number}: {text}.", (seat.number,))
 
 
 def possible_decisions(game: Game, seat: CheckSeat) -> list[Decision]:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from trainer.pit.checks.check import Check, CheckSeat, Declared, IrregularityKind
-from trainer.pit.checks.irregularities import bet_faults, card_faults, possible_decisions
+from trainer.pit.checks.irregularities import card_faults, possible_decisions, size_faults
 from trainer.rules.errors import listed
 from trainer.rules.games import Decision, Game
+from trainer.rules.legality import allowed_raises
 from trainer.rules.money import MAX_STAKE, Cents, dollars
 from trainer.rules.play import cards_up
 
@@ -105,8 +106,8 @@ def _for_fold(check: Check, seat: CheckSeat, declared: Declared) -> Iterator[Rem
         raises = {"as_live": named}
     else:
         ante = seat.bets[game.ante.key]
-        sizes = sorted({size for step in possible_decisions(game, seat) for size in step.raises})
-        raises = {f"as_live_{size}x": ante * size for size in sizes if ante * size <= MAX_STAKE}
+        allowed = allowed_raises(ante, possible_decisions(game, seat))
+        raises = {f"as_live_{n}x": stake for n, stake in allowed.items() if stake <= MAX_STAKE}
     for choice, stake in raises.items():
         live = replace(_staked(seat, {key: stake}), folded=False)
         label = f"Settle seat {seat.number} as live, with a {dollars(stake)} {game.raise_bet.name}"
@@ -114,7 +115,7 @@ def _for_fold(check: Check, seat: CheckSeat, declared: Declared) -> Iterator[Rem
 
 
 def _for_bet_sizes(check: Check) -> Iterator[Remedy]:
-    numbers = {seat for fault in bet_faults(check.game, check.seats) for seat in fault.seats}
+    numbers = {seat for fault in size_faults(check.game, check.seats) for seat in fault.seats}
     if numbers:
         faulty = [seat for seat in check.seats if seat.number in numbers]
         yield Remedy("as_placed", _uncut_label(check, faulty), check.seats)
@@ -163,7 +164,9 @@ def _cut(game: Game, seat: CheckSeat, assumed: Decision) -> dict[str, Cents]:
     # A raise below 1x has no cut.
     if (raised := seat.bets.get(game.raise_bet.key, 0)) >= smaller:
         decision = assumed if seat.raised_at is None else possible_decisions(game, seat)[0]
-        fitting = [smaller * size for size in decision.raises if smaller * size <= raised]
+        fitting = [
+            stake for stake in allowed_raises(smaller, [decision]).values() if stake <= raised
+        ]
         if fitting:
             stakes[game.raise_bet.key] = max(fitting)
         elif seat.raised_at is None:

@@ -1,5 +1,6 @@
 """An assessment as plain JSON values, so that a case keeps what it showed for ever."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from trainer.pit.checks.assessment import Assessment, Choice
@@ -7,7 +8,7 @@ from trainer.pit.checks.check import check_to_dict, format_entered_cards, option
 from trainer.pit.checks.dues import SeatDue, WagerDue
 from trainer.pit.paid import Comparison, Line, Paid, Uncompared
 from trainer.rules import Hand, format_amount
-from trainer.rules.showdown import hand_name
+from trainer.rules.reasons.words import hand_name
 
 SNAPSHOT_FORMAT = 1
 
@@ -38,8 +39,18 @@ def assessment_to_dict(assessment: Assessment) -> dict[str, Any]:
     }
 
 
+def cause_and_question(seat: Mapping[str, Any]) -> tuple[str | None, str | None]:
+    """A stored seat's likely cause, and its question about the sign. Either may be None."""
+    cause = seat["cause"]
+    # Entries of the first release hold the question as the cause, and are never rewritten.
+    if cause and cause.startswith("The sign may be the wrong way round"):
+        return None, cause
+    return cause, seat.get("question")
+
+
 def _seat(due: SeatDue, choice: Choice) -> dict[str, Any]:
     number, paid = due.seat.number, due.seat.paid or Paid()
+    trace = choice.traced.get(number)
     return {
         "seat": number,
         "cards": format_entered_cards(due.seat.cards),
@@ -57,8 +68,9 @@ def _seat(due: SeatDue, choice: Choice) -> dict[str, Any]:
         "bounds": list(map(format_amount, due.bounds)) if due.bounds else None,
         "uncompared": _uncompared(due.uncompared) if due.uncompared else None,
         "mispaid": due.is_mispaid,
-        "cause": choice.causes.get(number),
-        "sentence": choice.sentences[number],
+        "cause": trace and trace.cause,
+        "question": trace and trace.question,
+        "sentence": " ".join(choice.sentences[number]),
         "notices": [{"kind": kind.value, "text": text} for kind, text in due.notices],
     }
 

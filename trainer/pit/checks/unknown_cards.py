@@ -1,27 +1,26 @@
 """Every way that a seat could read when some cards are not known.
 
-Nothing is sampled: each reading comes from cards that could really have been dealt, and none is
+Nothing is sampled: each situation comes from cards that could really have been dealt, and none is
 missed. They come lazily, because two that pay differently are all it takes to leave a wager open.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, product, tee
 from typing import TypeAlias
 
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, known
 from trainer.pit.checks.completions import FLUSH, FLUSH_DRAW, Completion, completions
-from trainer.rules import Card, Category, HouseRules, Seat, Showdown, best_hand
+from trainer.rules import Card, Category, Hand, HouseRules, Showdown, best_hand
 from trainer.rules.cards import DECK, Rank, Suit
-from trainer.rules.games import Wager, WagerKind
-from trainer.rules.paytables import pocket_row
-from trainer.rules.settlement import read_seat
-from trainer.rules.wagers import Reading
+from trainer.rules.games import Wager
+from trainer.rules.showdown import compare
+from trainer.rules.wagers.readings import Cards, Reading
+from trainer.rules.wagers.situation import Situation, read_cards
 
 _Hole: TypeAlias = tuple[Card, ...]
 _Strength: TypeAlias = tuple[int, ...]
 _Holdings: TypeAlias = dict[_Strength, list[tuple[int, ...]]]
 """The codes of the unknown hole cards that give each strength."""
-_Search: TypeAlias = Callable[[_Hole], Iterator[Reading]]
 
 # A card's code counts its rank in base five, above a bit for that rank in the flush suit. Cards
 # with one code are interchangeable, and a sum of codes is all that a hand's strength depends on.
@@ -33,76 +32,77 @@ _CODES = {
     }
     for suit in (*Suit, None)
 }
-# For the parts of a reading that a wager does not look at: these add nothing to its reason.
-_NEUTRAL = Reading(Category.HIGH_CARD, Showdown.WIN, True, None)
+# For the parts of a situation that a wager does not look at: these add nothing to its reason.
+NEUTRAL = Situation(Category.HIGH_CARD, Showdown.WIN, True)
 
 
 class Possibilities:
     def __init__(self, check: Check, rules: HouseRules) -> None:
-        self._rules = rules
+        self._check, self._rules = check, rules
         self._board, self._dealer = known(check.board), known(check.dealer)
         seen = {*check.board, *check.dealer, *(card for s in check.seats for card in s.cards)}
         self._deck = [card for card in DECK if card not in seen]
         self._strengths: dict[int, _Strength] = {}
-        self._searches: dict[tuple[_Search, _Hole], Iterator[Reading]] = {}
+        self._searches: dict[tuple[str, _Hole], Iterator[Situation]] = {}
 
-    def readings(self, seat: CheckSeat, wager: Wager) -> Iterator[Reading]:
-        """The readings that differ in what `wager` looks at.
+    def situations(self, seat: CheckSeat, wager: Wager) -> Iterator[Situation]:
+        """Those that differ in what `wager` looks at.
 
         A seat that neither raised nor folded may yet have done either.
         """
         if self._rules.game.raise_bet.key not in seat.bets:
-            yield from self._readings(known(seat.cards), wager, folded=True)
+            yield from self._situations(known(seat.cards), wager, folded=True)
         if not seat.folded:
-            yield from self._readings(known(seat.cards), wager, folded=False)
+            yield from self._situations(known(seat.cards), wager, folded=False)
 
-    def _readings(self, hole: _Hole, wager: Wager, *, folded: bool) -> Iterable[Reading]:
+    def _situations(self, hole: _Hole, wager: Wager, *, folded: bool) -> Iterable[Situation]:
         if len(self._board + self._dealer + hole) == BOARD_SIZE + 2 * HAND_SIZE:
-            wraparound = self._rules.wraparound_straights
-            hand = best_hand(hole + self._board, wraparound=wraparound)
-            dealer = best_hand(self._dealer + self._board, wraparound=wraparound)
-            return [read_seat(Seat(1, hole, {}, folded), hand, dealer, self._rules)]
-        if folded and (not wager.is_side_bet or wager.key in self._rules.lost_on_fold):
-            return [_NEUTRAL._replace(showdown=Showdown.FOLD)]
-        searches = {WagerKind.POCKET: self._pockets, WagerKind.TRIPS: self._categories}
-        found = self._resumed(searches.get(wager.kind, self._showdowns), hole)
-        return (reading._replace(showdown=Showdown.FOLD) for reading in found) if folded else found
+            cards = Cards(hole, self._dealer, self._board)
+            hand, dealer = self._best(hole + self._board), self._best(self._dealer + self._board)
+            return [read_cards(cards, hand, dealer, self._rules, folded=folded)]
+        if folded and self._rules.loses_on_fold(wager):
+            return [NEUTRAL._replace(showdown=Showdown.FOLD)]
+        # A search resumes where it stopped, so wagers and choices share the work.
+        key = (wager.reads, hole)
+        search = self._rows(hole, wager.reading) if wager.is_side_bet else self._showdowns(hole)
+        self._searches[key], found = tee(self._searches.get(key) or _distinct(search))
+        return (one._replace(showdown=Showdown.FOLD) for one in found) if folded else found
 
-    def _resumed(self, search: _Search, hole: _Hole) -> Iterator[Reading]:
-        """What a search has found so far, then the rest: wagers and choices share the work."""
-        key = (search, hole)
-        self._searches[key], readings = tee(self._searches.get(key) or _distinct(search(hole)))
-        return readings
+    def _rows(self, hole: _Hole, reading: Reading) -> Iterator[Situation]:
+        dealer = known(self._check.dealer[: reading.dealer_cards])
+        board = known(self._check.board[: reading.board_cards])
+        if reading.ranks_a_hand:
+            filled = completions(hole + board, HAND_SIZE + reading.board_cards, self._deck, FLUSH)
+            deals = (Cards(cards[:HAND_SIZE], (), cards[HAND_SIZE:]) for cards, _ in filled)
+        else:
+            places = (
+                (hole, HAND_SIZE),
+                (dealer, reading.dealer_cards),
+                (board, reading.board_cards),
+            )
+            deals = (Cards(*cards) for cards in _every_deal(places, self._deck))
+        for cards in deals:
+            yield NEUTRAL.with_row(reading, reading.row(cards, self._rules.wraparound_straights))
 
-    def _pockets(self, hole: _Hole) -> Iterator[Reading]:
-        for rest in combinations(self._deck, HAND_SIZE - len(hole)):
-            yield _NEUTRAL._replace(pocket_row=pocket_row(hole + rest))
+    def _best(self, cards: Iterable[Card]) -> Hand:
+        return best_hand(cards, wraparound=self._rules.wraparound_straights)
 
-    def _categories(self, hole: _Hole) -> Iterator[Reading]:
-        size = BOARD_SIZE + HAND_SIZE
-        for cards, _ in completions(hole + self._board, size, self._deck, FLUSH):
-            hand = best_hand(cards, wraparound=self._rules.wraparound_straights)
-            yield _NEUTRAL._replace(category=hand.category)
-
-    def _showdowns(self, hole: _Hole) -> Iterator[Reading]:
-        qualifier = self._rules.game.qualifier
-        found: set[tuple[int, Showdown, bool]] = set()
+    def _showdowns(self, hole: _Hole) -> Iterator[Situation]:
+        qualifies = self._rules.game.qualifies
+        found: set[Situation] = set()
         for board in completions(self._board, BOARD_SIZE, self._deck, FLUSH_DRAW):
             left = self._left(board) if len(hole + self._dealer) < 2 * HAND_SIZE else {}
             players = self._holdings(hole, board, left)
             dealers = self._holdings(self._dealer, board, left)
             for ours, theirs in product(players, dealers):
-                showdown = (
-                    Showdown.WIN
-                    if ours > theirs
-                    else Showdown.LOSE
-                    if ours < theirs
-                    else Showdown.TIE
+                situation = Situation(
+                    Category(ours[0]), compare(ours, theirs), qualifies(theirs[0])
                 )
-                result = (ours[0], showdown, theirs[0] >= qualifier)
-                if result not in found and _can_both_be_dealt(players[ours], dealers[theirs], left):
-                    found.add(result)
-                    yield Reading(Category(ours[0]), showdown, result[2], None)
+                if situation not in found and _can_both_be_dealt(
+                    players[ours], dealers[theirs], left
+                ):
+                    found.add(situation)
+                    yield situation
 
     def _left(self, board: Completion) -> dict[int, list[Card]]:
         """The cards still in the deck, by code."""
@@ -125,8 +125,7 @@ class Possibilities:
             if key not in self._strengths:
                 # From opposite ends, so that one code twice gives two cards.
                 drawn = [left[code][-place] for place, code in enumerate(codes)]
-                hand = best_hand([*cards, *drawn], wraparound=self._rules.wraparound_straights)
-                self._strengths[key] = hand.strength
+                self._strengths[key] = self._best([*cards, *drawn]).strength
             holdings.setdefault(self._strengths[key], []).append(codes)
         return holdings
 
@@ -138,9 +137,22 @@ def _can_both_be_dealt(
     return any(all(codes.count(code) <= len(left[code]) for code in codes) for codes in draws)
 
 
-def _distinct(readings: Iterable[Reading]) -> Iterator[Reading]:
+def _every_deal(
+    places: Sequence[tuple[_Hole, int]], deck: Sequence[Card]
+) -> Iterator[tuple[_Hole, ...]]:
+    """Every way to fill each place's known cards up to its size."""
+    if not places:
+        yield ()
+        return
+    (held, size), *others = places
+    for drawn in combinations(deck, size - len(held)):
+        for rest in _every_deal(others, [card for card in deck if card not in drawn]):
+            yield (held + drawn, *rest)
+
+
+def _distinct(situations: Iterable[Situation]) -> Iterator[Situation]:
     seen = set()
-    for reading in readings:
-        if reading not in seen:
-            seen.add(reading)
-            yield reading
+    for situation in situations:
+        if situation not in seen:
+            seen.add(situation)
+            yield situation

@@ -8,6 +8,7 @@ from trainer.rules.errors import RulesError, listed
 from trainer.rules.games import Game
 from trainer.rules.house import CapScope, Limit, MaxPayout
 from trainer.rules.money import Cents, dollars, format_odds
+from trainer.rules.play import cards_up
 
 
 class Change(NamedTuple):
@@ -22,13 +23,11 @@ def changes(old: HouseRules, new: HouseRules) -> list[Change]:
     >>> changes(read_rules({"game": "ultimate"}), read_rules({"game": "ultimate", "round_to": 1}))
     [Change(label='Fractional pays are rounded', before='down to $0.01', after='down to $1')]
     """
-    if old.game != new.game:
+    if old.game.id != new.game.id:
         raise RulesError(f"Rules for {old.game.name} and {new.game.name} cannot be compared.")
-    return [
-        Change(label, before, after)
-        for (label, before), (_, after) in zip(_in_words(old), _in_words(new), strict=True)
-        if before != after
-    ]
+    before, after = dict(_in_words(old)), dict(_in_words(new))
+    every = (Change(one, before.get(one, "none"), after.get(one, "none")) for one in after | before)
+    return [change for change in every if change.before != change.after]
 
 
 def payouts_differ(old: HouseRules, new: HouseRules) -> bool:
@@ -37,23 +36,35 @@ def payouts_differ(old: HouseRules, new: HouseRules) -> bool:
 
 
 def _payout_terms(rules: HouseRules) -> tuple[object, ...]:
-    cap = rules.max_payout
+    game, cap = rules.game, rules.max_payout
     fractional = any(
         odds.denominator > 1 for table in rules.pay_tables.values() for odds in table.values()
     )
     # Shares of a table-wide cap are rounded too, but always down.
     shares = cap is not None and cap.per is CapScope.TABLE
     return (
-        *(rules.game, rules.pay_tables, rules.wraparound_straights, rules.lost_on_fold, cap),
+        *(
+            game.id,
+            game.qualifier,
+            {key: (bet.kind, bet.reads) for key, bet in game.wagers.items()},
+        ),
+        *(rules.pay_tables, rules.wraparound_straights, rules.lost_on_fold, cap),
         rules.round_to if fractional or shares else None,
         rules.rounding if fractional else None,
     )
 
 
 def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
-    """Every option, under labels that are the same for any rules of one game."""
+    """Every option with its label, and what an edit to the game's own file can change."""
     game, notices = rules.game, rules.notices
     yield "Name", rules.name
+    yield "The dealer qualifies with", game.qualifier.label
+    yield "Bets", _wagers(game, game.wagers)
+    for step in game.decisions:
+        moves = (
+            ["check"] * step.may_check + [f"{n}x" for n in step.raises] + ["fold"] * step.may_fold
+        )
+        yield f"With {cards_up(step)}", listed(moves, "or")
     for key, spec in game.tables.items():
         pays = rules.pay_tables[key]
         for row, label in spec.rows.items():

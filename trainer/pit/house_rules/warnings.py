@@ -62,8 +62,7 @@ def _inversions(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:
 
 
 def _unpayable(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:
-    side_bet = rules.game.wagers[spec.wager].is_side_bet
-    stakes = _stakes(rules.side_bet_limit if side_bet else rules.ante_limit, rules)
+    stakes = _stakes(rules.limit_for(rules.game.wagers[spec.wager]), rules)
     for row, odds in rules.pay_tables[spec.key].items():
         # Whole odds are paid with so many stacks like the bet.
         if odds.denominator == 1:

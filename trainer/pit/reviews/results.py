@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple, TypeAlias
 
 from trainer.drills.mistakes.causes import UNEXPLAINED
-from trainer.pit.causes import diagnosis_of, likely_cause
+from trainer.pit.causes import diagnosis_of, likely_cause, sign_question
 from trainer.pit.checks.check import Check, check_of
 from trainer.pit.paid import Comparison, Line, Paid
 from trainer.rules import SeatSettlement, Settlement
@@ -65,10 +65,11 @@ class SettledRow:
 
     @property
     def cause(self) -> str | None:
-        """The likely cause of a proven mispay in words, or None if none fits."""
+        """The likely cause of a proven mispay in words, a question about its sign, or None."""
         if not (self.overpaid or self.underpaid):
             return None
-        return likely_cause(self.settlement, self.seat, self._paid)
+        found = diagnosis_of(self.settlement, self.seat, self._paid)
+        return likely_cause(found) or sign_question(found, self.seat, self._paid)
 
     @property
     def cause_id(self) -> str | None:

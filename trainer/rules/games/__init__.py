@@ -1,141 +1,60 @@
-"""The games. Each is a TOML file in this folder, over a few kinds of wager."""
+"""The games. Each is a TOML file in this folder, which `game_file.py` reads."""
 
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
-from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
 
-from trainer.rules.errors import RoundError, choices, quoted
-from trainer.rules.hands import Category
-from trainer.rules.money import parse_odds
-from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS, POCKET_ROWS, Preset, TableSpec
+from trainer.rules.errors import RoundError, RulesError, choices, quoted
+from trainer.rules.games.game import BAD_BEAT, Decision, Game, Wager, WagerKind
+from trainer.rules.games.game_file import game_to_dict, read_game
 
-BAD_BEAT = "bad_beat"
+__all__ = [
+    "BAD_BEAT",
+    "GAMES",
+    "WAGER_KINDS",
+    "Decision",
+    "Game",
+    "Wager",
+    "WagerKind",
+    "find_game",
+    "load_game",
+    "stored_game",
+]
 
-
-class WagerKind(StrEnum):
-    ANTE = "ante"
-    RAISE = "raise"
-    MATCHING = "matching"
-    """Equal to the Ante, and paid from a table on a win: X-TRA Bonus, Odds, Blind."""
-    TRIPS = "trips"
-    """A side bet on the player's best five: Player Bonus, Trips Plus, Trips."""
-    POCKET = "pocket"
-    """A side bet on the player's own two cards."""
-
-
-@dataclass(frozen=True, slots=True)
-class Wager:
-    key: str
-    name: str
-    kind: WagerKind
-
-    @property
-    def is_side_bet(self) -> bool:
-        return self.kind in (WagerKind.TRIPS, WagerKind.POCKET)
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """What a player who has not yet raised may do, with so many board cards up."""
-
-    board_cards: int
-    raises: tuple[int, ...]
-    may_check: bool
-    may_fold: bool
-
-
-@dataclass(frozen=True)
-class Game:
-    id: str
-    name: str = field(compare=False, repr=False)
-    qualifier: Category = field(compare=False, repr=False)
-    decisions: tuple[Decision, ...] = field(compare=False, repr=False)
-    wagers: Mapping[str, Wager] = field(compare=False, repr=False)
-    """In the order that they are settled."""
-    tables: Mapping[str, TableSpec] = field(compare=False, repr=False)
-
-    def wager_of(self, kind: WagerKind) -> Wager | None:
-        return next((wager for wager in self.wagers.values() if wager.kind is kind), None)
-
-    @cached_property
-    def ante(self) -> Wager:
-        return self._required(WagerKind.ANTE)
-
-    @cached_property
-    def raise_bet(self) -> Wager:
-        return self._required(WagerKind.RAISE)
-
-    @cached_property
-    def matching_bet(self) -> Wager:
-        return self._required(WagerKind.MATCHING)
-
-    @cached_property
-    def side_bets(self) -> tuple[Wager, ...]:
-        return tuple(wager for wager in self.wagers.values() if wager.is_side_bet)
-
-    @cached_property
-    def raise_multiples(self) -> tuple[int, ...]:
-        return tuple(sorted({size for decision in self.decisions for size in decision.raises}))
-
-    @property
-    def has_bad_beat(self) -> bool:
-        return BAD_BEAT in self.tables
-
-    def _required(self, kind: WagerKind) -> Wager:
-        (wager,) = (wager for wager in self.wagers.values() if wager.kind is kind)
-        return wager
+_FOLDER = Path(__file__).parent
 
 
 def load_game(path: Path) -> Game:
-    data = tomllib.loads(path.read_text(encoding="utf-8"))
-    wagers = {
-        key: Wager(key, wager["name"], WagerKind(wager["kind"]))
-        for key, wager in data["wagers"].items()
-    }
-    tables = {key: _table(key, presets, wagers) for key, presets in data["pay_tables"].items()}
-    decisions = tuple(
-        Decision(step["board_cards"], tuple(step["raises"]), step["check"], step["fold"])
-        for step in data["decisions"]
-    )
-    qualifier = Category[data["qualifier"].upper()]
-    return Game(
-        path.stem,
-        data["name"],
-        qualifier,
-        decisions,
-        MappingProxyType(wagers),
-        MappingProxyType(tables),
-    )
-
-
-def _table(key: str, presets: list[dict[str, Any]], wagers: Mapping[str, Wager]) -> TableSpec:
-    if key == BAD_BEAT:
-        wager = next(wager for wager in wagers.values() if wager.kind is WagerKind.MATCHING)
-        name, rows = "Bad Beat", BAD_BEAT_ROWS
-    else:
-        wager = wagers[key]
-        name, rows = wager.name, POCKET_ROWS if wager.kind is WagerKind.POCKET else HAND_ROWS
-    known = tuple(
-        Preset(
-            preset.get("name", "/".join(map(str, preset["pays"]))),
-            MappingProxyType(dict(zip(rows, map(parse_odds, preset["pays"]), strict=False))),
-            preset["source"],
-            preset.get("sample", False),
-        )
-        for preset in presets
-    )
-    return TableSpec(key, name, wager.key, rows, known)
+    """The game in a file, whose name is its id."""
+    try:
+        return read_game(path.stem, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValueError as error:
+        raise RulesError(f"The game in {path} cannot be read. {error}") from None
 
 
 GAMES: Mapping[str, Game] = MappingProxyType(
-    {path.stem: load_game(path) for path in sorted(Path(__file__).parent.glob("*.toml"))}
+    {path.stem: load_game(path) for path in sorted(_FOLDER.glob("*.toml"))}
 )
+WAGER_KINDS = tuple(
+    dict.fromkeys([*WagerKind, *(bet.kind for game in GAMES.values() for bet in game.side_bets)])
+)
+"""Every kind of wager that some game has."""
+
+
+def stored_game(id: str, definition: object | None) -> Game:
+    """The game that stored rules were made for.
+
+    Format 1 stored only the id, so `released/` keeps its games as they were. Never edit those.
+    """
+    released = _FOLDER / "released" / f"{id}.toml"
+    if definition is not None:
+        game = read_game(id, definition)
+    else:
+        game = load_game(released) if released.exists() else find_game(id)
+    # Caches compare games, which is quickest when they are one object.
+    return GAMES[id] if id in GAMES and game_to_dict(GAMES[id]) == game_to_dict(game) else game
 
 
 def _squeezed(name: str) -> str:

@@ -15,7 +15,7 @@ from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.pit.tables import table_key
 from trainer.rules import RefusedError
 from trainer.rules.games import Game
-from trainer.rules.house_file import rules_to_dict
+from trainer.rules.house_file import rules_to_snapshot
 from trainer.store import people, rule_versions, settings
 from trainer.store.cases import index
 from trainer.store.cases.chain import CaseEntry
@@ -92,7 +92,7 @@ def with_hand(case: Case, check: Check, version: Version) -> Case:
     """The case with this hand settled under this version, and on a seat that the hand has."""
     assessment = assess(check, version.rules)
     evidence = Evidence(
-        assessment_to_dict(assessment), rules_to_dict(version.rules), version.id, version.label
+        assessment_to_dict(assessment), rules_to_snapshot(version.rules), version.id, version.label
     )
     entered = case.seat in [seat.number for seat in check.seats]
     seat = case.seat if entered else seat_at_issue(assessment)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from trainer.pit.cases.case import Digest
-from trainer.rules import RefusedError, read_rules
+from trainer.rules import RefusedError
 from trainer.rules.errors import quoted
+from trainer.rules.house_file import read_snapshot
 from trainer.store import integrity
 from trainer.store.cases import chain
 from trainer.store.cases.chain import NO_HASH, CaseEntry, hash_of
@@ -144,7 +145,7 @@ def _as_written(stored: StoredEntry) -> CaseEntry | None:
 
 def _same_rules(snapshot: bytes | None, used: Mapping[str, object]) -> bool:
     try:
-        return read_rules(json.loads(snapshot or "")) == read_rules(used)
+        return read_snapshot(json.loads(snapshot or "")) == read_snapshot(used)
     except _UNREADABLE:
         return False
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
+from trainer.drills.kinds import KIND_LABELS
 from trainer.drills.ladder import Drill
-from trainer.drills.questions import Kind
 from trainer.drills.scheduling import Standing, standing
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import GAMES, Game
@@ -30,7 +30,7 @@ class Progress:
     underpaid: Cents = 0
     by_game: dict[str, Scores] = field(default_factory=lambda: defaultdict(Scores))
     by_drill: dict[Drill, Scores] = field(default_factory=lambda: defaultdict(Scores))
-    by_kind: dict[Kind, Scores] = field(default_factory=dict)
+    by_kind: dict[str, Scores] = field(default_factory=dict)
     by_period: dict[date, Scores] = field(default_factory=dict)
     period: str = "day"
     causes: Counter[str] = field(default_factory=Counter)
@@ -41,7 +41,7 @@ class Progress:
         return {
             "game": {game.name: games[id] for id, game in GAMES.items() if id in games},
             "rung": {f"{one.rung}. {one.label}": drills[one] for one in Drill if one in drills},
-            "wager": {kind.label: scores for kind, scores in self.by_kind.items()},
+            "wager": {KIND_LABELS[kind]: scores for kind, scores in self.by_kind.items()},
             self.period: {str(day): scores for day, scores in self.by_period.items()},
         }
 
@@ -75,7 +75,7 @@ def progress(db: Db, person_id: int, scope: Scope, house: House) -> Progress:
         report.overpaid += overpaid
         report.underpaid += underpaid
     kinds = {kind: counts for kind, *counts in reports.wagers_of(db, person_id, scope)}
-    report.by_kind = {kind: Scores.counted(*kinds[kind]) for kind in Kind if kind in kinds}
+    report.by_kind = {kind: Scores.counted(*kinds[kind]) for kind in KIND_LABELS if kind in kinds}
     return report
 
 

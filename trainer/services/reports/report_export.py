@@ -8,8 +8,8 @@ from functools import cache, partial
 from itertools import islice
 from typing import TypeAlias
 
+from trainer.drills.kinds import is_money
 from trainer.drills.mistakes import CAUSES
-from trainer.drills.questions import Kind
 from trainer.rules import format_amount
 from trainer.rules.games import GAMES, Game
 from trainer.services.reports import class_reports, readiness
@@ -128,6 +128,6 @@ def _seat(seat: Mapping[str, Mapping[str, str]]) -> str:
 
 
 def _answer(seat: int, question: str, kind: str, given: int | str, due: int | str) -> str:
-    if Kind(kind).is_money:
+    if is_money(kind):
         given, due = format_amount(int(given)), format_amount(int(due))
     return f"seat {seat} {question}: given {given}, due {due}"

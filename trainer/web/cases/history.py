@@ -9,7 +9,7 @@ from trainer.pit.cases.hand import cents, entered_seat, option_taken, stakes_bac
 from trainer.pit.checks.remedies import REGULAR
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars
-from trainer.rules.showdown import sentence_case
+from trainer.rules.reasons.words import sentence_case
 from trainer.store.cases.chain import Act, CaseEntry
 from trainer.store.cases.texts import Texts
 from trainer.web.shell.templating import plural, when

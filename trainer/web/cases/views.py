@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from trainer.pit.cases.case import owing
 from trainer.pit.cases.hand import option_taken, options, paid_is_entered, stakes_back
-from trainer.rules import read_rules
+from trainer.rules.house_file import read_snapshot
 from trainer.services.cases import export, follow_up, hand, verification
 from trainer.services.cases.details import (
     correct_details,
@@ -131,7 +131,7 @@ def record(number: int) -> ResponseReturnValue:
     return render_template(
         "cases/record.html",
         shown=entry,
-        rules=entry.case.evidence and read_rules(entry.case.evidence.rules),
+        rules=entry.case.evidence and read_snapshot(entry.case.evidence.rules),
         hand_corrected=any(one.check != hands[-1].check for one in hands),
         rules_changed=any(one.act is Act.RULES_CHANGED for one in so_far),
         earlier_rulings=rulings - bool(entry.case.ruling),

@@ -11,7 +11,7 @@ from trainer.pit.cases.case import Dealt
 from trainer.pit.checks.check import DECLARABLE, Check, optional_amount
 from trainer.pit.checks.check_entry import CheckError, read_check
 from trainer.rules import RefusedError, format_amount
-from trainer.rules.games import GAMES, Game, WagerKind
+from trainer.rules.games import GAMES, WAGER_KINDS, Game
 from trainer.rules.money import parse_stake
 from trainer.web.shell.context import house
 from trainer.web.widgets.fields import MAX_LINE, MAX_TABLE_ID, AmountField, LineField
@@ -23,6 +23,7 @@ from trainer.web.widgets.hand_entry import (
     SeatEntry,
     SeatList,
     entry_data,
+    fields_by_kind,
 )
 from trainer.web.widgets.moments import DealtField, MomentField
 
@@ -31,13 +32,9 @@ _PUSHED = ("push", "pushed")
 _CARDS_UP = sorted({step.board_cards for game in GAMES.values() for step in game.decisions})
 
 
+@fields_by_kind("paid_", LineField(""))
 class CheckSeatEntry(SeatEntry):
     paid = LineField("The player's net")
-    paid_ante = LineField("")
-    paid_raise = LineField("")
-    paid_matching = LineField("")
-    paid_trips = LineField("")
-    paid_pocket = LineField("")
     raised_at = SelectField(
         "Board cards up at the raise",
         choices=[SelectChoice("", "Not known"), *(SelectChoice(str(n)) for n in _CARDS_UP)],
@@ -46,11 +43,11 @@ class CheckSeatEntry(SeatEntry):
 
     @property
     def paid_by_wager(self) -> list[Any]:
-        return [self[f"paid_{kind}"] for kind in WagerKind]
+        return [self[f"paid_{kind}"] for kind in WAGER_KINDS]
 
     def check_against(self, game: Game) -> None:
         super().check_against(game)
-        for kind in WagerKind:
+        for kind in WAGER_KINDS:
             if self[f"paid_{kind}"].data and not game.wager_of(kind):
                 add_error(self[f"paid_{kind}"], f"{game.name} has no such bet. Clear it.")
 
@@ -84,6 +81,7 @@ def _one_line(text: str | None) -> str:
     return " ".join((text or "").split())[:MAX_LINE]
 
 
+@fields_by_kind("in_time_", AmountField(parse=parse_stake))
 class CheckForm(HandEntryForm):
     """It is also read from a link. Nothing is saved from it without a token of its own."""
 
@@ -106,11 +104,6 @@ class CheckForm(HandEntryForm):
         choices=[SelectChoice("", "The only one, or all"), *SEAT_CHOICES],
         validate_choice=False,
     )
-    in_time_ante = AmountField(parse=parse_stake)
-    in_time_raise = AmountField(parse=parse_stake)
-    in_time_matching = AmountField(parse=parse_stake)
-    in_time_trips = AmountField(parse=parse_stake)
-    in_time_pocket = AmountField(parse=parse_stake)
     live_raise = AmountField(
         "The raise if the hand is live",
         parse=parse_stake,
@@ -129,7 +122,7 @@ class CheckForm(HandEntryForm):
 
     @property
     def in_time(self) -> list[Any]:
-        return [self[f"in_time_{kind}"] for kind in WagerKind]
+        return [self[f"in_time_{kind}"] for kind in WAGER_KINDS]
 
     @property
     def hour_is_repeated(self) -> bool:

@@ -9,7 +9,7 @@ from trainer.pit.cases.case import Dealt
 from trainer.pit.cases.hand import cents
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check
-from trainer.pit.checks.snapshot import assessment_to_dict
+from trainer.pit.checks.snapshot import assessment_to_dict, cause_and_question
 from trainer.pit.checks.typed_cards import parse_entered_cards
 from trainer.pit.tables import table_key
 from trainer.rules import RefusedError
@@ -31,6 +31,7 @@ from trainer.web.widgets.numbers import optional_id
 
 blueprint = Blueprint("checks", __name__, url_prefix="/check")
 blueprint.add_app_template_filter(cents)
+blueprint.add_app_template_filter(cause_and_question)
 blueprint.add_app_template_filter(parse_entered_cards, "entered_cards")
 
 _RULES_CHANGED = (

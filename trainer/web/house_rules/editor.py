@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from trainer.pit.house_rules.edges import format_edge, house_edges
 from trainer.rules import HouseRules, RefusedError, parse_rules
-from trainer.rules.games import Game
+from trainer.rules.games import GAMES, Game
 from trainer.rules.house import default_rules
 from trainer.rules.paytables import PayTable
 from trainer.rules.textfile import decode_text
@@ -28,7 +28,7 @@ class Editor:
     """One request's work on a rule set, or with no `rule_set` on a new one."""
 
     def __init__(self, rule_set: RuleSet | None, start: Version) -> None:
-        self.rule_set, self.start, self.game = rule_set, start, start.rules.game
+        self.rule_set, self.start, self.game = rule_set, start, GAMES[start.rules.game.id]
 
     def respond(self) -> ResponseReturnValue:
         if request.method != "POST":

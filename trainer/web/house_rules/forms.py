@@ -11,10 +11,11 @@ from wtforms.validators import DataRequired, InputRequired, Optional
 from trainer.rules import HouseRules, RefusedError, format_amount, read_rules
 from trainer.rules.games import Game
 from trainer.rules.house import CapScope, Rounding
-from trainer.rules.house_file import MAX_CHIPS, MAX_NAME_LENGTH
+from trainer.rules.house_file import MAX_CHIPS
 from trainer.rules.money import format_odds
 from trainer.rules.paytables import PayTable, TableSpec
-from trainer.rules.showdown import sentence_case
+from trainer.rules.reasons.words import sentence_case
+from trainer.rules.sections import MAX_NAME_LENGTH
 from trainer.web.house_rules.version_forms import TablesField, VersionForm
 from trainer.web.widgets.fields import AmountField, CheckboxesField, LineField, as_typed
 

@@ -12,7 +12,7 @@ from trainer.rules.cards import DECK, parse_cards
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars, format_odds
 from trainer.rules.paytables import SAMPLE_WARNING
-from trainer.rules.showdown import hand_name, sentence_case
+from trainer.rules.reasons.words import hand_name, sentence_case
 from trainer.store.people import Role
 from trainer.web.shell import navigation
 from trainer.web.shell.clock_warning import clock_warning

@@ -1,7 +1,7 @@
 """Entering a hand: the game, the cards and up to seven seats. Fields go by kind of wager."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 import wtforms
 from wtforms import FieldList, FormField, RadioField, SelectChoice, SelectField
@@ -10,7 +10,7 @@ from wtforms.validators import Optional
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, format_entered_cards
 from trainer.pit.checks.typed_cards import MAX_TYPED_LENGTH, parse_entered_cards, parse_line
 from trainer.rules import RefusedError, Round, format_amount, read_round
-from trainer.rules.games import GAMES, Game, WagerKind
+from trainer.rules.games import GAMES, WAGER_KINDS, Game, WagerKind
 from trainer.rules.money import Cents, parse_stake
 from trainer.rules.rounds import MAX_SEATS, Seat
 from trainer.web.shell.context import house
@@ -22,21 +22,36 @@ FOLD = "fold"
 SEAT_CHOICES = [SelectChoice(str(number)) for number in range(1, MAX_SEATS + 1)]
 
 _MULTIPLES = sorted({size for game in GAMES.values() for size in game.raise_multiples})
-_STAKED = (WagerKind.ANTE, WagerKind.MATCHING, WagerKind.TRIPS, WagerKind.POCKET)
+_STAKED = [kind for kind in WAGER_KINDS if kind is not WagerKind.RAISE]
+_Form = TypeVar("_Form", bound=type[wtforms.Form])
 
 
+def fields_by_kind(
+    prefix: str, field: object, kinds: Iterable[str] = WAGER_KINDS
+) -> Callable[[_Form], _Form]:
+    """A class decorator that gives a form one such field for each kind of wager."""
+
+    def add(form: _Form) -> _Form:
+        for kind in kinds:
+            setattr(form, f"{prefix}{kind}", field)
+        return form
+
+    return add
+
+
+@fields_by_kind("", AmountField(parse=parse_stake), _STAKED)
 class SeatEntry(wtforms.Form):
     cards = LineField("Player's cards")
     number = SelectField("Seat", choices=SEAT_CHOICES, coerce=int, validate_choice=False)
-    ante = AmountField(parse=parse_stake)
-    matching = AmountField(parse=parse_stake)
-    trips = AmountField(parse=parse_stake)
-    pocket = AmountField(parse=parse_stake)
     decision = RadioField(
         choices=[*(SelectChoice(str(n), f"{n}x") for n in _MULTIPLES), SelectChoice(FOLD, "Fold")],
         validators=[Optional()],
     )
     other_raise = AmountField(parse=parse_stake)
+
+    @property
+    def side_bets(self) -> list[Any]:
+        return [self[kind] for kind in _STAKED if kind not in (WagerKind.ANTE, WagerKind.MATCHING)]
 
     @property
     def is_blank(self) -> bool:
@@ -45,7 +60,7 @@ class SeatEntry(wtforms.Form):
 
     def bets(self, game: Game) -> dict[str, Cents]:
         """The stakes by the game's own keys. Left blank, the matching bet equals the Ante."""
-        ante, multiple = self.ante.data or 0, optional_id(self.decision.data) or 0
+        ante, multiple = self[WagerKind.ANTE].data or 0, optional_id(self.decision.data) or 0
         stakes = {kind: self[kind].data for kind in _STAKED}
         if stakes[WagerKind.MATCHING] is None:
             stakes[WagerKind.MATCHING] = ante
@@ -91,7 +106,7 @@ class HandEntryForm(Form):
 
     @staticmethod
     def wager_names(kind: str) -> dict[str, str]:
-        wagers = {game.id: game.wager_of(WagerKind(kind)) for game in GAMES.values()}
+        wagers = {game.id: game.wager_of(kind) for game in GAMES.values()}
         return {game: wager.name for game, wager in wagers.items() if wager}
 
     @staticmethod
@@ -191,7 +206,7 @@ def entry_data(round: Round | Check) -> dict[str, Any]:
 
 
 def _seat_data(seat: Seat | CheckSeat, game: Game) -> dict[str, Any]:
-    stakes = {game.wagers[key].kind.value: stake for key, stake in seat.bets.items()}
+    stakes = {game.wagers[key].kind: stake for key, stake in seat.bets.items()}
     raised = stakes.pop(WagerKind.RAISE, 0)
     ante, matching = stakes[WagerKind.ANTE], stakes.get(WagerKind.MATCHING, 0)
     size = next((str(size) for size in _MULTIPLES if size * ante == raised), None)

@@ -24,7 +24,9 @@ def rule_set_choices(versions: Sequence[Version]) -> list[SelectChoice]:
     return [
         SelectChoice(
             str(version.rule_set_id),
-            f"{game.name}, {version.rules.name}" if games.count(game) > 1 else game.name,
+            f"{game.name}, {version.rules.name}"
+            if [one.id for one in games].count(game.id) > 1
+            else game.name,
         )
         for version, game in zip(versions, games, strict=True)
     ]

@@ -1,0 +1,109 @@
+"""How each wrong belief is told to the dealer who held it."""
+
+from enum import unique
+
+from trainer.rules.reasons import Wording
+from trainer.rules.reasons.words import N_
+
+
+@unique
+class Misread(Wording):
+    """Mistakes about the cards. `truth` is the settlement's own sentence."""
+
+    PLAYER_WRAPS = N_("The player has {hand}, which counts in this house.")
+    DEALER_WRAPS = N_("The dealer has {hand}, which counts in this house.")
+    WRAPPED_PLAYER = N_(
+        "{run:ranks} was read as {taken_for}, but straights do not wrap: the player has {hand}."
+    )
+    WRAPPED_DEALER = N_(
+        "{run:ranks} was read as {taken_for}, but straights do not wrap: the dealer has {hand}."
+    )
+    AS_A_WIN = N_("The hand was settled as a win for the player. {truth}")
+    AS_A_TIE = N_("The hand was settled as a tie. {truth}")
+    AS_A_LOSS = N_("The hand was settled as a win for the dealer. {truth}")
+    OTHER_HAND = N_("The player's hand was read as {taken_for}, but it is {hand}.")
+    OVERLOOKED_QUALIFIER = N_("The dealer has {hand}, which both qualifies and wins.")
+    FOLD_LOSES_ANTE = N_("A fold loses the {ante} even when the dealer does not qualify.")
+    QUALIFIES = N_("The dealer has {hand} and qualifies, so the {ante} does not push.")
+    DOES_NOT_QUALIFY = N_("The dealer has {hand} and does not qualify, so the {ante} pushes.")
+    ONLY_THE_ANTE = N_(
+        "When the dealer does not qualify, the {ante} pushes and the {raised} and {matching} are "
+        "settled as usual."
+    )
+
+    WRAPPED = N_("A straight was wrapped around the ace.")
+    CATEGORY = N_("The hand was read as {taken_for}; it is {hand}.")
+    TIE = N_("A tie was missed: only five cards count.")
+    KICKER = N_("The hands have the same name, and the kicker was misread.")
+    BEST_FIVE = N_("The hand was named rightly, but better cards were left out.")
+    WINNER = N_("The player's hand was read rightly: look at the dealer's again.")
+    QUALIFIER = N_("The dealer's qualifier was misjudged.")
+
+
+@unique
+class Misplay(Wording):
+    """Mistakes about the bets. `truth` is the settlement's own sentence."""
+
+    PAID = N_("The {wager} bet was wrongly paid. {truth}")
+    PUSHED = N_("The {wager} bet was wrongly pushed. {truth}")
+    TAKEN = N_("The {wager} bet was wrongly taken. {truth}")
+    PAID_FROM_COLUMN = N_("{wager} was paid from the {column} column. {truth}")
+    PAID_AFTER_FOLD = N_("{wager} was paid, but in this house a fold loses it.")
+    TEN_AS_FACE = N_("Ace and ten was paid on {wager}, but a ten is not a face card.")
+    RAISE_AS_ANTE = N_(
+        "The {wager} was paid the amount of the {ante}, but all {stake:$} of it wins even money."
+    )
+    EVEN_MONEY = N_(
+        "{wager} was paid {paid}, like the Ante, but {table} pays {odds} for {row:term}."
+    )
+    OTHER_ROW = N_(
+        "{wager} was paid {paid}, the row for {source:term}, but {table} pays {odds} for "
+        "{row:term}."
+    )
+    OTHER_COLUMN = N_(
+        "{wager} was paid {paid}, from the {source} column, but {table} pays {odds} for {row:term}."
+    )
+    WINNING_COLUMN = N_(
+        "{wager} was paid {paid}, as if the hand had won, but {table} pays {odds} for {row:term}."
+    )
+    ROW_THROUGHOUT = N_("The pays are from the row for {taken_for}, but the player has {hand}.")
+    THREE_TO_TWO = N_(
+        "3 to 2 on {stake:$} is the bet and half again, which pays {due:$}, not {paid:$}."
+    )
+    ADDED_STAKE = N_("The stake was counted into the pay, but a winner keeps the stake beside it.")
+    SIDE_BET_ON_FOLD = N_(
+        "A winning side bet was not paid: it goes by the player's cards alone, even after a fold."
+    )
+    SIDE_BET_ON_LOSS = N_(
+        "A winning side bet was not paid: it goes by the player's cards alone, whoever wins the "
+        "hand."
+    )
+    SWEPT_SEAT = N_(
+        "The whole seat was swept, but a bad beat and a winning side bet are both paid."
+    )
+    BAD_BEAT_ALONE = N_(
+        "A bad beat pays {wager} alone: the {ante} and {raised} are settled as on any other loss."
+    )
+    BAD_BEAT_ON_TIE = N_("A bad beat was paid, but a tie is no bad beat.")
+    BAD_BEAT_ON_FOLD = N_("A bad beat was paid, but a fold is no bad beat.")
+    STANDARD_TABLES = N_(
+        "The pay is that of the game's standard tables, not of the tables in force here."
+    )
+    OTHER_GAME = N_("The pay is that of {game}, not of the tables in force here.")
+    MISSED_CAP = N_("The payout cap was not applied: it cuts {cut:$} here.")
+    FLOOR_CALL = N_("The floor is called when one seat's wins reach the threshold.")
+    ORDER_OF_PLAY = N_("A bet or a call was ruled on against the game's rules.")
+
+
+@unique
+class Unsure(Wording):
+    """What is said when no one mistake can be named. `cause` and `causes` are their labels."""
+
+    AMBIGUOUS = N_("More than one mistake fits: {causes:or,terms}.")
+    AMBIGUOUS_ON = N_("More than one mistake fits on {wager}: {causes:or,terms}.")
+    WHICH_WAY = N_("{cause:term}: the net alone does not show in what way.")
+    WHICH_BET = N_("{cause:term}: the net alone does not show on which bet.")
+    AMOUNT = N_("No common mistake gives that amount on {wagers:and}.")
+    NET = N_("No single common mistake accounts for the difference of {difference:$}.")
+    CUT = N_("No common mistake gives that cut for the cap.")
+    OTHERS = N_("{first} There are {count} other mistakes as well.")

@@ -1,0 +1,111 @@
+"""A game: its decisions, its wagers and its places for pay tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from trainer.rules.hands import Category
+from trainer.rules.paytables import TableSpec
+from trainer.rules.wagers.readings import READINGS, Reading
+
+BAD_BEAT = "bad_beat"
+
+
+class WagerKind(StrEnum):
+    """The wagers that games share under different names."""
+
+    ANTE = "ante"
+    RAISE = "raise"
+    MATCHING = "matching"
+    """Equal to the Ante, and paid from a table on a win: X-TRA Bonus, Odds, Blind."""
+    TRIPS = "trips"
+    """Player Bonus, Trips Plus, Trips."""
+    POCKET = "pocket"
+
+
+@dataclass(frozen=True, slots=True)
+class Wager:
+    key: str
+    name: str
+    kind: str
+    """Its name in form fields, skill ids and scores, and so no other's in its game.
+
+    A `WagerKind`, or `side_KEY` for any other side bet.
+    """
+    reads: str = ""
+    """The key of a side bet's reading."""
+
+    @property
+    def is_side_bet(self) -> bool:
+        return bool(self.reads)
+
+    @property
+    def reading(self) -> Reading:
+        return READINGS[self.reads]
+
+    @property
+    def name_across_games(self) -> str:
+        return "Trips or Player Bonus" if self.kind is WagerKind.TRIPS else self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What a player who has not yet raised may do, with so many board cards up."""
+
+    board_cards: int
+    raises: tuple[int, ...]
+    may_check: bool
+    may_fold: bool
+
+
+@dataclass(frozen=True)
+class Game:
+    """Stored rules keep their game as it was, so to ask "which game?", compare ids."""
+
+    id: str
+    name: str = field(hash=False, repr=False)
+    qualifier: Category = field(hash=False, repr=False)
+    decisions: tuple[Decision, ...] = field(hash=False, repr=False)
+    wagers: Mapping[str, Wager] = field(hash=False, repr=False)
+    """In the order that they are settled."""
+    tables: Mapping[str, TableSpec] = field(hash=False, repr=False)
+
+    def qualifies(self, dealer: int) -> bool:
+        """Whether a dealer's hand of this category qualifies."""
+        return dealer >= self.qualifier
+
+    def wager_of(self, kind: str) -> Wager | None:
+        return self._by_kind.get(kind)
+
+    @cached_property
+    def ante(self) -> Wager:
+        return self._by_kind[WagerKind.ANTE]
+
+    @cached_property
+    def raise_bet(self) -> Wager:
+        return self._by_kind[WagerKind.RAISE]
+
+    @cached_property
+    def matching_bet(self) -> Wager:
+        return self._by_kind[WagerKind.MATCHING]
+
+    @cached_property
+    def side_bets(self) -> tuple[Wager, ...]:
+        return tuple(wager for wager in self.wagers.values() if wager.is_side_bet)
+
+    @cached_property
+    def readings(self) -> tuple[Reading, ...]:
+        return tuple(dict.fromkeys(wager.reading for wager in self.side_bets))
+
+    @cached_property
+    def raise_multiples(self) -> tuple[int, ...]:
+        return tuple(sorted({size for decision in self.decisions for size in decision.raises}))
+
+    @property
+    def has_bad_beat(self) -> bool:
+        return BAD_BEAT in self.tables
+
+    @cached_property
+    def _by_kind(self) -> Mapping[str, Wager]:
+        return {wager.kind: wager for wager in self.wagers.values()}

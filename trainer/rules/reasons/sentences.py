@@ -1,0 +1,155 @@
+"""Every reason that the rules give."""
+
+from enum import unique
+
+from trainer.rules.reasons import Wording
+from trainer.rules.reasons.words import N_
+
+
+@unique
+class Pay(Wording):
+    """The arithmetic of a win."""
+
+    EXACT = N_("{stake:$} at {odds} pays {pay:$}")
+    DOWN_TO_CENT = N_("{stake:$} at {odds} pays {pay:$}, rounded down to the cent")
+    UP_TO_CENT = N_("{stake:$} at {odds} pays {pay:$}, rounded up to the cent")
+    DOWN = N_("{stake:$} at {odds} pays {pay:$}, rounded down to a multiple of {step:$}")
+    UP = N_("{stake:$} at {odds} pays {pay:$}, rounded up to a multiple of {step:$}")
+    FROM_SAMPLE = N_("{pay} (sample table)")
+
+
+@unique
+class Why(Wording):
+    """Why a wager wins, pushes or loses."""
+
+    FOLDED = N_("The player folded: take the {stake:$}.")
+    FOLDED_UNQUALIFIED = N_(
+        "The player folded, so it does not matter that the dealer does not qualify: "
+        "take the {stake:$}."
+    )
+    TIE = N_("The hands tie: the {stake:$} pushes.")
+
+    UNQUALIFIED = N_(
+        "The dealer has less than {needed} and does not qualify, whoever wins: "
+        "the {stake:$} pushes."
+    )
+    QUALIFIED_WIN = N_("The dealer qualifies and the player wins: {pay}.")
+    QUALIFIED_LOSS = N_("The dealer qualifies and wins: take the {stake:$}.")
+
+    WIN = N_("The player wins: {pay}.")
+    LOSS = N_("The dealer wins: take the {stake:$}.")
+    UNQUALIFIED_WIN = N_("The player wins, and qualifying affects only the Ante: {pay}.")
+    UNQUALIFIED_LOSS = N_(
+        "The dealer wins, and qualifying affects only the Ante: take the {stake:$}."
+    )
+
+    WIN_ON_TABLE = N_("{hand} beats the dealer: {pay}.")
+    WIN_BELOW_TABLE = N_("The player wins, but with less than {lowest}: the {stake:$} pushes.")
+    BAD_BEAT = N_("{hand} loses to the dealer, which is a bad beat: {pay}.")
+    BELOW_BAD_BEAT = N_("The dealer wins, and a bad beat needs {lowest}: take the {stake:$}.")
+    NO_BAD_BEAT = N_(
+        "The dealer wins, and this game has no bad beat for {hand}: take the {stake:$}."
+    )
+
+    LOST_ON_FOLD = N_(
+        "The player folded, and in this house a fold loses {wager}: take the {stake:$}."
+    )
+
+    HAND_WINS = N_("The player has {row}, which wins: {pay}.")
+    HAND_WINS_ON_TIE = N_("The player has {row}, which wins, even on a tie: {pay}.")
+    HAND_WINS_ON_LOSS = N_("The player has {row}, which wins, even though the dealer wins: {pay}.")
+    HAND_WINS_ON_FOLD = N_("The player has {row}, which wins, even after a fold: {pay}.")
+    HAND_MISSES = N_("The player has {row}, less than {lowest}: take the {stake:$}.")
+
+    POCKET_WINS = N_("The player's own two cards win ({row:term}): {pay}.")
+    POCKET_WINS_ON_TIE = N_("The player's own two cards win ({row:term}), even on a tie: {pay}.")
+    POCKET_WINS_ON_LOSS = N_(
+        "The player's own two cards win ({row:term}), even though the dealer wins: {pay}."
+    )
+    POCKET_WINS_ON_FOLD = N_(
+        "The player's own two cards win ({row:term}), even after a fold: {pay}."
+    )
+    POCKET_MISSES = N_(
+        "The player's own two cards are not on the {wager} table: take the {stake:$}."
+    )
+
+
+@unique
+class Decided(Wording):
+    """What decided a showdown. `winner` and `loser` are `PLAYER` and `DEALER`."""
+
+    PLAYER = N_("player")
+    DEALER = N_("dealer")
+
+    FOLD = N_("The player folded, holding {hand}, so the hands are not compared.")
+    TIE = N_("Both have {hand}, and all five cards match in rank: a tie.")
+    CATEGORY = N_("The {winner} has {high}, which beats the {loser}'s {low:bare}.")
+    RUN = N_("Both have {both}; the {winner}'s {high:run} beats the {loser}'s {low:run}.")
+    SET = N_("Both have {both}; the {winner}'s {high:plural} beat the {loser}'s {low:plural}.")
+    SECOND_SET = N_(
+        "Both have {both}; after the {first:plural}, the {winner}'s {high:plural} beat the "
+        "{loser}'s {low:plural}."
+    )
+    CARD = N_("Both have {both}; the {winner}'s {high} beats the {loser}'s {low}.")
+    LATER_CARD = N_(
+        "Both have {both}; the {winner}'s {high} beats the {loser}'s {low} "
+        "on the {place:term} card."
+    )
+
+
+PLACES = (N_("first"), N_("second"), N_("third"), N_("fourth"), N_("fifth"))
+
+
+@unique
+class Note(Wording):
+    """The notices that go with a seat's settlement."""
+
+    SEAT_CAP = N_("The cap is {cap:$} a seat on {wagers:and}, which win {won:$}: cut {cut:$}.")
+    TABLE_CAP = N_(
+        "The cap is {cap:$} a table on {wagers:and}, which win {total:$} in all. "
+        "This seat's {won:$} gets a share of {paid:$}: cut {cut:$}."
+    )
+    WITHIN_SEAT_CAP = N_("The wins are within the cap of {cap:$} a seat.")
+    WITHIN_TABLE_CAP = N_("The wins are within the cap of {cap:$} a table.")
+    OUTSIDE_LIMITS = N_(
+        "The {stake:$} {wager} is outside the limits of {low:$} to {high:$}. "
+        "It was accepted, so it is settled in full."
+    )
+    TAX_FORM = N_("Check for a tax form: {wager} wins {win:$} on {stake:$}.")
+    TAX_FORM_BEFORE_CAP = N_(
+        "Check for a tax form: {wager} wins {win:$} on {stake:$} before the cap, "
+        "which cuts {cut:$} from this seat."
+    )
+    CALL_FLOOR = N_(
+        "Call the floor: this seat wins {wins:$}, and the house's threshold is {threshold:$}."
+    )
+    BELOW_FLOOR_CALL = N_("This seat wins {wins:$}, which is under {threshold:$}.")
+
+
+@unique
+class Read(Wording):
+    """What each side holds."""
+
+    PLAYER_HAS = N_("The player has {hand}.")
+    DEALER_NEEDS = N_("The dealer has {hand}, and needs {needed} or better.")
+
+
+@unique
+class Play(Wording):
+    """Why a bet or a call stands or not."""
+
+    NO_CARD_UP = N_("no board card up")
+    ONE_CARD_UP = N_("1 board card up")
+    CARDS_UP = N_("{count} board cards up")
+    CHECK = N_("check")
+    RAISE = N_("raise {times}x ({stake:$})")
+    FOLD = N_("fold")
+
+    UNEQUAL = N_("The {ante} and {matching} must both be there, and equal.")
+    EARLY_RAISE = N_("The {wager} bet comes only after the cards.")
+    OUTSIDE_LIMITS = N_("The {stake:$} {wager} is outside {low:$} to {high:$}.")
+    GOOD_OPENING = N_("The {ante} and {matching} are equal, and all is within limits.")
+    ALREADY_RAISED = N_("This player has already raised, and a player raises only once.")
+    ALREADY_FOLDED = N_("This player has folded.")
+    OPTIONS = N_("With {cards_up}, a player may {options:or}.")
+    DECISION = N_("Decision {number} is made with {cards_up}.")

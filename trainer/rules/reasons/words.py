@@ -1,0 +1,130 @@
+"""Facts as they stand in a sentence: amounts, odds, ranks, hands and lists."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from trainer.rules.cards import Rank
+from trainer.rules.hands import Category, Hand
+from trainer.rules.money import dollars
+
+Translate: TypeAlias = Callable[[str], str]
+
+
+def N_(message: str) -> str:  # noqa: N802 (the name that gettext's tools look for)
+    """The message itself, marked for translation."""
+    return message
+
+
+_RANKS = {
+    Rank.TWO: (N_("two"), N_("twos")),
+    Rank.THREE: (N_("three"), N_("threes")),
+    Rank.FOUR: (N_("four"), N_("fours")),
+    Rank.FIVE: (N_("five"), N_("fives")),
+    Rank.SIX: (N_("six"), N_("sixes")),
+    Rank.SEVEN: (N_("seven"), N_("sevens")),
+    Rank.EIGHT: (N_("eight"), N_("eights")),
+    Rank.NINE: (N_("nine"), N_("nines")),
+    Rank.TEN: (N_("ten"), N_("tens")),
+    Rank.JACK: (N_("jack"), N_("jacks")),
+    Rank.QUEEN: (N_("queen"), N_("queens")),
+    Rank.KING: (N_("king"), N_("kings")),
+    Rank.ACE: (N_("ace"), N_("aces")),
+}
+_CATEGORIES = {
+    Category.HIGH_CARD: N_("high card"),
+    Category.PAIR: N_("a pair"),
+    Category.TWO_PAIR: N_("two pair"),
+    Category.THREE_OF_A_KIND: N_("three of a kind"),
+    Category.STRAIGHT: N_("a straight"),
+    Category.FLUSH: N_("a flush"),
+    Category.FULL_HOUSE: N_("a full house"),
+    Category.FOUR_OF_A_KIND: N_("four of a kind"),
+    Category.STRAIGHT_FLUSH: N_("a straight flush"),
+    Category.ROYAL_FLUSH: N_("a royal flush"),
+}
+# Each name, and then its bare form if that differs: "the dealer's pair of kings".
+_HANDS: dict[Category, tuple[str, ...]] = {
+    Category.HIGH_CARD: (N_("{top} high"),),
+    Category.PAIR: (N_("a pair of {first}"), N_("pair of {first}")),
+    Category.TWO_PAIR: (N_("two pair, {first} and {second}"),),
+    Category.THREE_OF_A_KIND: (N_("three of a kind, {first}"),),
+    Category.STRAIGHT: (N_("{a_top}-high straight"), N_("{top}-high straight")),
+    Category.FLUSH: (N_("{a_top}-high flush"), N_("{top}-high flush")),
+    Category.FULL_HOUSE: (
+        N_("a full house, {first} full of {second}"),
+        N_("full house, {first} full of {second}"),
+    ),
+    Category.FOUR_OF_A_KIND: (N_("four of a kind, {first}"),),
+    Category.STRAIGHT_FLUSH: (N_("{a_top}-high straight flush"), N_("{top}-high straight flush")),
+    Category.ROYAL_FLUSH: (N_("a royal flush"), N_("royal flush")),
+}
+_WRAPAROUNDS = {
+    Category.STRAIGHT: (N_("a wraparound straight, {ranks}"), N_("wraparound straight, {ranks}")),
+    Category.STRAIGHT_FLUSH: (
+        N_("a wraparound straight flush, {ranks}"),
+        N_("wraparound straight flush, {ranks}"),
+    ),
+}
+_LISTS = {"and": N_("{others} and {last}"), "or": N_("{others} or {last}")}
+
+
+def in_words(fact: Any, form: str = "", _: Translate = str) -> str:
+    """A fact in the form that a placeholder asks for, as in `{stake:$}`.
+
+    `$` and `+$` are amounts. A rank may be `plural`; a hand `bare`, a `run` or its `ranks`; and a
+    tuple a list with `and` or `or`. Text is left as it is unless it is a `term` to translate, as
+    a list's items are with `or,terms`.
+
+    >>> in_words(Rank.SIX, "plural"), in_words(750, "$"), in_words((Category.PAIR, "Odds"), "or")
+    ('sixes', '$7.50', 'a pair or Odds')
+    """
+    match fact:
+        case int() if "$" in form:
+            return dollars(fact, signed=form == "+$")
+        case str() if hasattr(fact, "worded"):
+            return str(fact if _ is str else fact.worded(_))
+        case str():
+            return _(fact) if form == "term" else str(fact)
+        case Category():
+            return _(_CATEGORIES[fact])
+        case Rank():
+            return _(_RANKS[fact][form == "plural"])
+        case Hand():
+            return _hand(fact, form, _)
+        case Fraction():
+            return _("{win} to {stake}").format(win=fact.numerator, stake=fact.denominator)
+        case tuple():
+            form, _comma, terms = form.partition(",")
+            *others, last = (in_words(item, "term" if terms else "", _) for item in fact)
+            return (
+                _(_LISTS[form]).format(others=_(", ").join(others), last=last) if others else last
+            )
+    return str(fact)
+
+
+def _hand(hand: Hand, form: str, _: Translate) -> str:
+    top, fourth = hand.best[0].rank, hand.best[3].rank
+    wraps = top < Rank.FIVE and hand.category in _WRAPAROUNDS
+    ranks = "-".join(card.rank.index for card in hand.best) if wraps or form == "ranks" else ""
+    one, several = map(_, _RANKS[top])
+    if form in ("run", "ranks"):
+        return ranks or _("{top}-high").format(top=one)
+    name = (_WRAPAROUNDS if wraps else _HANDS)[hand.category][-1 if form == "bare" else 0]
+    a_top = (_("an {top}") if top in (Rank.EIGHT, Rank.ACE) else _("a {top}")).format(top=one)
+    second = _(_RANKS[fourth][1])
+    return _(name).format(top=one, a_top=a_top, first=several, second=second, ranks=ranks)
+
+
+def hand_name(hand: Hand) -> str:
+    """A hand as it stands in a sentence: "a pair of kings"."""
+    return _hand(hand, "", str)
+
+
+def category_name(category: Category) -> str:
+    """A category as it stands in a sentence: "a flush", "two pair"."""
+    return _CATEGORIES[category]
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]

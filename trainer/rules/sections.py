@@ -1,0 +1,114 @@
+"""Reading the keys of a game's file or of house rules, so that a refusal names its key."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from typing import Any, TypeAlias, TypeVar
+
+from trainer.rules.errors import RefusedError, RulesError, choices, quoted
+from trainer.rules.money import parse_amount
+
+MAX_NAME_LENGTH = 60
+
+_T = TypeVar("_T")
+_Default = TypeVar("_Default")
+_Reader: TypeAlias = Callable[[object], _T]
+
+
+class Section:
+    """One table of a file. Without `known`, any key is allowed."""
+
+    def __init__(self, data: object, path: str, known: Collection[str] | None) -> None:
+        self.path = path
+        if not isinstance(data, Mapping):
+            raise RulesError(f"{path or 'This'} must be a table of keys and values.", field=path)
+        for key in data:
+            if known is not None and key not in known:
+                place = f" in {path}" if path else ""
+                raise RulesError(
+                    f"Unknown key {quoted(key)}{place}. {choices(key, known)}", field=path or None
+                )
+        self.data: Mapping[str, Any] = data
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.data
+
+    def field(self, key: str) -> str:
+        return f"{self.path}.{key}" if self.path else key
+
+    def section(self, key: str, known: Collection[str] | None = None) -> "Section":
+        return Section(self.data.get(key, {}), self.field(key), known)
+
+    def get(self, key: str, read: _Reader[_T], default: _Default) -> _T | _Default:
+        return self.require(key, read) if key in self else default
+
+    def require(self, key: str, read: _Reader[_T]) -> _T:
+        if key not in self:
+            raise RulesError(f"{self.field(key)} is missing.", field=self.field(key))
+        try:
+            return read(self.data[key])
+        except RefusedError as error:
+            raise self.refusal(key, str(error)) from None
+        except (ValueError, RecursionError):
+            # Python will not even spell a number of thousands of digits, or such a nest of lists.
+            raise self.refusal(key, "The value is far too long.") from None
+
+    def refusal(self, key: str, cause: str) -> RulesError:
+        return RulesError(f"{self.field(key)}: {cause}", field=self.field(key))
+
+
+def yes_or_no(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise RulesError("It must be true or false, without quotes.")
+    return value
+
+
+def short_text(value: object, most: int = MAX_NAME_LENGTH) -> str:
+    words = unicodedata.normalize("NFC", " ".join(value.split())) if isinstance(value, str) else ""
+    if not 0 < len(words) <= most:
+        raise RulesError(f"It must be text of 1 to {most} characters.")
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in words):
+        raise RulesError(f"{quoted(words)} has a character that cannot be shown.")
+    return words
+
+
+def whole_number(least: int, most: int) -> _Reader[int]:
+    def read(value: object) -> int:
+        with suppress(RefusedError):
+            whole, part = divmod(parse_amount(value), 100)
+            if not part and least <= whole <= most:
+                return whole
+        raise RulesError(f"It must be a whole number from {least} to {most:,}.")
+
+    return read
+
+
+def one_of(options: Mapping[str, _T]) -> _Reader[_T]:
+    def read(value: object) -> _T:
+        name = unicodedata.normalize("NFKC", str(value)).strip(" .").lower()
+        if name not in options:
+            raise RulesError(f"{quoted(value)} is unknown. {choices(value, options)}")
+        return options[name]
+
+    return read
+
+
+def some_of(known: Collection[str]) -> _Reader[frozenset[str]]:
+    def read(value: object) -> frozenset[str]:
+        if not isinstance(value, list):
+            raise RulesError(f'It must be a list, as in ["{next(iter(known), "")}"].')
+        for name in value:
+            if not isinstance(name, str) or name not in known:
+                raise RulesError(f"{quoted(name)} cannot be listed here. {choices(name, known)}")
+        return frozenset(value)
+
+    return read
+
+
+def list_of(read_item: _Reader[_T]) -> _Reader[list[_T]]:
+    def read(value: object) -> list[_T]:
+        if not isinstance(value, list) or not value:
+            raise RulesError("It must be a list with something in it.")
+        return list(map(read_item, value))
+
+    return read

@@ -1,0 +1,27 @@
+"""Rounds as they are stored: JSON that `settle` reads, beside a version of the rules."""
+
+import json
+
+from trainer.rules import Round, Seat, parse_amount, parse_cards, round_to_dict
+from trainer.store import rule_versions
+from trainer.store.connection import Db, to_json
+
+
+def dump_round(round: Round) -> str:
+    return to_json(round_to_dict(round))
+
+
+def load_round(db: Db, text: str, version_id: int) -> Round:
+    """The round, in its version's game, which may differ from the game's file today."""
+    data = json.loads(text)
+    seats = tuple(
+        Seat(
+            seat["seat"],
+            parse_cards(seat["cards"]),
+            {key: parse_amount(stake) for key, stake in seat["bets"].items()},
+            seat.get("folded", False),
+        )
+        for seat in data["seats"]
+    )
+    game = rule_versions.get(db, version_id).rules.game
+    return Round(game, parse_cards(data["board"]), parse_cards(data["dealer"]), seats)
