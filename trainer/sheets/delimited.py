@@ -45,6 +45,9 @@ def delimited_grids(file: IO[bytes]) -> list[Delimited]:
         utf8 = decode_text(file.read()).encode()
     except RefusedError as error:
         raise SheetError(str(error)) from None
+    # A spreadsheet saves an empty row for each that was ever formatted: up to a million.
+    end = utf8.find(b"\n", len(utf8.rstrip(f"{_DELIMITERS} \r\n".encode())))
+    utf8 = utf8[: end + 1] or utf8
     return [Delimited(utf8, delimiter) for delimiter in _DELIMITERS]
 
 
@@ -58,8 +61,8 @@ class _Splitter:
     def __iter__(self) -> Iterator[Record]:
         number, empty = 1, f"{self.delimiter} \n"
         while line := self._next_line():
-            # A spreadsheet saves an empty row for each that was ever formatted: up to a million.
-            if not line.strip(empty):
+            # Empty rows above the first full one are kept, so that a search can give up.
+            if self.widest > 1 and not line.strip(empty):
                 number += 1
                 continue
             lines = [line]
