@@ -201,3 +201,9 @@ def test_a_name_is_found_however_its_accents_are_typed(admin, name, typed):
 def test_a_deactivated_dealer_s_records_are_linked(site, supervisor, link):
     page = open_person(supervisor, site.person("ada")).submit("Deactivate").follow(link)
     assert (page.status, "Sample ada" in page.text) == (200, True)
+
+
+def test_someone_a_supervisor_cannot_manage_links_to_their_progress(site, supervisor):
+    boss = site.person("boss", "dealer pit_boss")
+    page = supervisor.get("/people").follow("Sample boss")
+    assert (page.status, page.path) == (200, f"/progress/{boss.id}")

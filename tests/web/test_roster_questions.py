@@ -98,6 +98,12 @@ def test_a_leaver_with_an_account_is_offered_for_deactivation(site, admin):
     assert (leaver.get("/account").path, list(accounts(site.db))) == ("/sign-in", ["bo"])
 
 
+def test_a_leaver_whose_badge_lost_its_zeros_is_pointed_out_and_not_offered(site, admin):
+    site.person("00417")
+    page = upload(admin, "Badge,Name,Status\n417,Ada,Terminated\n")
+    assert ("Check whether 00417" in page.text, page.texts(".tick")) == (True, [])
+
+
 def test_someone_listed_for_several_jobs_has_one_account(site, admin):
     jobs = ["Pit Boss,Terminated", "Dealer,Active", "Floor Supervisor,Active"]
     text = "Email,Name,Position,Status\n" + "".join(f"a@x,Ada,{job}\n" for job in jobs)

@@ -77,6 +77,7 @@ def plan(db: Db, actor: Person | None, roster: Roster) -> Plan:
     result = Plan(problems=[*roster.problems, *roster.unanswered])
     alike = people.named_like(db, (row.details.username for row in roster.rows))
     known = {username_key(person.username): person for person in alike}
+    by_badge = {badge_key(person.username): person for person in alike}
     spelt = people.group_speller(db)
     rows = [
         row._replace(details=row.details._replace(group=spelt(row.details.group)))
@@ -98,11 +99,11 @@ def plan(db: Db, actor: Person | None, roster: Roster) -> Plan:
         if key in current and (row.left or not row.details.roles):
             result.left_out.append(LeftOut(row, f"Line {current[key].line} is used instead."))
         elif row.left:
-            _note_leaver(result, actor, row, known.get(key))
+            _note_leaver(result, actor, row, known.get(key) or by_badge.get(badge_key(key)))
         elif not row.details.roles:
             result.left_out.append(LeftOut(row, "This job title gets no account."))
     result.problems.sort(key=lambda problem: problem.line or 0)
-    result.lookalikes.extend(_lookalikes(result.new, alike))
+    result.lookalikes.extend(_lookalikes(result.new, by_badge))
     return result
 
 
@@ -172,6 +173,8 @@ def _note_leaver(
 ) -> None:
     if account is None:
         why = "Has left, so gets no account."
+    elif username_key(account.username) != username_key(row.details.username):
+        why = f"Has left. Check whether {account.username} ({account.name}) is the same person."
     elif not account.active:
         why = "Has left, and is already deactivated."
     elif may_manage(actor, account.roles) and not (actor and actor.id == account.id):
@@ -182,8 +185,8 @@ def _note_leaver(
     result.left_out.append(LeftOut(row, why))
 
 
-def _lookalikes(new: list[Step], known: list[Person]) -> Iterator[SheetError]:
-    taken = {badge_key(person.username): f"{person.username} ({person.name})" for person in known}
+def _lookalikes(new: list[Step], by_badge: dict[str, Person]) -> Iterator[SheetError]:
+    taken = {badge: f"{one.username} ({one.name})" for badge, one in by_badge.items()}
     for line, (username, name, *_), *_ in (step.row for step in new):
         if other := taken.get(badge_key(username)):
             cause = f"{username} ({name}) differs only in leading zeros from {other}."
