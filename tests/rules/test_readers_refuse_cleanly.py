@@ -208,11 +208,12 @@ def test_monstrous_rules(line, cause):
     "text",
     [
         "\ufeff" + RULES_TEXT.replace("\n", "\r\n"),
+        RULES_TEXT.replace("\n", "\r"),
         RULES_TEXT.replace("= 300", '= "300"'),
         RULES_TEXT.replace("= 300", "= 300.0"),
         RULES_TEXT.replace('"down"', '"Ｄｏｗｎ."'),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_rules_as_people_type_them(text):
     assert parse_rules(text) == parse_rules(RULES_TEXT)

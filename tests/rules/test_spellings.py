@@ -31,6 +31,7 @@ def test_every_way_to_part_cards(text):
         ("(Ah)(Kd)", "Ah Kd"),
         ("['Ah', 'Kd']", "Ah Kd"),
         ("queen of diamonds AND five of spades.", "Qd 5s"),
+        ("Ａｈ，１０ｄ", "Ah Td"),
         ("Ah & Kd", "Ah Kd"),
         ("queen and jack of hearts", "Qh Jh"),
         ("A-K of hearts", "Ah Kh"),

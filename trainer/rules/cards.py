@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 from trainer.rules.errors import CardError, quoted
 
@@ -111,7 +112,7 @@ def parse_cards(text: str) -> tuple[Card, ...]:
         pass
     if found := _RUSSIAN_ACE.search(text.lower()):
         raise CardError(f"{quoted(found[0].upper())} could be a ten or an ace. Write 10 or A.")
-    plain = re.sub(f"^{_GAP}+", "", text.lower().translate(_LOOK_ALIKES))
+    plain = re.sub(f"^{_GAP}+", "", normalize("NFKC", text).lower().translate(_LOOK_ALIKES))
     spelling = _SUIT_FIRST if _SUIT_FIRST.match(plain) else _RANK_FIRST
     cards: list[Card] = []
     position = 0

@@ -13,7 +13,7 @@ _TOO_DEEP = "The file is nested too deeply to be house rules."
 
 def read_toml(text: str) -> dict[str, Any]:
     """The document's tables. Numbers with a point come as exact decimals."""
-    text = text.removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise RulesError('The file is empty. It needs at least a game, as in game = "ultimate".')
     if any(line.count(".") > _MOST_POINTS_IN_A_LINE for line in text.split("\n")):
