@@ -7,8 +7,8 @@ from random import Random
 
 from trainer.rules import format_amount, settle
 from trainer.rules.games import GAMES
-from trainer.services import attempts as hands
 from trainer.services import exams
+from trainer.services.attempts import quiz_for
 from trainer.store import attempts, rule_versions, settings
 from trainer.store.exams import get as get_exam
 from trainer.store.settings import House
@@ -66,7 +66,7 @@ def sit(site, dealer, game="heads-up", *, slips=None, stop_after=None, seed=1, v
         nets = nets_due(db, attempt)
         if attempt.target in slips:
             nets[f"1-{slips[attempt.target]}"] += 1_00
-        exams.answer(db, exam_id, hands.quiz_for(db, attempt), nets, site.now, random)
+        exams.answer(db, exam_id, quiz_for(db, attempt), nets, site.now, random)
     return get_exam(db, exam_id)
 
 

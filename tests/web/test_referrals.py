@@ -1,7 +1,6 @@
-import pytest
-
+from tests.support.cases import opened
 from tests.support.training import switch_off, version_of
-from trainer.rules import RefusedError, read_round
+from trainer.rules import read_round
 from trainer.services.referrals import refer
 
 HAND = {
@@ -13,9 +12,12 @@ HAND = {
 
 
 def test_a_hand_is_not_referred_in_a_game_that_is_switched_off(site):
+    number = opened(site, dealer_id=site.person("dealer").id)
     switch_off(site, "heads-up")
-    with pytest.raises(RefusedError, match="Heads Up Hold'em is switched off"):
-        refer(site.db, site.person("dealer"), read_round(HAND), 1, version_of(site), site.now)
+    case = site.signed_in("pit_boss").get(f"/cases/{number}")
+    assert "Heads Up Hold'em is switched off" in case.submit("Refer to training").text
+    switch_off(site)
+    assert "The pit has sent" not in site.signed_in().get("/").text
 
 
 def test_a_referred_hand_waits_unannounced_while_its_game_is_switched_off(site):

@@ -74,7 +74,7 @@ def _why_withdrawn(one: Certification, zone: ZoneInfo) -> str | None:
     if not one.withdrawal:
         return None
     by, reason, at = one.withdrawal
-    return f"The certification was withdrawn by {by} on {_day(at, zone)}: “{reason}”"
+    return f"The certification was withdrawn by {by} on {_day(at, zone)} (“{reason}”)."
 
 
 def _day(moment: datetime, zone: ZoneInfo) -> str:
@@ -93,7 +93,7 @@ def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Exa
 
 
 def why_stale(db: Db, passed: Exam, now: datetime, under: Version | None = None) -> str | None:
-    """Why a pass is no evidence under these rules, by default its own tables', or None if it is."""
+    """Why a pass is no longer evidence, or None if it is. `under` defaults to its `successor`."""
     if now - passed.opened_at > USUAL_TERM:
         return "That exam is over a year old."
     under = under or successor(db, passed.version_id, now)

@@ -14,7 +14,7 @@ from trainer.store.people import Person
 
 
 def change(db: Db, actor: Person, game: Game, terms: Terms, now: datetime) -> None:
-    """Exams that are open already keep the terms that they were opened under."""
+    """Save a game's exam terms. Exams that are already open keep their own."""
     if terms.pass_mark > terms.hands:
         raise RefusedError(f"There are only {terms.hands} hands to get right.", field="pass_mark")
     with db.writing():

@@ -79,7 +79,7 @@ class Exam:
     paper: Paper
     opened_at: datetime
     deadline: datetime
-    """To begin by; once begun, to finish by."""
+    """When it must be begun by, or once begun, finished by."""
     run_id: int | None
     began_at: datetime | None
     ended_at: datetime | None

@@ -62,7 +62,7 @@ class AttemptFilter(NamedTuple):
 
 
 def hands_of(db: Db, person_id: int, scope: Scope) -> list[sqlite3.Row]:
-    """A row for each hand, oldest first."""
+    """A row for each of a person's scored hands, oldest first."""
     return db.all(
         f"""SELECT answered_at, game, drill, correct, iif(interrupted, NULL, ms), overpaid,
                    underpaid, causes
@@ -111,7 +111,10 @@ def skill_counts(
 def last_hands(
     db: Db, person_id: int, game: str, count: int, version_ids: Sequence[int]
 ) -> tuple[int, int, int]:
-    """Counts of the last settled practice hands: under these versions, of those right, the rest."""
+    """Three counts of the person's last `count` settled practice hands.
+
+    They are the hands under these versions, how many of those were right, and the other hands.
+    """
     ((hands, right, others),) = db.all(
         f"""SELECT total(counts), total(counts AND correct), total(NOT counts) FROM (
                 SELECT correct, version_id IN (SELECT value FROM json_each(?)) AS counts

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.services import assignments, certifications, exams
-from trainer.services import attempts as hands
+from trainer.services.attempts import quiz_for
 from trainer.services.demo.learners import Learner
 from trainer.store import rule_versions
 from trainer.store.connection import Db
@@ -44,7 +44,7 @@ def _sit(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:
     (exam_id,) = exams.open_exams(db, proctor, [learner.person], version, at, random)
     exams.begin(db, exam_id, at, random)
     while (exam := get_exam(db, exam_id)) and exam.under_way:
-        quiz = hands.quiz_for(db, exams.dealt(db, exam)[-1])
+        quiz = quiz_for(db, exams.dealt(db, exam)[-1])
         at += learner.time_taken()
         exams.answer(db, exam_id, quiz, learner.answers(quiz), at, random)
 

@@ -78,11 +78,12 @@ class Cell:
     @property
     def version_id(self) -> int | None:
         """The rules of the dealer's last exam or certification, for the next step to follow."""
-        last = self.exam or (self.status and self.status.certification)
+        last = self._fresh_exam or (self.status and self.status.certification)
         return last.version_id if last else None
 
     @property
     def may_take_exam(self) -> bool:
+        """False while the dealer has no retake left."""
         return not (self.exam and not self.exam.passed and self.setback)
 
     @property
@@ -111,13 +112,15 @@ class Cell:
             said.append("No practice yet.")
         return " ".join(said)
 
-    def _exam_news(self) -> list[str]:
-        """Sentences on the last exam, unless a certification has since been signed over it."""
+    @property
+    def _fresh_exam(self) -> Exam | None:
+        """The last exam, or None if a certification has been signed since and has the last word."""
         exam, signed = self.exam, self.status and self.status.certification
-        if exam is None:
-            return []
-        old = signed and (signed.exam_id == exam.id or exam.opened_at < signed.signed_at)
-        if old and not self.awaits_sign_off:
+        old = exam and signed and (signed.exam_id == exam.id or exam.opened_at < signed.signed_at)
+        return None if old and not self.awaits_sign_off else exam
+
+    def _exam_news(self) -> list[str]:
+        if not (exam := self._fresh_exam):
             return [] if self.may_take_exam else [self.setback or ""]
         result = "Passed the exam" if exam.passed else "Did not pass the last exam"
         return [f"{result}, with {exam.score}.", *filter(None, [self.setback])]

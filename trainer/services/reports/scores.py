@@ -23,11 +23,11 @@ class Scores:
 
     @classmethod
     def counted(cls, seen: int, right: int, times: str | None) -> Self:
-        """From the database's sums, with the times parted by commas."""
+        """Scores from the database's sums. `times` is milliseconds, parted by commas."""
         return cls(seen, right, list(map(int, times.split(","))) if times else [])
 
     def add(self, correct: bool, ms: int | None) -> None:
-        """An interrupted hand has no time."""
+        """Count one hand. `ms` is None if it was interrupted."""
         self.seen += 1
         self.right += correct
         if ms is not None:

@@ -106,6 +106,8 @@ def end(exam_id: int, how: str) -> ResponseReturnValue:
 @allow(Role.SUPERVISOR)
 def void(exam_id: int) -> ResponseReturnValue:
     exam, form = exams.get(db(), exam_id) or abort(404), VoidForm()
+    if exam.void:
+        return redirect(url_for(".result", exam_id=exam.id), 303)
     if form.validate_on_submit():
         with form.showing_refusals():
             service.void(db(), me(), exam.id, form.reason.data, now())
