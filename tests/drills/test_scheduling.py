@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from tests.support.notation import house
-from trainer.drills.scheduling import SkillRecord, after_hand, choose_skill, is_slow, standing
+from trainer.drills.pace import is_slow
+from trainer.drills.scheduling import SkillRecord, after_hand, choose_skill, standing
 from trainer.drills.skills import skills_for
 
 NOW = datetime(2026, 1, 5, 9, tzinfo=UTC)
@@ -105,6 +106,12 @@ def test_a_due_skill_is_dealt_more_than_one_that_is_not():
     records = all_mastered() | played("+++++", "tie", now=NOW - timedelta(days=30))
     counts = draws(records)
     assert counts["tie"] > 3 * counts["wheel"]
+
+
+def test_a_review_dated_by_a_clock_years_ahead_is_due_at_once():
+    records = played("+++", "tie", now=NOW + timedelta(days=3650))
+    assert standing(records["tie"], NOW).due
+    assert played("+", "tie", records=records)["tie"].memory.due < NOW + timedelta(days=91)
 
 
 def test_an_absence_leaves_no_backlog():

@@ -19,8 +19,8 @@ from trainer.drills.ladder import Drill
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.rules.house import Limit
-from trainer.services import attempts as hands
 from trainer.services import certifications, exam_terms, house_rules, practice
+from trainer.services.attempts import answer_step, quiz_for
 from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details, correct_details, enter_hand, open_case
 from trainer.services.cases.verification import verify
@@ -46,8 +46,8 @@ def practise(db, dealer, now, random):
     token = scenarios.keep(
         db, dealer.id, rules.id, round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h"), now
     )
-    quiz = hands.quiz_for(db, attempts.get(db, quiz_on(db, dealer, scenarios.get(db, token), now)))
-    hands.answer(db, quiz, learner.answers(quiz), now + learner.time_taken())
+    quiz = quiz_for(db, attempts.get(db, quiz_on(db, dealer, scenarios.get(db, token), now)))
+    answer_step(db, quiz, learner.answers(quiz), now + learner.time_taken())
 
     six_seats = Plan(game=GAME.id, drill=Drill.TABLE, seats=6, clock=True)
     left_open = attempts.get(db, practice.start(db, dealer, six_seats, now, random))

@@ -10,7 +10,7 @@ from tests.support.oracle import answer, read_table, right_answers
 from tests.support.practice import choose, enter, scored
 from tests.support.site import Site, fields_of
 from trainer.rules.games import GAMES
-from trainer.services import attempts as hands
+from trainer.services.attempts import answer_step, quiz_for
 from trainer.store import attempts
 from trainer.store.directory import Store
 
@@ -163,12 +163,12 @@ def test_a_second_tab_cannot_score_a_hand_again(site, dealer):
 
 def test_answers_that_arrive_together_are_scored_once(site, dealer):
     dealer.get("/practice")
-    quiz = hands.quiz_for(site.db, attempts.get(site.db, 1))
+    quiz = quiz_for(site.db, attempts.get(site.db, 1))
     given, results = {question.name: 0 for question in quiz.step.questions}, []
 
     def send():
         with site.store.connection() as db:
-            results.append(hands.answer(db, quiz, given, site.now))
+            results.append(answer_step(db, quiz, given, site.now))
 
     threads = [threading.Thread(target=send) for _ in range(6)]
     [thread.start() for thread in threads]

@@ -51,8 +51,25 @@ class Plan:
         typed = {"drill": Drill(data["drill"]), "skills": tuple(data["skills"]), "limit": limit}
         return cls(**{**data, **typed})
 
+    @property
+    def narrowed(self) -> bool:
+        """Whether it keeps to a topic or to some skills."""
+        return bool(self.topic or self.skills)
+
+    @property
+    def takes_referrals(self) -> bool:
+        return self.drill is Drill.SETTLE and not self.narrowed
+
+    def redoing(self, skills: Sequence[str], random: Random) -> Self:
+        """The same drill, with one hand for each of these skills in a random order."""
+        order = list(skills)
+        random.shuffle(order)
+        return replace(
+            self, shuffle=False, topic=None, redo=True, skills=tuple(order), hands=len(order)
+        )
+
     def afresh(self) -> Self:
-        """Another five minutes of the same."""
+        """The same drill for another five minutes, and not a redo."""
         return replace(self, skills=() if self.redo else self.skills, redo=False, hands=None)
 
     def choices(self, rules: HouseRules) -> list[Skill]:
@@ -69,11 +86,10 @@ class Plan:
     def could_deal(self, hand: "Dealt", rules: HouseRules) -> bool:
         """Whether a hand that was left open is one that this plan might have dealt."""
         low, high = self.limit or rules.ante_limit
-        narrowed = self.topic or self.skills
         return (
             len(hand.round.seats) == self.seats
             and low <= hand.round.seats[0].bets[rules.game.ante.key] <= high
-            and (not narrowed or any(skill.id == hand.target for skill in self.choices(rules)))
+            and (not self.narrowed or any(skill.id == hand.target for skill in self.choices(rules)))
             and replace(hand.setup, paid=None, script=None, referred=False) == _bare_setup(self)
         )
 
@@ -120,6 +136,7 @@ def deal(
 
 
 def _bare_setup(plan: Plan) -> Setup:
+    """The part of a hand's setup that follows from the plan alone."""
     return Setup(
         hide_pay_table=plan.hide_pay_table,
         count_stacks=plan.count_stacks and plan.drill.rung >= Drill.CHIPS.rung,
@@ -128,13 +145,14 @@ def _bare_setup(plan: Plan) -> Setup:
 
 
 def _played_to_the_end(round: Round) -> Round:
-    """A folded hand is never compared, so there would be no winner to ask about."""
+    """The round with its seat raising if it had folded, so that there is a winner to ask about."""
     game, (seat,) = round.game, round.seats
     bets = {game.raise_bet.key: seat.bets[game.ante.key], **seat.bets}
     return replace(round, seats=(replace(seat, bets=bets, folded=False),))
 
 
 def _another_dealers_work(round: Round, rules: HouseRules, random: Random) -> dict[str, Cents]:
+    """The nets and the cut that another dealer gave: half the time, with a mispay."""
     settlement = settle(round, rules)
     (seat,) = settlement.seats
     due = {key: result.net for key, result in seat.wagers.items()} | {OVER_CAP: seat.over_cap}

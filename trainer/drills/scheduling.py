@@ -31,11 +31,6 @@ _MASTERED_STREAK = 3
 _SLOW_OFTEN = 0.5
 _SLOWNESS_STEP = 0.35
 
-_UNPRACTISED_SECONDS = 6.0
-_NEVER_SLOW_SECONDS = 5.0
-_SLOW_TIMES_USUAL = 1.5
-_WALKED_AWAY_TIMES_USUAL = 15
-
 # A skill's weight in the draw, against 1 for one that is mastered and not yet due.
 _NEW_WEIGHT = 20.0
 _WEAK_WEIGHT = 40.0
@@ -96,7 +91,8 @@ class SkillRecord:
         )
 
     def is_due(self, now: datetime) -> bool:
-        return self.memory is not None and self.memory.due <= now
+        """Whether it is time for a review. One dated after `now` came from a wrong clock."""
+        return self.memory is not None and not self.memory.reviewed <= now < self.memory.due
 
 
 _UNSEEN = SkillRecord()
@@ -114,16 +110,6 @@ class Standing(NamedTuple):
     strength: float
     """From 0 to 1, to sort by. A new skill has a half: above the weak, below the known."""
     due: bool = False
-
-
-def is_slow(seconds: float, usual_seconds: float | None, questions: int) -> bool:
-    """Whether an answer took half as long again as this dealer's usual seconds per question.
-
-    A very long wait is taken for an interruption, which says nothing about the skill.
-    """
-    usual = (usual_seconds or _UNPRACTISED_SECONDS) * max(questions, 1)
-    slow = max(usual * _SLOW_TIMES_USUAL, _NEVER_SLOW_SECONDS)
-    return slow < seconds < usual * _WALKED_AWAY_TIMES_USUAL
 
 
 def after_hand(
@@ -160,7 +146,7 @@ def after_hand(
 
 
 def _doubt_after(doubt: float, risk: float, expected: float, right: bool) -> float:
-    """Bayes' rule. `expected` was the chance of a right answer, given every skill's doubt."""
+    """The new doubt, by Bayes' rule. `expected` was the chance of a right answer beforehand."""
     if_weak = expected / (1 - risk * doubt) * (1 - risk)
     doubt *= if_weak / expected if right else (1 - if_weak) / (1 - expected)
     return round(min(max(doubt, _LEAST_DOUBT), _MOST_DOUBT), 5)
@@ -218,6 +204,7 @@ def choose_skill(
 
 
 def _need(record: SkillRecord) -> float:
+    """A skill's weight in the draw, leaving aside whether it is due."""
     if not record.seen:
         return _NEW_WEIGHT
     # The root favours skills that are merely suspect: only dealing them can clear or convict them.

@@ -12,8 +12,7 @@ from trainer.drills.plans import Dealt, Plan
 from trainer.drills.questions import Value
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
-from trainer.services import attempts as scoring
-from trainer.services.attempts import Quiz
+from trainer.services.attempts import Quiz, answer_step, quiz_for
 from trainer.services.settings import require_offered
 from trainer.store import attempts, audit_log, certifications, exams, rule_versions, runs, settings
 from trainer.store.attempts import Attempt, Mode
@@ -129,7 +128,7 @@ def answer(
     """Record the hand, then deal the next or end. False if it came too late or a second time."""
     with db.writing():
         exam = _as_of(db, exam_id, now)
-        if not (exam.under_way and scoring.answer(db, quiz, given, now, looked_away=looked_away)):
+        if not (exam.under_way and answer_step(db, quiz, given, now, looked_away=looked_away)):
             return False
         if (done := len(dealt(db, exam))) < exam.hands:
             _deal(db, exam, done, now, random)
@@ -188,7 +187,7 @@ def marked_paper(db: Db, exam: Exam) -> list[Line]:
     for attempt in answered:
         miss = None
         if attempt.score and not attempt.score.correct:
-            quiz = scoring.quiz_for(db, attempt)
+            quiz = quiz_for(db, attempt)
             miss = critical_miss(quiz.settlement, quiz.answers.values(), attempt.target)
         lines.append(Line(attempt.target, attempt, miss))
     # Unanswered is missed, or waiting out the clock would be a way past a hard hand.

@@ -1,12 +1,9 @@
 """Referring a disputed hand to its dealer's practice."""
 
-from dataclasses import replace
 from datetime import datetime
 
-from trainer.drills.scheduling import SkillRecord
-from trainer.drills.skills import skills_shown
-from trainer.rules import Round, settle
-from trainer.rules.house import CapScope
+from trainer.drills.coach import after_referral, hand_to_refer
+from trainer.rules import Round
 from trainer.services.settings import require_offered
 from trainer.store import referrals, settings, skill_records
 from trainer.store.connection import Db
@@ -15,20 +12,12 @@ from trainer.store.referrals import Referral
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
 
-# Enough for the coach to treat the skill as a weak spot until it is shown to be sound.
-_DOUBT = 0.6
-
 
 def refer(
     db: Db, dealer: Person, round: Round, seat_number: int, version: Version, now: datetime
 ) -> int:
     """Queue the hand as the dealer's next in practice, and return the referral's id."""
-    seats = sorted(round.seats, key=lambda seat: seat.number != seat_number)
-    cap = version.rules.max_payout
-    # Other seats matter only when they share a cap.
-    round = replace(round, seats=tuple(seats if cap and cap.per is CapScope.TABLE else seats[:1]))
-    settlement = settle(round, version.rules)
-    skill = next(iter(skills_shown(settlement, settlement.seats[0])), None)
+    round, skill = hand_to_refer(round, seat_number, version.rules)
     with db.writing():
         require_offered(db, round.game.id)
         return referrals.add(db, dealer.id, version.id, round, skill, now)
@@ -45,6 +34,5 @@ def take_up(db: Db, person_id: int, referral: Referral, attempt_id: int) -> None
     referrals.mark_dealt(db, referral.id, attempt_id)
     game, skill = referral.round.game.id, referral.skill
     if skill:
-        record = skill_records.load(db, person_id, game).get(skill, SkillRecord())
-        doubted = replace(record, doubt=max(record.doubt, _DOUBT))
-        skill_records.update(db, person_id, game, {skill: doubted})
+        changed = after_referral(skill_records.load(db, person_id, game), skill)
+        skill_records.update(db, person_id, game, changed)

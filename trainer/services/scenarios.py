@@ -6,15 +6,23 @@ from datetime import datetime
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt
 from trainer.rules import Card, RefusedError, Round
-from trainer.store import attempts
+from trainer.store import attempts, scenarios
 from trainer.store.attempts import Mode
 from trainer.store.connection import Db
 from trainer.store.people import Person
+from trainer.store.rule_versions import Version
 from trainer.store.scenarios import Scenario
 
 
+def enter(db: Db, person: Person, round: Round, version: Version, now: datetime) -> str:
+    """Store a hand that someone typed in, and return its link's token."""
+    with db.writing():
+        refuse_an_open_hand(db, person, round)
+        return scenarios.keep(db, person.id, version.id, round, now)
+
+
 def refuse_an_open_hand(db: Db, person: Person, round: Round) -> None:
-    """Entering one's own open practice hand, in any suits, would be looking up its answer."""
+    """Refuse the person's own open practice hand, in any suits, which would show its answer."""
     for hand in attempts.left_open(db, person.id, Mode.PRACTICE):
         dealt = attempts.round_of(db, hand)
         if _ranks(dealt.board + dealt.dealer) == _ranks(round.board + round.dealer):

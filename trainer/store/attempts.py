@@ -2,19 +2,24 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
 
 from trainer.drills.grading import Answer
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt
+from trainer.drills.scoring import Score, SeatSkills
 from trainer.rules import Round
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.rounds import dump_round, load_round
+from trainer.store.tables import Row, table
+
+_attempts = table("attempts")
+_answers = table("answers")
+_sightings = table("sightings")
 
 
 class Mode(StrEnum):
@@ -27,19 +32,6 @@ class Mode(StrEnum):
     @property
     def label(self) -> str:
         return {"practice": "Practice", "entered": "Entered hands", "exam": "Exams"}[self]
-
-
-class Score(NamedTuple):
-    answered_at: datetime
-    ms: int
-    correct: bool
-    interrupted: bool
-    slow: bool
-    overpaid: int
-    underpaid: int
-    skills: Sequence[str]
-    missed: Sequence[str]
-    causes: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -58,7 +50,7 @@ class Attempt:
     interrupted: bool
     score: Score | None
     """None while the hand is open."""
-    _row: sqlite3.Row
+    _row: Row | sqlite3.Row
 
     # Lists need neither of these, so they are read only when asked for.
     @cached_property
@@ -70,6 +62,7 @@ class Attempt:
         return [(name, value) for name, value in json.loads(self._row["draft"] or "[]")]
 
     def elapsed_ms(self, now: datetime) -> int:
+        """The time since it was shown, less any pauses."""
         running = to_ms(self.paused_at or now) - to_ms(self.shown_at)
         return max(running - self.paused_ms, 0)
 
@@ -89,6 +82,7 @@ def add(
     run_id: int | None,
     now: datetime,
 ) -> int:
+    """Store a hand that has just been dealt, and return its id."""
     row = {
         "person_id": person_id,
         "run_id": run_id,
@@ -101,46 +95,44 @@ def add(
         "round": dump_round(hand.round),
         "setup": to_json(hand.setup.to_dict()),
     }
-    return db.add("attempts", row)
+    return _attempts(db).add(row)
 
 
 def get(db: Db, attempt_id: int) -> Attempt | None:
-    row = db.one("SELECT * FROM attempts WHERE id = ?", [attempt_id])
+    row = _attempts(db).first("id = ?", [attempt_id])
     return from_row(row) if row else None
 
 
 def of_run(db: Db, run_id: int) -> list[Attempt]:
-    return list(
-        map(from_row, db.all("SELECT * FROM attempts WHERE run_id = ? ORDER BY id", [run_id]))
-    )
+    """A run's attempts, oldest first."""
+    return list(map(from_row, _attempts(db).rows_where("run_id = ?", [run_id], "id")))
 
 
 def left_open(db: Db, person_id: int, mode: Mode) -> list[Attempt]:
-    rows = db.all(
-        """SELECT * FROM attempts WHERE person_id = ? AND mode = ? AND answered_at IS NULL
-           ORDER BY +id""",
-        [person_id, mode],
-    )
-    return list(map(from_row, rows))
+    """A person's unanswered attempts, oldest first."""
+    where = "person_id = ? AND mode = ? AND answered_at IS NULL"
+    return list(map(from_row, _attempts(db).rows_where(where, [person_id, mode], "+id")))
 
 
 def recent_times(db: Db, attempt: Attempt, count: int) -> list[int]:
     """The times of the right, unbroken answers among this person's last hands of this drill."""
-    rows = db.all(
-        """SELECT ms, drill, correct AND NOT interrupted FROM attempts
-           WHERE person_id = ? AND mode = ? AND answered_at IS NOT NULL
-           ORDER BY answered_at DESC LIMIT ?""",
-        [attempt.person_id, attempt.mode, count],
+    latest = _attempts(db).rows_where(
+        "person_id = ? AND mode = ? AND answered_at IS NOT NULL",
+        [attempt.person_id, attempt.mode],
+        order_by="answered_at DESC",
+        select="ms, drill, correct AND NOT interrupted AS counts",
+        limit=count,
     )
-    return [ms for ms, drill, counts in rows if counts and drill == attempt.drill]
+    return [row["ms"] for row in latest if row["counts"] and row["drill"] == attempt.drill]
 
 
 def carry_over(db: Db, attempt_id: int, run_id: int) -> None:
-    db.execute("UPDATE attempts SET run_id = ?, interrupted = 1 WHERE id = ?", [run_id, attempt_id])
+    """Move an open attempt into another run."""
+    _attempts(db).update(attempt_id, {"run_id": run_id, "interrupted": True})
 
 
 def interrupt(db: Db, attempt_id: int) -> None:
-    db.execute("UPDATE attempts SET interrupted = 1 WHERE id = ?", [attempt_id])
+    _attempts(db).update(attempt_id, {"interrupted": True})
 
 
 def pause(db: Db, attempt_id: int, draft: Sequence[tuple[str, str]], now: datetime) -> None:
@@ -159,46 +151,47 @@ def resume(db: Db, attempt_id: int, now: datetime) -> None:
     )
 
 
-def close(db: Db, attempt_id: int, score: Score) -> bool:
-    """False if it had been closed already."""
-    values = score._asdict() | {
-        "id": attempt_id,
+def close(db: Db, attempt_id: int, score: Score) -> None:
+    """Store the score. A trigger refuses this for an attempt that has one."""
+    columns = {
         "answered_at": to_ms(score.answered_at),
         "skills": " ".join(score.skills),
         "missed": " ".join(score.missed),
         "causes": " ".join(score.causes),
+        "paused_at": None,
+        "draft": None,
     }
-    closed = db.execute(
-        """UPDATE attempts SET answered_at = :answered_at, ms = :ms, correct = :correct,
-           interrupted = :interrupted, slow = :slow, overpaid = :overpaid, underpaid = :underpaid,
-           skills = :skills, missed = :missed, causes = :causes, paused_at = NULL, draft = NULL
-           WHERE id = :id AND answered_at IS NULL""",
-        values,
-    )
-    return closed.rowcount == 1
+    _attempts(db).update(attempt_id, score._asdict() | columns)
 
 
 def add_answers(db: Db, attempt_id: int, answers: Iterable[Answer]) -> None:
-    rows = [(attempt_id, *answer) for answer in answers]
-    db.conn.executemany("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", rows)
+    _answers(db).insert_all({"attempt_id": attempt_id, **answer._asdict()} for answer in answers)
 
 
 def answers(db: Db, attempt_id: int) -> list[Answer]:
-    rows = db.all(
-        "SELECT seat, question, kind, given, due FROM answers WHERE attempt_id = ?", [attempt_id]
+    return [
+        Answer(row["seat"], row["question"], row["kind"], row["given"], row["due"])
+        for row in _answers(db).rows_where("attempt_id = ?", [attempt_id])
+    ]
+
+
+def add_sightings(db: Db, attempt: Attempt, seats: Iterable[SeatSkills], now: datetime) -> None:
+    """Add a row for each skill that each seat showed."""
+    hand = {
+        "mode": attempt.mode,
+        "game": attempt.game,
+        "person_id": attempt.person_id,
+        "answered_at": to_ms(now),
+        "attempt_id": attempt.id,
+    }
+    _sightings(db).insert_all(
+        hand | {"seat": seat.number, "skill": skill, "correct": skill not in seat.missed}
+        for seat in seats
+        for skill in seat.shown
     )
-    return [Answer(seat, key, kind, given, due) for seat, key, kind, given, due in rows]
 
 
-def add_sightings(
-    db: Db, attempt: Attempt, seat: int, right: Mapping[str, bool], now: datetime
-) -> None:
-    whose = (attempt.mode, attempt.game, attempt.person_id)
-    rows = [(*whose, skill, to_ms(now), attempt.id, seat, was) for skill, was in right.items()]
-    db.conn.executemany("INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-
-
-def from_row(row: sqlite3.Row) -> Attempt:
+def from_row(row: Row | sqlite3.Row) -> Attempt:
     score = None
     if row["answered_at"] is not None:
         score = Score(

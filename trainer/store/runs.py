@@ -1,13 +1,15 @@
 """Runs: a string of hands dealt to one plan."""
 
 import json
-import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
 from trainer.drills.plans import Plan
 from trainer.store.attempts import Mode
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+from trainer.store.tables import Row, table
+
+_runs = table("runs")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,29 +33,27 @@ def add(
         "assignment_id": assignment_id,
         "started_at": to_ms(now),
     }
-    return Run(db.add("runs", row), person_id, mode, plan, assignment_id, now, None)
+    return Run(_runs(db).add(row), person_id, mode, plan, assignment_id, now, None)
 
 
 def get(db: Db, run_id: int) -> Run | None:
-    row = db.one("SELECT * FROM runs WHERE id = ?", [run_id])
+    row = _runs(db).first("id = ?", [run_id])
     return _from_row(row) if row else None
 
 
 def latest(db: Db, person_id: int, mode: Mode) -> Run | None:
-    row = db.one(
-        "SELECT * FROM runs WHERE person_id = ? AND mode = ? ORDER BY id DESC LIMIT 1",
-        [person_id, mode],
-    )
+    row = _runs(db).first("person_id = ? AND mode = ?", [person_id, mode], "id DESC")
     return _from_row(row) if row else None
 
 
 def end(db: Db, run_id: int, now: datetime) -> None:
+    """End a run, unless it has ended already."""
     db.execute(
         "UPDATE runs SET ended_at = ? WHERE id = ? AND ended_at IS NULL", [to_ms(now), run_id]
     )
 
 
-def _from_row(row: sqlite3.Row) -> Run:
+def _from_row(row: Row) -> Run:
     return Run(
         row["id"],
         row["person_id"],

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from trainer.rules import Round
 from trainer.store.connection import Db, from_ms, to_ms
 from trainer.store.rounds import dump_round, load_round
+from trainer.store.tables import Row, table
 
-_COLUMNS = "token, version_id, round, created_at"
+_scenarios = table("scenarios")
 
 
 class Scenario(NamedTuple):
@@ -19,31 +20,29 @@ class Scenario(NamedTuple):
 
 
 def keep(db: Db, author_id: int, version_id: int, round: Round, now: datetime) -> str:
-    """Gives the link's token. Entering the same hand again gives the same link."""
+    """Store a hand and return its link's token, which is the same if it is entered again."""
     row = {"author_id": author_id, "version_id": version_id, "round": dump_round(round)}
-    same = db.one(
-        """SELECT token FROM scenarios
-           WHERE author_id = :author_id AND version_id = :version_id AND round = :round""",
-        row,
-    )
-    if same:
+    where = "author_id = :author_id AND version_id = :version_id AND round = :round"
+    if same := _scenarios(db).first(where, row):
         return str(same["token"])
     token = secrets.token_hex(6)
-    db.add("scenarios", row | {"token": token, "created_at": to_ms(now)})
+    _scenarios(db).insert(row | {"token": token, "created_at": to_ms(now)})
     return token
 
 
 def get(db: Db, token: str) -> Scenario | None:
-    return next(iter(_select(db, "token = ?", token)), None)
+    row = _scenarios(db).first("token = ?", [token])
+    return _from_row(db, row) if row else None
 
 
 def entered_by(db: Db, author_id: int, limit: int, offset: int) -> list[Scenario]:
-    newest_first = "author_id = ? ORDER BY created_at DESC LIMIT ? OFFSET ?"
-    return _select(db, newest_first, author_id, limit, offset)
+    """One page of a person's hands, newest first."""
+    rows = _scenarios(db).rows_where(
+        "author_id = ?", [author_id], "created_at DESC", limit=limit, offset=offset
+    )
+    return [_from_row(db, row) for row in rows]
 
 
-def _select(db: Db, where: str, *parameters: object) -> list[Scenario]:
-    rows = db.all(f"SELECT {_COLUMNS} FROM scenarios WHERE {where}", parameters)
-    return [
-        Scenario(token, id, load_round(db, round, id), from_ms(at)) for token, id, round, at in rows
-    ]
+def _from_row(db: Db, row: Row) -> Scenario:
+    round = load_round(db, row["round"], row["version_id"])
+    return Scenario(row["token"], row["version_id"], round, from_ms(row["created_at"]))

@@ -11,9 +11,8 @@ from trainer.drills.mistakes import realistic_mispay
 from trainer.drills.plans import Plan
 from trainer.drills.questions import Value
 from trainer.drills.skills import skills_shown
-from trainer.services import attempts as hands
 from trainer.services import practice
-from trainer.services.attempts import Quiz
+from trainer.services.attempts import Quiz, answer_step, quiz_for
 from trainer.store import attempts
 from trainer.store.connection import Db
 from trainer.store.people import Person
@@ -79,7 +78,7 @@ class Learner:
     def work_through(self, db: Db, hand: int | None, at: datetime, rust: float = 1) -> None:
         """Answer this hand and the rest of its session."""
         while hand and (attempt := attempts.get(db, hand)) and attempt.run_id:
-            quiz = hands.quiz_for(db, attempt)
+            quiz = quiz_for(db, attempt)
             at += self.time_taken(rust)
-            hands.answer(db, quiz, self.answers(quiz, rust), at)
+            answer_step(db, quiz, self.answers(quiz, rust), at)
             hand = practice.next_hand(db, attempt.run_id, at, self.random)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import Self
 
-from trainer.store.attempts import Score
+from trainer.drills.scoring import Score
 
 
 @dataclass(slots=True)

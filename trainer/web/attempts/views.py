@@ -6,9 +6,8 @@ from werkzeug.datastructures import MultiDict
 
 from trainer.drills.grading import mistakes
 from trainer.drills.skills import skills_for
-from trainer.services import attempts as hands
 from trainer.services import practice
-from trainer.services.attempts import Quiz
+from trainer.services.attempts import Quiz, answer_step, pause, quiz_for, resume
 from trainer.store import attempts, people, rule_versions, runs
 from trainer.store.attempts import Attempt, Mode
 from trainer.web.shell.access import any_role
@@ -24,7 +23,7 @@ blueprint = Blueprint("attempts", __name__, url_prefix="/hands")
 @any_role
 def show(attempt_id: int) -> ResponseReturnValue:
     attempt = _visible(attempt_id)
-    quiz = hands.quiz_for(db(), attempt)
+    quiz = quiz_for(db(), attempt)
     form = AnswerForm(quiz, submitted() or MultiDict(attempt.draft))
     if request.method == "POST" and _act(form):
         return redirect(request.full_path.rstrip("?"), 303)
@@ -32,12 +31,15 @@ def show(attempt_id: int) -> ResponseReturnValue:
         return _feedback(quiz)
     page = "attempts/paused.html" if attempt.paused_at else "attempts/ask.html"
     outdated = quiz.version != rule_versions.in_force(db(), quiz.version.rule_set_id, now())
-    shown = {"quiz": quiz, "form": form, "outdated": outdated, **_session_of(attempt)}
-    return render_template(page, **shown), form.status
+    place = practice.place_of(db(), attempt)
+    return render_template(page, quiz=quiz, form=form, outdated=outdated, place=place), form.status
 
 
 def _visible(attempt_id: int) -> Attempt:
-    """A person's own hands, and for a supervisor anyone's once scored. An exam's, once it ends."""
+    """The attempt, or a 404 if this person may not see it.
+
+    People see their own, and supervisors anyone's once scored. An exam's show only after it ends.
+    """
     attempt = attempts.get(db(), attempt_id)
     if attempt is None:
         abort(404)
@@ -52,21 +54,19 @@ def _visible(attempt_id: int) -> Attempt:
 
 
 def _act(form: AnswerForm) -> bool:
-    """Do what was posted. False if the form has to be shown again."""
+    """Do what was posted. Returns False if the form has to be shown again."""
     attempt, clock = form.quiz.attempt, request.form.get("clock")
     if clock and attempt.setup.clock_seconds:
-        with db().writing():
-            if clock == "pause":
-                typed = [item for item in form.typed.items(multi=True) if item[0] != "csrf_token"]
-                attempts.pause(db(), attempt.id, [item for item in typed if item[1]], now())
-            else:
-                attempts.resume(db(), attempt.id, now())
+        if clock == "pause":
+            pause(db(), attempt, form.draft, now())
+        else:
+            resume(db(), attempt, now())
     elif attempt.score or not form.is_for_this_step:
         flash("This had been answered already, and the first answers stand.", "notice")
     elif not attempt.paused_at:
         if not form.validate():
             return False
-        hands.answer(db(), form.quiz, form.given, now(), looked_away=form.looked_away)
+        answer_step(db(), form.quiz, form.given, now(), looked_away=form.looked_away)
     return True
 
 
@@ -79,15 +79,5 @@ def _feedback(quiz: Quiz) -> str:
         findings=mistakes(quiz.settlement, list(quiz.answers.values())),
         skills=skills_for(quiz.version.rules),
         owner=me() if mine else people.get(db(), attempt.person_id),
-        **_session_of(attempt) if mine else {"run": None},
+        place=practice.place_of(db(), attempt) if mine else None,
     )
-
-
-def _session_of(attempt: Attempt) -> dict[str, object]:
-    """The practice session that is going on around a hand, if one is."""
-    run = runs.get(db(), attempt.run_id) if attempt.run_id else None
-    if run is None or run.ended_at:
-        return {"run": None}
-    dealt = attempts.of_run(db(), run.id)
-    place = [hand.id for hand in dealt].index(attempt.id) + 1
-    return {"run": run, "place": place, "done": practice.share_done(run, dealt)}

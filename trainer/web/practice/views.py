@@ -21,7 +21,7 @@ blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 @blueprint.get("")
 @any_role
 def resume() -> ResponseReturnValue:
-    """A link may deal: asked twice, it gives the same hand."""
+    """Go to the next hand. A GET may deal it, since asking twice gives the same one."""
     return _to_hand(practice.carry_on(db(), me(), now(), site().random))
 
 
@@ -57,8 +57,7 @@ def next_hand(run_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:run_id>/end")
 @any_role
 def end(run_id: int) -> ResponseReturnValue:
-    with db().writing():
-        runs.end(db(), _my_run(run_id).id, now())
+    practice.end(db(), _my_run(run_id), now())
     return redirect(url_for(".summary", run_id=run_id), 303)
 
 

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import settle
-from trainer.services.scenarios import quiz_on, refuse_an_open_hand
+from trainer.services.scenarios import enter, quiz_on, refuse_an_open_hand
 from trainer.store import rule_versions, scenarios
 from trainer.store.scenarios import Scenario
 from trainer.web.scenarios.forms import ScenarioForm
@@ -24,10 +24,7 @@ def new() -> ResponseReturnValue:
     form = ScenarioForm(offered(), data=entry_data(_find(like).round) if like else None)
     if form.validate_on_submit():
         with form.showing_refusals():
-            round, version = form.round(), form.version()
-            refuse_an_open_hand(db(), me(), round)
-            with db().writing():
-                token = scenarios.keep(db(), me().id, version.id, round, now())
+            token = enter(db(), me(), form.round(), form.version(), now())
             if "quiz" in request.form:
                 return quiz(token)
             return redirect(url_for(".settled", token=token), 303)

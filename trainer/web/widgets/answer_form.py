@@ -1,94 +1,157 @@
 """Reading a dealer's answers. One that is missing or unreadable is pointed out, never scored."""
 
-from collections.abc import Callable
+from typing import Any
 
 from werkzeug.datastructures import MultiDict
+from wtforms import Field, HiddenField, StringField, ValidationError
+from wtforms.form import BaseForm
 
 from trainer.drills.ladder import Drill
 from trainer.drills.questions import Ask, Question, Value
-from trainer.rules import Card, RefusedError, parse_amount
+from trainer.rules import Card
 from trainer.rules.cards import format_cards
+from trainer.rules.house import Chip
 from trainer.rules.money import Cents
 from trainer.services.attempts import Quiz
+from trainer.web.widgets.fields import AmountField
 
 _LONGEST_COUNT = 5
 
 
-class AnswerForm:
-    """The fields of a quiz's present step. A question's fields all start with its name."""
+class _AnswerField(Field):
+    """One question. `data` is the option chosen; once validated, `answer` is the answer given."""
+
+    answer: Value
+
+    def __init__(self, question: Question, quiz: Quiz, **kwargs: Any) -> None:
+        super().__init__(question.prompt, **kwargs)
+        self.question, self.quiz = question, quiz
+
+    def chose(self, option: object) -> bool:
+        return str(option) in (self.raw_data or ())
+
+
+class ChoiceField(_AnswerField):
+    def pre_validate(self, form: BaseForm) -> None:
+        if self.data not in self.question.options:
+            raise ValidationError("Choose an answer.")
+        self.answer = self.data
+
+
+class FiveCardsField(_AnswerField):
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        round = self.quiz.settlement.round
+        return round.seats[0].cards + round.board
+
+    def pre_validate(self, form: BaseForm) -> None:
+        chosen = list(filter(self.chose, self.cards))
+        if len(chosen) != 5:
+            raise ValidationError(f"Choose five cards, not {len(chosen)}.")
+        self.answer = format_cards(chosen)
+
+
+class _ChipCountField(StringField):
+    def __init__(self, chip: Chip, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.chip, self.worth = chip, 0
+
+    def pre_validate(self, form: BaseForm) -> None:
+        count = (self.data or "").strip() or "0"
+        if not count.isdecimal() or len(count) > _LONGEST_COUNT:
+            raise ValidationError(f"Give the number of {self.chip.colour} chips as a whole number.")
+        self.worth = int(count) * self.chip.value
+
+
+class MoneyField(_AnswerField):
+    """A move, or an amount in `parts`: typed as `NAME-amount`, or cut as `NAME-chip-VALUE`."""
+
+    def __init__(self, question: Question, quiz: Quiz, **kwargs: Any) -> None:
+        super().__init__(question, quiz, **kwargs)
+        self.is_cut = question.ask is Ask.CUT
+        self.in_chips = quiz.attempt.drill is Drill.CHIPS and not self.is_cut
+        parts: dict[str, Any] = (
+            {f"chip-{chip.value}": _ChipCountField(chip) for chip in quiz.settlement.rules.chips}
+            if self.in_chips
+            else {"amount": AmountField()}
+        )
+        self.parts = BaseForm(parts, prefix=f"{self.name}-")
+
+    def process(self, formdata: Any, *args: Any, **kwargs: Any) -> None:
+        super().process(formdata, *args, **kwargs)
+        self.parts.process(formdata)
+
+    def pre_validate(self, form: BaseForm) -> None:
+        moves, amount = self._moves(), self._amount()
+        if self.data in moves and amount is not None:
+            raise ValidationError(f'Choose "{self.data}" or give an amount, not both.')
+        if self.data in moves:
+            self.answer = moves[self.data]
+        elif amount is not None:
+            self.answer = amount
+        elif self.is_cut:
+            raise ValidationError("Give the cut, or say that there is none.")
+        elif self.data:
+            raise ValidationError("Say how much you pay.")
+        else:
+            raise ValidationError("Take it, push it or pay it.")
+
+    def _moves(self) -> dict[str, Cents]:
+        """The net of each move that needs no amount."""
+        moves = {"none": 0} if self.is_cut else {"take": -self.question.stake, "push": 0}
+        paid = self.quiz.attempt.setup.paid
+        return moves | {"stands": paid[self.question.key]} if paid else moves
+
+    def _amount(self) -> Cents | None:
+        if not self.parts.validate():
+            raise ValidationError(next(part.errors[0] for part in self.parts if part.errors))
+        if self.in_chips:
+            return (
+                sum(part.worth for part in self.parts if isinstance(part, _ChipCountField)) or None
+            )
+        amount: Cents | None = self.parts["amount"].data
+        return amount
+
+
+_FIELDS: dict[Ask, type[_AnswerField]] = {
+    Ask.WAGER: MoneyField,
+    Ask.CUT: MoneyField,
+    Ask.FIVE_CARDS: FiveCardsField,
+    Ask.CHOICE: ChoiceField,
+}
+
+
+class AnswerForm(BaseForm):
+    """A field for each question of a quiz's present step. What was typed for another is dropped."""
 
     def __init__(self, quiz: Quiz, typed: MultiDict[str, str] | None) -> None:
+        asked = [(one.name, _FIELDS[one.ask](one, quiz)) for one in quiz.step.questions]
+        fields: dict[str, Any] = {"step": HiddenField(), "away": HiddenField(), **dict(asked)}
+        super().__init__(fields)
         self.quiz = quiz
         self.is_for_this_step = typed is not None and typed.get("step") == str(quiz.step_number)
-        self.typed = typed if typed and self.is_for_this_step else MultiDict[str, str]()
-        self.given: dict[str, Value] = {}
-        self.errors: dict[str, str] = {}
+        self._typed = typed if typed and self.is_for_this_step else MultiDict[str, str]()
+        self.process(self._typed or None, step=quiz.step_number)
+
+    @property
+    def questions(self) -> list[_AnswerField]:
+        return [field for field in self if isinstance(field, _AnswerField)]
+
+    @property
+    def given(self) -> dict[str, Value]:
+        """The answers by their question's name, once the form is valid."""
+        return {field.name: field.answer for field in self.questions}
+
+    @property
+    def draft(self) -> list[tuple[str, str]]:
+        """The fields that are filled in, from which the form can be filled in again."""
+        typed = self._typed.items(multi=True)
+        return [(name, value) for name, value in typed if value and name != "csrf_token"]
 
     @property
     def looked_away(self) -> bool:
-        return bool(self.typed.get("away"))
+        return bool(self["away"].data)
 
     @property
     def status(self) -> int:
         return 422 if self.errors else 200
-
-    @property
-    def seven_cards(self) -> tuple[Card, ...]:
-        round = self.quiz.settlement.round
-        return round.seats[0].cards + round.board
-
-    def validate(self) -> bool:
-        readers: dict[Ask, Callable[[Question], Value]] = {
-            Ask.WAGER: self._money,
-            Ask.CUT: self._money,
-            Ask.FIVE_CARDS: self._five_cards,
-            Ask.CHOICE: self._choice,
-        }
-        for question in self.quiz.step.questions:
-            try:
-                self.given[question.name] = readers[question.ask](question)
-            except RefusedError as error:
-                self.errors[question.name] = str(error)
-        return not self.errors
-
-    def _money(self, question: Question) -> Cents:
-        moves = {"take": -question.stake, "push": 0} if question.ask is Ask.WAGER else {"none": 0}
-        if paid := self.quiz.attempt.setup.paid:
-            moves["stands"] = paid[question.key]
-        move, amount = self.typed.get(question.name), self._amount(question)
-        if move in moves and amount is None:
-            return moves[move]
-        if move in moves:
-            raise RefusedError(f'Choose "{move}" or give an amount, not both.')
-        if amount is not None:
-            return amount
-        if question.ask is Ask.CUT:
-            raise RefusedError("Give the cut, or say that there is none.")
-        raise RefusedError("Say how much you pay." if move else "Take it, push it or pay it.")
-
-    def _amount(self, question: Question) -> Cents | None:
-        if self.quiz.attempt.drill is Drill.CHIPS and question.ask is Ask.WAGER:
-            return self._chips(question) or None
-        text = self.typed.get(f"{question.name}-amount", "").strip()
-        return parse_amount(text) if text else None
-
-    def _chips(self, question: Question) -> Cents:
-        total = 0
-        for chip in self.quiz.settlement.rules.chips:
-            count = self.typed.get(f"{question.name}-chip-{chip.value}", "").strip() or "0"
-            if not count.isdecimal() or len(count) > _LONGEST_COUNT:
-                raise RefusedError(f"Give the number of {chip.colour} chips as a whole number.")
-            total += int(count) * chip.value
-        return total
-
-    def _five_cards(self, question: Question) -> str:
-        ticked = self.typed.getlist(question.name)
-        chosen = [card for card in self.seven_cards if str(card) in ticked]
-        if len(chosen) != 5:
-            raise RefusedError(f"Choose five cards, not {len(chosen)}.")
-        return format_cards(chosen)
-
-    def _choice(self, question: Question) -> str:
-        if (chosen := self.typed.get(question.name, "")) not in question.options:
-            raise RefusedError("Choose an answer.")
-        return chosen

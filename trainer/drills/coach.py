@@ -1,0 +1,65 @@
+"""What the coach makes of an answered hand, and of one that the pit sends."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from trainer.drills.scheduling import SkillRecord, after_hand
+from trainer.drills.scoring import Score, SeatSkills
+from trainer.drills.skills import skills_shown
+from trainer.rules import HouseRules, Round, settle
+from trainer.rules.house import CapScope
+
+# Enough for a skill to be treated as a weak spot until it is shown to be sound.
+_REFERRED_DOUBT = 0.6
+
+
+def learn_from(
+    records: Mapping[str, SkillRecord],
+    score: Score,
+    seats: Sequence[SeatSkills],
+    target: str | None,
+) -> dict[str, SkillRecord]:
+    """The records that a hand changes, by skill. `target` is what its first seat was dealt for."""
+    changed: dict[str, SkillRecord] = {}
+    for place, (_, shown, missed) in enumerate(seats):
+        dealt_for = None if place else target
+        # A look-alike tests the skill that it imitates, though it does not show it.
+        target_missed = bool(missed) and (dealt_for in missed or dealt_for not in shown)
+        for skills, right in (([id for id in shown if id not in missed], True), (missed, False)):
+            changed |= after_hand(
+                {**records, **changed},
+                skills,
+                None if target_missed == right else dealt_for,
+                right=right,
+                slow=score.slow,
+                now=score.answered_at,
+            )
+    return changed
+
+
+def skills_to_redo(hands: Iterable[tuple[Score | None, str | None]]) -> list[str]:
+    """A skill for each wrong or slow hand, given its score and target.
+
+    It is the skill missed, or else the target, or else the first that the hand showed.
+    """
+    return [
+        [*score.missed, *(id for id in score.skills if id == target), *score.skills][0]
+        for score, target in hands
+        if score and score.skills and (score.slow or not score.correct)
+    ]
+
+
+def hand_to_refer(round: Round, seat_number: int, rules: HouseRules) -> tuple[Round, str | None]:
+    """The round to deal for a disputed seat, with that seat first, and the skill that it tests."""
+    seats = sorted(round.seats, key=lambda seat: seat.number != seat_number)
+    cap = rules.max_payout
+    # Other seats matter only when they share a cap.
+    round = replace(round, seats=tuple(seats if cap and cap.per is CapScope.TABLE else seats[:1]))
+    settlement = settle(round, rules)
+    return round, next(iter(skills_shown(settlement, settlement.seats[0])), None)
+
+
+def after_referral(records: Mapping[str, SkillRecord], skill: str) -> dict[str, SkillRecord]:
+    """The record that a referred hand changes: its skill becomes a weak spot."""
+    record = records.get(skill, SkillRecord())
+    return {skill: replace(record, doubt=max(record.doubt, _REFERRED_DOUBT))}

@@ -1,0 +1,62 @@
+"""What a hand's marked answers come to: its score, and what each seat showed of the dealer."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import chain
+from typing import NamedTuple
+
+from trainer.drills.blame import skills_missed
+from trainer.drills.grading import Answer, mispaid, mistakes
+from trainer.drills.pace import Pace
+from trainer.drills.skills import skills_shown
+from trainer.rules import Settlement
+from trainer.rules.money import Cents
+
+
+class Score(NamedTuple):
+    answered_at: datetime
+    ms: int
+    correct: bool
+    interrupted: bool
+    slow: bool
+    overpaid: Cents
+    underpaid: Cents
+    skills: Sequence[str]
+    missed: Sequence[str]
+    causes: Sequence[str]
+
+
+class SeatSkills(NamedTuple):
+    number: int
+    shown: Sequence[str]
+    missed: Sequence[str]
+
+
+def score_hand(
+    settlement: Settlement, answers: Sequence[Answer], pace: Pace, now: datetime
+) -> tuple[Score, list[SeatSkills]]:
+    """The hand's score, and the skills shown and missed at each seat."""
+    findings, seats = mistakes(settlement, answers), []
+    for seat in settlement.seats:
+        number, shown = seat.seat.number, skills_shown(settlement, seat)
+        wrong = {one.question for one in answers if one.seat == number and not one.correct}
+        missed = skills_missed(shown, wrong, findings.get(number, ()), settlement.rules)
+        seats.append(SeatSkills(number, shown, missed))
+    overpaid, underpaid = mispaid(settlement, answers)
+    score = Score(
+        answered_at=now,
+        ms=pace.ms,
+        correct=all(answer.correct for answer in answers),
+        interrupted=pace.interrupted,
+        slow=pace.slow,
+        overpaid=overpaid,
+        underpaid=underpaid,
+        skills=_once_each(seat.shown for seat in seats),
+        missed=_once_each(seat.missed for seat in seats),
+        causes=_once_each([one.cause for one in found] for found in findings.values()),
+    )
+    return score, seats
+
+
+def _once_each(lists: Iterable[Sequence[str]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(lists)))
