@@ -1,0 +1,40 @@
+"""A game is only a file. Games are read on import, so each test runs a copy of the program."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.notation import DATA, ROOT
+
+
+@pytest.fixture
+def copy(tmp_path):
+    shutil.copytree(ROOT / "trainer", tmp_path / "trainer")
+    for folder in ("templates", "static"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    return tmp_path
+
+
+def run(copy, *arguments):
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (copy, ROOT)))}
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
+
+
+def test_three_side_bets_go_through_every_job(copy):
+    shutil.copy(DATA / "games" / "three-side-bets.toml", copy / "trainer" / "rules" / "games")
+    jobs = ROOT / "tests" / "games" / "three_side_bets.py"
+    # The project's own setting would put the real program ahead of the copy.
+    done = run(copy, "-m", "pytest", "-q", "-o", "pythonpath=", "-p", "no:cacheprovider", jobs)
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_faulty_game_stops_a_command_in_words(copy):
+    (copy / "trainer" / "rules" / "games" / "faulty.toml").write_text('name = "Sample"')
+    done = run(copy, "-c", "from trainer.cli import main; main()", "settle")
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: The game in")
+    assert "one wager of the kind ante, not 0" in done.stderr
