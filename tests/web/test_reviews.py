@@ -12,7 +12,8 @@ from tests.support.site import fields_of
 from trainer.rules import read_rules
 from trainer.services.reviews import uploads
 from trainer.store import rule_versions, settings
-from trainer.store.reviews import folders
+from trainer.store.connection import to_ms
+from trainer.store.reviews import Folder, Summary, folders
 from trainer.store.settings import House
 from trainer.web.reviews import views as review_view
 
@@ -265,3 +266,14 @@ def test_an_unknown_column_is_asked_about_on_the_result_and_the_answer_can_be_ch
     assert page.texts(".figures dd") == ["1", "0", "$0", "$0"]
     assert [row["due"] for row in downloaded(page)] == ["70.00"]
     assert len(boss.get("/review").texts(".finding")) == 1
+
+
+def test_a_review_stored_without_its_sheet_or_questions_still_opens(site, boss):
+    folder = Folder(site.store.directory / "reviews" / str(boss.person.id) / ("0" * 20))
+    folder.create(Summary("old.csv", to_ms(site.now), finished=True, ignored_columns=["Notes"]))
+    with folder.results() as results:
+        results.db.execute(
+            "UPDATE summary SET json = json_remove(json, '$.questionnaire', '$.needs_answers')"
+        )
+    assert "Columns not read: Notes" in boss.get(f"/review/{folder.id}").text
+    assert boss.get(f"/review/{folder.id}/columns").status == 404

@@ -161,9 +161,12 @@ class Results:
         rounds: Iterable[tuple[int, str]] = (),
     ) -> None:
         """Replace the summary, and add these findings and rounds."""
+        rows = ((*one, table_key(one.table), one.dealer.casefold()) for one in findings)
+        marks = ", ".join("?" * (len(Finding._fields) + 2))
         with self.db.writing():
-            _findings(self.db).insert_all(map(_finding_row, findings))
-            _rounds(self.db).insert_all({"first_line": line, "json": kept} for line, kept in rounds)
+            # `insert_all` would add several seconds to a review of 100,000 rows.
+            self.db.conn.executemany(f"INSERT INTO findings VALUES ({marks})", rows)
+            self.db.conn.executemany("INSERT INTO rounds VALUES (?, ?)", rounds)
             _summary(self.db).insert({"rowid": 1, "json": to_json(asdict(summary))}, replace=True)
 
     def start_again(self) -> None:
@@ -202,12 +205,6 @@ class Results:
         row = _findings(self.db).first("line = ?", [line])
         kept = row and _rounds(self.db).first("first_line = ?", [row["round_line"]])
         return (_finding(row), kept["json"]) if row and kept else None
-
-
-def _finding_row(finding: Finding) -> dict[str, object]:
-    row = finding._asdict()
-    row["table_id"] = row.pop("table")
-    return row | {"table_key": table_key(finding.table), "dealer_key": finding.dealer.casefold()}
 
 
 def _finding(row: Row) -> Finding:
