@@ -408,6 +408,15 @@ def test_a_void_says_that_the_bets_go_back(boss):
         assert "is won or lost, and $40 of the player's bets goes back" in shown.text
 
 
+def test_a_swept_void_is_one_amount_to_hand_over(boss):
+    cards = {"board": "2c 7d 9h Js Kd Qh 4d Ks 3c"}
+    hand = typed(cards, ante="25", decision="4", trips="", paid="took")
+    page = boss.get("/check").submit("Settle", hand).submit("Open a case")
+    assert page.follow("Print the record").texts(".record li")[-1].count("$150") == 1
+    page = page.submit("Record the ruling", choice="void_round")
+    assert "Ruled The house owes the player $150 Ruled by" in page.text
+
+
 def test_the_list_says_why_money_is_to_come_back(site, db, boss):
     rulings.rule(db, opened(site, owed=0), boss.person, site.now, goodwill=400_00, reason="Loyal")
     rulings.record_money(db, 1, boss.person, Outcome.PAID, site.now)

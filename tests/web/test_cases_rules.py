@@ -72,6 +72,7 @@ def test_a_corrected_hand_is_shown_and_saved_under_the_cases_rules(paid):
     page = check.submit("Save to case")
     for shown in (check, page):
         assert "The house owes the player $50" in hand_panel(shown)
+    assert "would give Standard, version 1" in check.text
     assert status(page) == "Open"
     assert "The amounts changed, so the ruling is set aside" in page.response.text
 

@@ -7,7 +7,7 @@ from random import Random
 
 from trainer.rules import RefusedError, read_rules
 from trainer.services.account.passwords import hash_password
-from trainer.services.demo.cases import dispute
+from trainer.services.demo.cases import add_cases
 from trainer.services.demo.history import make_history
 from trainer.services.demo.learners import PROFILES, Learner
 from trainer.services.demo.training import train
@@ -60,7 +60,7 @@ def fill(
         _set_rules(db, staff["admin"], founded)
         make_history(db, learners, attempts, now, tick)
         train(db, staff["supervisor"], learners, now)
-        dispute(db, staff["pitboss"], learners[min(4, dealers - 1)].person, now)
+        add_cases(db, staff["pitboss"], learners[min(4, dealers - 1)].person, now)
 
 
 def session_as(db: Db, username: str, now: datetime) -> str | None:

@@ -10,7 +10,7 @@ from trainer.store.connection import Db
 from trainer.store.people import Person
 
 
-def dispute(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
+def add_cases(db: Db, boss: Person, dealer: Person, now: datetime) -> None:
     def opened(hours_ago: int, claim: str, line: str = "", **seat: object) -> tuple[int, datetime]:
         at = now - timedelta(hours=hours_ago)
         hand = {"game": "heads-up", "line": line, "seats": [{"seat": 3, **seat}]}

@@ -1,4 +1,4 @@
-"""The forms of a case. Several share its page, and each reads only what was sent to it."""
+"""The forms of a case, and what they do. Several share a page, and each reads only its own."""
 
 import hashlib
 import secrets
@@ -19,16 +19,20 @@ from wtforms import (
 )
 from wtforms.validators import InputRequired, Length, Optional
 
-from trainer.pit.cases.case import Status
+from trainer.pit.cases.case import Outcome, Status
+from trainer.pit.cases.hand import options
 from trainer.rules import RefusedError
 from trainer.rules.money import Cents
 from trainer.services.account import passwords
+from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details
 from trainer.services.cases.entries import OvertakenError, Sent
 from trainer.store import people
+from trainer.store.cases.chain import CaseEntry
 from trainer.store.cases.index import Search
 from trainer.store.people import Person, Role
-from trainer.web.shell.context import db, me
+from trainer.web.shell.context import db, me, now
+from trainer.web.shell.throttle import throttled
 from trainer.web.shell.unsaved import submitted
 from trainer.web.widgets.fields import MAX_TABLE_ID, AmountField, LineField, TextField
 from trainer.web.widgets.form import Form
@@ -159,7 +163,15 @@ class DetailsForm(CaseForm):
         return Details(**{name: self[name].data for name in names})
 
 
-class RulingForm(CaseForm):
+class ActionForm(CaseForm):
+    """One of the forms on a case's own page."""
+
+    def perform(self, number: int) -> str:
+        """Do what the form asks, and return what to tell the pit boss."""
+        raise NotImplementedError
+
+
+class RulingForm(ActionForm):
     ACT = "rule"
     choice = RadioField("How the hand is settled", choices=[], validate_choice=False)
     finding = RadioField(
@@ -184,13 +196,35 @@ class RulingForm(CaseForm):
             raise RefusedError("Say who owes this amount, or clear it.", field="owed")
         return 0 if finding == NOTHING else None
 
+    def perform(self, number: int) -> str:
+        entry = rulings.rule(
+            db(),
+            number,
+            me(),
+            now(),
+            choice=self.choice.data or "",
+            owed=self.signed_amount(),
+            goodwill=self.goodwill.data or 0,
+            reason=self.reason.data,
+            sent=self.sent,
+        )
+        if entry.case.awaits_second_to:
+            return "The ruling is recorded, and is pending until a second pit boss countersigns."
+        return "The ruling is recorded."
 
-class RulesForm(CaseForm):
+
+class RulesForm(ActionForm):
     ACT = "change_rules"
     version = wtforms.StringField()
 
+    def perform(self, number: int) -> str:
+        rulings.change_rules(
+            db(), number, me(), optional_id(self.version.data), now(), sent=self.sent
+        )
+        return "The case is under the other rules, and awaits a ruling."
 
-class CountersignForm(CaseForm):
+
+class CountersignForm(ActionForm):
     ACT = "countersign"
     username = SelectField("Second pit boss", choices=[], validate_choice=False)
     password = PasswordField(
@@ -198,28 +232,98 @@ class CountersignForm(CaseForm):
         [InputRequired("Type the password."), Length(max=passwords.MAX_LENGTH)],
     )
 
+    def perform(self, number: int) -> str:
+        username, password = self.username.data or "", self.password.data or ""
+        signer = people.named(db(), username)
+        # Only a pit boss's password is ever tried here.
+        boss = signer if signer and signer.active and signer.holds(Role.PIT_BOSS) else None
+        if not (throttled(username, lambda: passwords.is_password(db(), boss, password)) and boss):
+            raise RefusedError("That is not this pit boss's password.", field="password")
+        rulings.countersign(db(), number, boss, now(), sent=self.sent)
+        return f"Countersigned by {boss.name}."
 
-class MoneyForm(CaseForm):
+
+class MoneyForm(ActionForm):
     ACT = "money"
     outcome = wtforms.StringField()
     amount = AmountField("Amount, if only a part")
 
+    def perform(self, number: int) -> str:
+        if self.outcome.data not in list(Outcome):
+            raise RefusedError("Say whether the money was paid, collected or written off.")
+        outcome = Outcome(self.outcome.data)
+        rulings.record_money(
+            db(), number, me(), outcome, now(), amount=self.amount.data, sent=self.sent
+        )
+        return f"Recorded as {outcome}."
 
-class NotifyForm(CaseForm):
+
+class NotifyForm(ActionForm):
     ACT = "notify"
     party = SelectField("Who was notified", choices=list(map(SelectChoice, PARTIES)))
     who = LineField("Name or reference")
     told_at = MomentField("When", description="Left blank, it is now.")
 
+    def perform(self, number: int) -> str:
+        follow_up.record_notification(
+            db(),
+            number,
+            me(),
+            self.party.data,
+            now(),
+            who=self.who.data,
+            at=self.told_at.data,
+            sent=self.sent,
+        )
+        return "The notification is recorded."
 
-class NoteForm(CaseForm):
+
+class NoteForm(ActionForm):
     ACT = "note"
     note = TextField("Note")
     escalate = BooleanField()
 
+    def perform(self, number: int) -> str:
+        escalate = self.escalate.data
+        follow_up.add_note(
+            db(), number, me(), self.note.data, now(), escalate=escalate, sent=self.sent
+        )
+        return "The case is escalated." if escalate else "The note is added."
 
-class ReferForm(CaseForm):
+
+class ReferForm(ActionForm):
     ACT = "refer"
+
+    def perform(self, number: int) -> str:
+        follow_up.refer_to_training(db(), number, me(), now(), sent=self.sent)
+        return "The hand is in the dealer's practice."
+
+
+def action_forms(latest: CaseEntry, dealers: set[int]) -> dict[str, ActionForm]:
+    """The page's forms, by the name of their act."""
+    case, seen = latest.case, latest.id
+    ruling = RulingForm(seen=seen, **_ruling_so_far(latest))
+    if not ruling.is_sent and all(option.computed is None for option in options(case)):
+        ruling.finding.choices = FINDINGS_BY_HAND
+    countersign = CountersignForm(seen=seen, username=me().username)
+    countersign.username.choices = [
+        SelectChoice(boss.username, f"{boss.name} ({boss.username})")
+        for boss in people.find(db(), role=Role.PIT_BOSS)
+        if case.awaits_second_to and boss.id not in (case.awaits_second_to.id, *dealers)
+    ]
+    others = (form(seen=seen) for form in (RulesForm, MoneyForm, NotifyForm, NoteForm, ReferForm))
+    return {form.ACT: form for form in (ruling, countersign, *others)}
+
+
+def _ruling_so_far(latest: CaseEntry) -> dict[str, Any]:
+    """The ruling as its form's fields, so that a correction does not drop goodwill by oversight."""
+    if (ruling := latest.case.ruling) is None:
+        return {"finding": AS_COMPUTED}
+    start = {"choice": ruling.choice, "goodwill": ruling.goodwill or None}
+    if ruling.owed == ruling.computed:
+        return {**start, "finding": AS_COMPUTED}
+    finding = TO_PLAYER if ruling.owed > 0 else TO_HOUSE if ruling.owed else NOTHING
+    return {**start, "finding": finding, "owed": abs(ruling.owed) or None}
 
 
 class EraseForm(Form):

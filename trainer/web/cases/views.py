@@ -24,12 +24,13 @@ from trainer.store.cases.chain import Act, CaseEntry
 from trainer.store.cases.index import counts, find
 from trainer.store.cases.texts import texts_of
 from trainer.store.people import Role
-from trainer.web.cases import actions, history
+from trainer.web.cases import history
 from trainer.web.cases.forms import (
     DetailsForm,
     EraseForm,
     OtherSeatForm,
     SearchForm,
+    action_forms,
     dealer_choices,
 )
 from trainer.web.shell import unsaved
@@ -92,13 +93,13 @@ def show(number: int) -> ResponseReturnValue:
     entries = _history(number)
     case = entries[-1].case
     dealers = hand.dealers(db(), number, case)
-    forms = actions.forms_for(entries[-1], dealers)
+    forms = action_forms(entries[-1], dealers)
     for form in forms.values():
         if form.validate_on_submit():
             with form.showing_refusals():
-                flash(actions.perform(number, form))
+                flash(form.perform(number))
                 return _onward(number)
-    forms[OtherSeatForm.ACT] = other = OtherSeatForm()
+    other = OtherSeatForm()
     if other.validate_on_submit():
         with other.showing_refusals():
             seat = optional_id(other.seat.data)
@@ -108,7 +109,7 @@ def show(number: int) -> ResponseReturnValue:
     shown = _shown(entries, entries[-1])
     page = render_template(
         "cases/show.html",
-        forms=forms,
+        forms={**forms, other.ACT: other},
         may_act=may_act,
         steps=history.steps(entries, shown["texts"]),
         dealt_it=me().id in dealers,
@@ -116,7 +117,7 @@ def show(number: int) -> ResponseReturnValue:
         paid_is_entered=paid_is_entered(case),
         **shown,
     )
-    return page, max(form.status for form in forms.values())
+    return page, max(form.status for form in (*forms.values(), other))
 
 
 @blueprint.get("/<int:number>/record")

@@ -1,6 +1,6 @@
 """The quick check. Its result lives at a link of its own, and saves nothing until it is a case."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -20,6 +20,7 @@ from trainer.store import rule_versions
 from trainer.store.cases.chain import CaseEntry
 from trainer.store.connection import from_ms, to_ms
 from trainer.store.people import Role
+from trainer.store.rule_versions import Version
 from trainer.web.cases.forms import OpenForm
 from trainer.web.cases.history import fate_of_ruling
 from trainer.web.checks.forms import CheckForm
@@ -49,6 +50,8 @@ def index() -> ResponseReturnValue:
     case = history(db(), number)[-1] if number else None
     if case and not typed and list(request.args) == ["case"]:
         return redirect(case_url(case))
+    if case and type(form.dealt_at.data) is not date:
+        form.dealt_at.description = "Left blank, it stays as on the case."
     shown: dict[str, object] = {"found": None, "case": number, "opening": opening}
     if (typed or "seats-0-ante" in request.args) and (check := form.check()):
         with form.showing_refusals():
@@ -71,6 +74,7 @@ def index() -> ResponseReturnValue:
             shown |= {
                 "found": found,
                 "rules": rules,
+                "usual": _usual_version(check, table, dealt) if rules.of_case else rules.version,
                 "other_sets": [] if rules.of_case else _other_tables(check, table, dealt),
                 "cases": hand.cases_by_seat(db(), found["check"], table, day),
             }
@@ -106,6 +110,14 @@ def _open_case(check: Check, typed: CheckForm, dealt: Dealt, form: OpenForm) -> 
         return redirect(url_for("cases.report", number=number), 303)
     flash(f"Case {number} is open.")
     return redirect(url_for("cases.show", number=number), 303)
+
+
+def _usual_version(check: Check, table: str, dealt: Dealt) -> Version | None:
+    """The version for the table and time. None if a date alone cannot tell."""
+    try:
+        return hand.in_force(db(), check.game, table, dealt, now())
+    except RefusedError:
+        return None
 
 
 def _named_tables() -> list[str]:
