@@ -54,7 +54,7 @@ class Seat(NamedTuple):
         ours, theirs = self.places
         beats = -1 if self.folded else (ours < theirs) - (ours > theirs)
         if key == "pocket_bonus":
-            return self._pocket()
+            return self.pocket_pay
         if key == "ante" and not (self.qualifies or self.folded):
             return 0
         if key not in PAYS:
@@ -68,7 +68,8 @@ class Seat(NamedTuple):
     def _pay(self, table, otherwise):
         return dict(enumerate(PAYS[table])).get(row_of(self.places[0]), otherwise)
 
-    def _pocket(self):
+    @property
+    def pocket_pay(self):
         ranks, suits = {card[0] for card in self.cards}, {card[1] for card in self.cards}
         if len(ranks) == 1:
             return 25 if "A" in ranks else 5
