@@ -69,10 +69,10 @@ def test_the_pass_mark_and_the_misses_that_are_not_allowed(site, slips, passed, 
 
 
 def test_waiting_out_the_clock_is_no_way_past_a_bad_beat(site, dealer):
-    set_terms(site, pass_mark=1)
+    set_terms(site, pass_mark=1, minutes=10)
     exam = sit(site, dealer.person, stop_after=2)
     assert any("bad-beat" in (skill or "") for skill in exam.paper[2:])
-    site.wait(minutes=15)
+    site.wait(minutes=10)
     page = dealer.get(f"/exams/{exam.id}")
     assert "Not passed. Out of time, with 28 hands unanswered" in page.text
     assert "Bad beat missed" in page.text
@@ -141,8 +141,9 @@ def test_an_abandoned_exam_counts_though_its_dealer_never_returns(site, dealer):
 
 
 def test_an_answer_after_the_time_limit_does_not_count(site, dealer):
+    set_terms(site, minutes=10)
     page = begun(site, dealer)
-    site.wait(minutes=15)
+    site.wait(minutes=10)
     page = answer(site, page)
     assert "do not count" in page.text
     assert "Hands right 0 of 30" in page.text
