@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from tests.support.training import answer, open_hand, switch_off
-from trainer.store import assignments, people
+from trainer.store import assignments, attempts, people
 from trainer.store.people import Role
 
 
@@ -82,7 +82,7 @@ def test_a_person_can_be_named_in_the_link(site, dealer, supervisor):
         "Sample dealer dealer"
     ]
     dealer.get("/").submit("Start")
-    round = open_hand(site.db, dealer.person).round
+    round = attempts.round_of(site.db, open_hand(site.db, dealer.person))
     assert (round.game.id, len(round.seats)) == ("ultimate", 3)
 
 
