@@ -192,6 +192,12 @@ def test_an_import_does_not_undo_a_change_made_while_it_was_planned(site, monkey
     assert (ada.name, ada.active) == ("Sample Ada", False)
 
 
+def test_a_username_that_changes_when_folded_twice_can_be_updated(site):
+    for name, summary in (("One", "1 new, 0 changed"), ("Two", "0 new, 1 changed")):
+        done = import_roster(site.db, None, read(site, f"ß\u0301,{name},,"), site.now)
+        assert done.summary.startswith(summary)
+
+
 def test_the_slips_page_prints_only_codes_that_still_work(site, admin):
     slips = preview(admin, "".join(f"{n},Sample {n},,\n" for n in range(1, 5))).submit("Import")
     codes = slips.texts("[data-code]")

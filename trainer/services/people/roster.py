@@ -14,6 +14,8 @@ from trainer.store import people
 from trainer.store.connection import Db
 from trainer.store.people import Details, Person, username_key
 
+_TRIES = 3
+
 
 class Step(NamedTuple):
     """What one row comes to."""
@@ -99,7 +101,9 @@ def plan(db: Db, actor: Person | None, roster: Roster) -> Plan:
         if key in current and (row.left or not row.details.roles):
             result.left_out.append(LeftOut(row, f"Line {current[key].line} is used instead."))
         elif row.left:
-            _note_leaver(result, actor, row, known.get(key) or by_badge.get(badge_key(key)))
+            _note_leaver(
+                result, actor, row, known.get(key) or by_badge.get(badge_key(row.details.username))
+            )
         elif not row.details.roles:
             result.left_out.append(LeftOut(row, "This job title gets no account."))
     result.problems.sort(key=lambda problem: problem.line or 0)
@@ -121,7 +125,7 @@ def import_roster(
     The work is done before the write lock is taken, and again if someone has meanwhile changed
     one of these people. Under the lock it touches only the roster's own rows.
     """
-    while True:
+    for _ in range(_TRIES):
         found = plan(db, actor, roster)
         if obstacles := found.obstacles(lookalikes=lookalikes):
             raise RefusedError(f"Nobody was imported. {obstacles[0]}")
@@ -133,12 +137,15 @@ def import_roster(
             if before
         ]
         expected = {username_key(before.username): before for before, _ in changes}
-        usernames = [*expected, *(one.details.username for one in newcomers)]
+        usernames = [before.username for before, _ in changes]
+        usernames += [one.details.username for one in newcomers]
         with db.writing():
             if people.all_named(db, usernames) == expected:
                 accounts.save(db, actor, changes, now)
                 accounts.admit(db, actor, newcomers, now)
                 break
+    else:
+        raise RefusedError("Nobody was imported. Someone else is changing these people. Try again.")
     return Imported(found, accounts.slips_of(db, newcomers, now), len(leaving))
 
 
