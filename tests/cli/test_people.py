@@ -167,3 +167,8 @@ def test_a_roster_under_our_own_headings_goes_through_and_names_what_it_assumed(
     assert (result.exit_code, listed(run)) == (0, {"1": ("Sample A", "dealer", "")})
     assert '"Dual Rate" is not a role, so it is taken as dealer' in result.stderr
     assert '"LOA" is not a known status, so it is taken as active' in result.stderr
+
+
+def test_a_roster_in_gbk_is_refused_and_not_garbled(run):
+    result = run("import", str(DATA / "roster-gbk.csv"))
+    assert (result.exit_code, "CSV UTF-8" in result.stderr, listed(run)) == (1, True, {})
