@@ -40,8 +40,10 @@ def test_the_idle_time_runs_from_the_very_last_page(site):
     dealer = site.signed_in()
     site.wait(seconds=20)
     assert is_signed_in(dealer)
-    site.wait(minutes=14, seconds=50)
+    site.wait(minutes=15)
     assert is_signed_in(dealer)
+    site.wait(minutes=15, seconds=1)
+    assert not is_signed_in(dealer)
 
 
 def test_a_session_from_far_ahead_of_the_clock_has_ended(site):

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -121,11 +121,6 @@ class Db(sqlite_utils.Database):
 
     def all(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         return self.execute(sql, parameters).fetchall()
-
-    def add(self, table: str, row: Mapping[str, object]) -> int:
-        """Insert a row and give its id. Unlike `Table.insert`, a misspelt table is an error."""
-        sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        return self.execute(sql, list(row.values())).lastrowid or 0
 
 
 def to_ms(moment: datetime) -> int:

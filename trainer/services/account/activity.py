@@ -26,8 +26,8 @@ class Activity:
 
     def signed_in(self, db: Db, token: str, house: House, now: datetime) -> Person | None:
         """The session's person, or None if it has ended. Asking counts as using it."""
-        session, left = self._look_up(db, token, house, now)
-        if not (session and left):
+        session, _ = self._look_up(db, token, house, now)
+        if session is None:
             return None
         self._note(token, now)
         if abs(now - session.seen_at) > _SAVE_EVERY:
@@ -49,14 +49,14 @@ class Activity:
     def _look_up(
         self, db: Db, token: str, house: House, now: datetime
     ) -> tuple[sessions.Session | None, timedelta]:
-        """The stored session and its time left, which is zero if it has ended."""
+        """The stored session and its time left, or None and zero if it has ended."""
         unsaved = self._unsaved.get(token)  # First, since another thread may be saving it.
         session = sessions.get(db, token)
         if session is None:
             return None, timedelta(0)
         # A time far ahead of the clock is as stale as one far behind it.
-        idle = abs(now - (unsaved or session.seen_at))
-        return session, max(timedelta(minutes=house.idle_minutes) - idle, timedelta(0))
+        left = timedelta(minutes=house.idle_minutes) - abs(now - (unsaved or session.seen_at))
+        return (session, left) if left >= timedelta(0) else (None, timedelta(0))
 
     def _note(self, token: str, at: datetime) -> None:
         with self._lock:

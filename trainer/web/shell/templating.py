@@ -79,7 +79,7 @@ def duration(ms: float | None) -> str:
 
 
 def percent(part: int, whole: int) -> str:
-    """Rounded down, so that a score never shows as reaching a mark that it missed.
+    """The percentage, rounded down so that a score never seems to reach a mark that it missed.
 
     >>> percent(189, 199), percent(0, 0)
     ('94%', '–')
