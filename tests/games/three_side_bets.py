@@ -74,7 +74,7 @@ def test_the_quick_check(site):
     assert "On Big Hand alone, the house owes the player $24." in swept.text
 
 
-@pytest.mark.parametrize(("paid", "found"), [(137, "No mispays"), (129, "$8")])
+@pytest.mark.parametrize(("paid", "found"), [(137, "paid right"), (129, "Underpaid $8")])
 def test_a_review(site, monkeypatch, paid, found):
     monkeypatch.setattr(reviews, "_WAIT_SECONDS", 120)
     sheet = (

@@ -5,10 +5,10 @@ from tests.support.notation import house, round_of
 from trainer.drills.sentences import Unsure
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import check_of
-from trainer.pit.checks.check_entry import CheckError
 from trainer.pit.checks.snapshot import assessment_to_dict, cause_and_question
 from trainer.pit.sentences import Verdict
 from trainer.rules import RefusedError
+from trainer.rules.hand_reader import HandError
 
 ROYAL = f"{TABLE} / Jh Th"
 # Odds wins 5,000 and Trips Plus 500, of which this leaves 1,000.
@@ -61,7 +61,7 @@ def test_due_against_paid(paid, difference, over, under, verdict):
 
 
 def test_a_net_that_contradicts_its_wagers_is_refused():
-    with pytest.raises(CheckError, match=r"come to \+\$45, but the net paid is \+\$50") as refusal:
+    with pytest.raises(HandError, match=r"come to \+\$45, but the net paid is \+\$50") as refusal:
         assessed(FLUSH, seat(paid=50, paid_wagers={"ante": 10, "raise": 20, "odds": 15}))
     assert (refusal.value.field, refusal.value.seat) == ("paid", 1)
 

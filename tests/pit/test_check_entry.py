@@ -8,8 +8,9 @@ from tests.support.checks import FLUSH, TABLE, entry, seat
 from tests.support.notation import house
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import DECLARABLE, check_to_dict
-from trainer.pit.checks.check_entry import CheckError, read_check
+from trainer.pit.checks.check_entry import read_check
 from trainer.pit.checks.snapshot import assessment_to_dict
+from trainer.rules.hand_reader import HandError
 
 
 def cards(line, seats=1):
@@ -18,7 +19,7 @@ def cards(line, seats=1):
 
 
 def faults(data):
-    with pytest.raises(CheckError) as refusal:
+    with pytest.raises(HandError) as refusal:
         read_check(data)
     return [(error.field, error.seat) for error in refusal.value.errors]
 
@@ -133,7 +134,7 @@ def test_whatever_is_accepted_round_trips_and_can_be_assessed(data, per):
     try:
         check = read_check(data)
         assessment = assess(check, house(max_payout={"amount": 100, "per": per}))
-    except CheckError as refusal:
+    except HandError as refusal:
         errors = refusal.errors
     else:
         errors = ()
@@ -156,7 +157,7 @@ def test_junk_in_any_field_is_accepted_or_refused_cleanly(source, value):
     section[source.draw(st.sampled_from([*section, "board", "cards", "raised_at"]))] = value
     try:
         check = read_check(data)
-    except CheckError as refusal:
+    except HandError as refusal:
         fields = [error.field for error in refusal.errors]
     else:
         fields = [check.game.id]

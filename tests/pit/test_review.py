@@ -81,7 +81,7 @@ def test_a_sheet_with_nothing_paid_is_refused_whole():
         ({"play": "20"}, 'no wager "play"'),
         ({"raise": "40"}, "a raise in Heads Up Hold'em is"),
         ({"folded": "x"}, "cannot do both"),
-        ({"ante": "2000000"}, "at most $1,000,000"),
+        ({"ante": "2000000"}, "largest stake, $1,000,000"),
         ({"paid": ""}, "paid: It is blank"),
         ({"paid": "", "paid_odds": "15"}, "paid: It is blank"),
         ({"paid_ante": "10", "paid_raise": "20", "paid_odds": "10"}, "come to +$40"),

@@ -19,7 +19,7 @@ def with_seat(**changes):
         (with_seat(cards="Kh"), "Seat 1's hand needs 2 cards, not 1", "cards"),
         (with_seat(seat=8), 'no seat "8"', "seat"),
         (with_seat(seat=True), "no seat", "seat"),
-        (with_seat(folded="no"), "true or false", "folded"),
+        (with_seat(folded="maybe"), "yes or no", "folded"),
         (with_seat(trips_plus=5), 'belongs inside "bets"', "bets"),
         (with_seat(bets={"odds": 5, "raise": 5}), "Ante bet .* is missing", "ante"),
         (with_seat(bets={"ante": 5, "raise": 5}), "Odds bet .* is missing", "odds"),

@@ -212,16 +212,6 @@ def test_what_is_no_moment_is_refused(cell):
     assert "is not a date and time" in moments(cell)[0]
 
 
-def test_yes_and_no():
-    cells = ["yes", "Y", "TRUE", "x", "1", "Fold", "No.", "n", "FALSE", "0", "", "F", "maybe"]
-    *read, initial, unsure = each(
-        column("folded", cells), lambda row: row.yes_or_no("folded", yes=frozenset({"fold"}))
-    )
-    assert read == [True] * 6 + [False] * 4 + [None]
-    assert "neither yes nor no" in initial
-    assert unsure == 'Line 14, folded: "maybe" is neither yes nor no.'
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -11,7 +11,8 @@ The names in `__all__` are the public library. Amounts in results are whole cent
 
 from trainer.rules.cards import Card, parse_cards
 from trainer.rules.errors import RefusedError
-from trainer.rules.formats import read_round, round_to_dict, settlement_to_dict
+from trainer.rules.formats import round_to_dict, settlement_to_dict
+from trainer.rules.hand_reader import read_round
 from trainer.rules.hands import Category, Hand, best_hand
 from trainer.rules.house import HouseRules
 from trainer.rules.house_file import parse_rules, read_rules

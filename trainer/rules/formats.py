@@ -1,90 +1,15 @@
-"""Hands and settlements in their JSON shapes."""
+"""Hands and settlements written in their JSON shapes. `hand_reader.py` reads a hand back."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from trainer.rules.cards import Card, format_cards, parse_cards
-from trainer.rules.errors import AmountError, CardError, RoundError, quoted
-from trainer.rules.games import Game, find_game
+from trainer.rules.cards import format_cards
 from trainer.rules.hands import Hand
-from trainer.rules.money import Cents, format_amount, parse_stake
+from trainer.rules.money import format_amount
 from trainer.rules.reasons.words import hand_name
 from trainer.rules.rounds import (
     Round,
-    Seat,
-    check_bets,
-    parse_seat_number,
-    unknown_wager,
 )
 from trainer.rules.settlement import Settlement
-
-
-def read_round(data: object, *, as_placed: bool = False) -> Round:
-    """A round from its JSON shape. `as_placed` lets through bets of a size not allowed."""
-    if not isinstance(data, Mapping):
-        raise RoundError("A hand must be an object with game, board, dealer and seats.")
-    for key in ("game", "board", "dealer", "seats"):
-        if data.get(key) is None:
-            raise RoundError(f'The hand has no "{key}".', field=key)
-    game = find_game(str(data["game"]))
-    if not isinstance(data["seats"], list | tuple):
-        raise RoundError('"seats" must be a list.', field="seats")
-    round = Round(
-        game,
-        _cards(data["board"], "The board", "board"),
-        _cards(data["dealer"], "The dealer's hand", "dealer"),
-        tuple([_seat(seat, place, game) for place, seat in enumerate(data["seats"], 1)]),
-    )
-    if not as_placed:
-        check_bets(round)
-    return round
-
-
-def _seat(data: object, place: int, game: Game) -> Seat:
-    if not isinstance(data, Mapping):
-        raise RoundError(f"Seat {place} must be an object with cards and bets.", field="seats")
-    number = _seat_number(data.get("seat"), place)
-    for key in data:
-        if key in game.wagers:
-            message = f'Seat {number}: "{key}" belongs inside "bets".'
-            raise RoundError(message, field="bets", seat=number)
-    folded = data.get("folded")
-    if not isinstance(folded, bool | None):
-        message = f'Seat {number}: "folded" must be true or false, not {quoted(folded)}.'
-        raise RoundError(message, field="folded", seat=number)
-    cards = _cards(data.get("cards", ""), f"Seat {number}", "cards", number)
-    return Seat(number, cards, _bets(data.get("bets", {}), number, game), bool(folded))
-
-
-def _seat_number(value: object, place: int) -> int:
-    try:
-        return place if value is None else parse_seat_number(value)
-    except RoundError as error:
-        raise RoundError(str(error), field="seat", seat=place) from None
-
-
-def _bets(data: object, seat: int, game: Game) -> dict[str, Cents]:
-    if not isinstance(data, Mapping):
-        raise RoundError(f'Seat {seat}: "bets" must be an object.', field="bets", seat=seat)
-    bets = {}
-    for key, amount in data.items():
-        if key not in game.wagers:
-            raise unknown_wager(game, key, seat)
-        try:
-            if amount is not None and (stake := parse_stake(amount)):
-                bets[key] = stake
-        except AmountError as error:
-            message = f"Seat {seat}, {game.wagers[key].name} bet ({key}): {error}"
-            raise RoundError(message, field=key, seat=seat) from None
-    return bets
-
-
-def _cards(value: object, where: str, field: str, seat: int | None = None) -> tuple[Card, ...]:
-    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    try:
-        return parse_cards(text)
-    except CardError as error:
-        raise RoundError(f"{where}: {error}", field=field, seat=seat) from None
 
 
 def round_to_dict(round: Round) -> dict[str, Any]:

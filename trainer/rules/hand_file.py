@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import IO, NamedTuple, cast
 
 from trainer.rules.errors import RoundError, quoted
-from trainer.rules.formats import read_round
+from trainer.rules.hand_reader import read_round
 from trainer.rules.rounds import Round
 
 MAX_HAND_LENGTH = 64_000

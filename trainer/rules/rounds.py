@@ -1,6 +1,5 @@
 """A round as it lies on the table, and whether its bets are ones that the game allows."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -63,26 +62,12 @@ def check_bets(round: Round) -> None:
             else:
                 rule = f"a raise in {game.name} is {fault.sizes}"
             key = fault.wager.key
-            raise _refusal(seat, key, f"The {_named(game, key)} is {placed}; {rule}.")
+            raise _refusal(seat, key, f"The {named_wager(game, key)} is {placed}; {rule}.")
 
 
-def parse_seat_number(value: object) -> int:
-    """
-    >>> parse_seat_number(3), parse_seat_number("Seat 3"), parse_seat_number("3.0")
-    (3, 3, 3)
-    """
-    match = re.fullmatch(r"(?:seat ?|#)?0?([0-9])(?:[.,]0+)?", str(value).strip(), re.IGNORECASE)
-    if not match or not 1 <= int(match[1]) <= MAX_SEATS:
-        raise RoundError(f"There is no seat {quoted(value)}. Seats are numbered 1 to {MAX_SEATS}.")
-    return int(match[1])
-
-
-def unknown_wager(game: Game, key: object, seat: int) -> RoundError:
-    return RoundError(
-        f"Seat {seat}: {game.name} has no wager {quoted(key)}. {choices(key, game.wagers)}",
-        field="bets",
-        seat=seat,
-    )
+def no_such_wager(game: Game, key: object) -> str:
+    """The message for a key that is not one of the game's wagers."""
+    return f"{game.name} has no wager {quoted(key)}. {choices(key, game.wagers)}"
 
 
 def _place(
@@ -107,21 +92,21 @@ def _place(
 def _check_stakes(seat: Seat, game: Game) -> None:
     for key, stake in seat.bets.items():
         if key not in game.wagers:
-            raise unknown_wager(game, key, seat.number)
+            raise _refusal(seat, "bets", no_such_wager(game, key))
         if type(stake) is not int or not 0 < stake <= MAX_STAKE:
             problem = f"must be whole cents, above zero and at most {dollars(MAX_STAKE)}"
-            raise _refusal(seat, key, f"The {_named(game, key)} {problem}.")
+            raise _refusal(seat, key, f"The {named_wager(game, key)} {problem}.")
     if game.ante.key not in seat.bets:
-        raise _refusal(seat, game.ante.key, f"The {_named(game, game.ante.key)} is missing.")
+        raise _refusal(seat, game.ante.key, f"The {named_wager(game, game.ante.key)} is missing.")
     key = game.raise_bet.key
     if seat.folded == (key in seat.bets):
         problem = "cannot do both" if seat.folded else "this seat did neither"
         raise _refusal(
-            seat, key, f"A player makes the {_named(game, key)} or folds, and {problem}."
+            seat, key, f"A player makes the {named_wager(game, key)} or folds, and {problem}."
         )
 
 
-def _named(game: Game, key: str) -> str:
+def named_wager(game: Game, key: str) -> str:
     """A wager by the name on the felt and the key in a file, since either may be at hand."""
     return f"{game.wagers[key].name} bet ({key})"
 

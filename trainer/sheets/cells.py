@@ -1,4 +1,4 @@
-"""A cell as text, as an amount, or as yes or no."""
+"""A cell as text or as an amount."""
 
 import re
 import unicodedata
@@ -12,8 +12,6 @@ from trainer.sheets.limits import MAX_CELL_LENGTH
 
 FLOAT_TOLERANCE = Decimal("0.000001")
 
-_YES = frozenset({"yes", "y", "true", "t", "x", "1", "✓", "✔", "☑"})
-_NO = frozenset({"no", "n", "false", "f", "0", "☐"})
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 # How a CSV file keeps text from being run as a formula, or from losing its leading zeros.
 _GUARDED = re.compile(r"""'([=+\-@0-9].*)|="([^"]*)\"""")
@@ -44,19 +42,6 @@ def read_text(cell: Cell) -> str:
 def folded_text(cell: Cell) -> str:
     """For a keyword: in lower case, with full-width letters made plain and no closing stop."""
     return unicodedata.normalize("NFKC", read_text(cell)).casefold().removesuffix(".")
-
-
-def read_yes_or_no(cell: Cell, yes: frozenset[str] = frozenset()) -> bool | None:
-    word = folded_text(cell)
-    if not word or _DASH.fullmatch(word):
-        return None
-    if word in yes:
-        return True
-    word = word.removesuffix(".0")
-    # Under "folded", an F is as likely to be "fold" as "false".
-    if word in _YES or (word in _NO and not any(other.startswith(word) for other in yes)):
-        return word in _YES
-    raise RefusedError(f"{quoted(read_text(cell))} is neither yes nor no.")
 
 
 def read_amount(

@@ -124,7 +124,7 @@ class Row:
         self.line = line
         self._sheet, self._cells, self._problem = sheet, cells, problem
 
-    def __contains__(self, key: str) -> bool:
+    def __contains__(self, key: object) -> bool:
         """Whether the sheet has this column."""
         return key in self._sheet.places
 
@@ -140,10 +140,6 @@ class Row:
             return cells.read_amount(cell, lambda: self._sheet.mark_for(cell), signed=signed)
 
         return self._read(key, read)
-
-    def yes_or_no(self, key: str, *, yes: frozenset[str] = frozenset()) -> bool | None:
-        """`yes` adds words that mean yes in this column."""
-        return self._read(key, lambda cell: cells.read_yes_or_no(cell, yes))
 
     def moment(self, key: str, *, day_known: bool = False) -> date | time | None:
         """A datetime, aware if the cell gives an offset; or a date or a time, if that is all.

@@ -8,7 +8,6 @@ from trainer.drills.mistakes import Diagnosis
 from trainer.pit.causes import diagnosis_of, likely_cause, sign_question
 from trainer.pit.checks.announcement import announce
 from trainer.pit.checks.check import Check, known
-from trainer.pit.checks.check_entry import CheckError
 from trainer.pit.checks.dues import Dues, SeatDue
 from trainer.pit.checks.irregularities import Irregularity, find_irregularities
 from trainer.pit.checks.remedies import Remedy, remedies
@@ -16,6 +15,7 @@ from trainer.pit.checks.reminders import Reminder, reminders_for
 from trainer.pit.paid import check_paid
 from trainer.rules import Hand, HouseRules, RefusedError, Round, Seat, settle
 from trainer.rules.errors import RoundError, choices, quoted
+from trainer.rules.hand_reader import HandError
 from trainer.rules.reasons import Reason
 from trainer.rules.settlement import check_game
 
@@ -65,7 +65,7 @@ class Assessment:
 
 
 def assess(check: Check, rules: HouseRules) -> Assessment:
-    """Raises `CheckError` if a seat's net paid contradicts its wagers under these rules.
+    """Raises `HandError` if a seat's net paid contradicts its wagers under these rules.
 
     >>> from trainer.pit.checks.check_entry import read_check
     >>> from trainer.rules import read_rules
@@ -78,7 +78,7 @@ def assess(check: Check, rules: HouseRules) -> Assessment:
     check_game(check.game, (seat.bets for seat in check.seats), rules)
     check = replace(check, game=rules.game)
     if errors := list(_contradictions(check, rules)):
-        raise CheckError(errors)
+        raise HandError(errors)
     dues = Dues(check, rules)
     laid_out = tuple(_choice(remedy, dues) for remedy in remedies(check))
     reminders = tuple(reminders_for([choice.seats for choice in laid_out], rules))

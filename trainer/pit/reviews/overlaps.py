@@ -70,10 +70,10 @@ class Overlaps:
             number, cards = read_seat(row)
             seat = hash((round, number, frozenset(cards)))
             first = self._first_line_of_seat.setdefault(seat, row.line)
-        if first != row.line:
+        if first != row.line and (game := deal.game):
             self._copies[first] += 1
             self._repeats[row.line] = first, self._copies[first]
-            self._retold[first].setdefault(_account(deal, read_seat_row(row)), row.line)
+            self._retold[first].setdefault(_account(deal, read_seat_row(row, game)), row.line)
         elif (other := self._first_run_of_round.setdefault(round, start)) != start:
             self._other_run[start] = other
             self._other_run.setdefault(other, start)
@@ -82,4 +82,6 @@ class Overlaps:
 def _account(deal: Deal, seat: SeatRow) -> int:
     """A hash of what a row says happened at its seat, and who dealt it."""
     dealer = frozenset(deal.dealer), deal.dealer_name.casefold()
-    return hash((deal.game, dealer, seat.folded, *seat.bets.items(), seat.paid.total(seat.bets)))
+    return hash(
+        (deal.game, dealer, seat.folded, frozenset(seat.bets.items()), seat.paid.total(seat.bets))
+    )

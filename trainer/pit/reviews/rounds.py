@@ -48,7 +48,7 @@ class _ReadRow(NamedTuple):
     def shared(self) -> dict[str, object]:
         round = self.round
         return {
-            "game": round.game,
+            "game": round.game.id,
             "board": frozenset(round.board),
             "dealer's cards": frozenset(round.dealer),
             "house rules, going by table and time,": self.rules,
@@ -103,13 +103,6 @@ class RoundReviewer(NamedTuple):
                     "It has no game and no cards. If it is a total or a note, remove the row."
                 )
             raise row.refusal("It is blank. Name the game on the first row of each hand.", "game")
-        seat_row = number, cards, folded, bets, paid = read_seat_row(row)
-        dealt = {"board": deal.board, "dealer_cards": deal.dealer, "player_cards": cards}
-        for key, given in dealt.items():
-            if not given:
-                raise row.refusal(f"It is blank. {EVERY_CARD}", key)
-        seat = Seat(number or place, cards, bets, folded)
-        round = Round(deal.game, deal.board, deal.dealer, (seat,))
         moment, notes = deal.time, []
         if isinstance(moment, SheetError):
             if self.needs_time:
@@ -118,6 +111,14 @@ class RoundReviewer(NamedTuple):
         rules = self._rules(row, deal.game, deal.table, moment)
         if moment and self._is_to_come(moment):
             raise row.refusal(f"{format_moment(moment)} has not come yet. Check the date.", "time")
+        # The game as it was under those rules.
+        seat_row = number, cards, folded, bets, paid = read_seat_row(row, rules.game)
+        dealt = {"board": deal.board, "dealer_cards": deal.dealer, "player_cards": cards}
+        for key, given in dealt.items():
+            if not given:
+                raise row.refusal(f"It is blank. {EVERY_CARD}", key)
+        seat = Seat(number or place, cards, bets, folded)
+        round = Round(rules.game, deal.board, deal.dealer, (seat,))
         check_paid(paid, bets, rules)
         doubts = (
             unread_amounts(row),

@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from typing import NamedTuple, TypeVar
 
-from trainer.pit.checks.check_entry import raise_multiple
 from trainer.pit.paid import Paid
 from trainer.rules import Card, RefusedError, parse_cards
 from trainer.rules.errors import listed, quoted
-from trainer.rules.games import GAMES, Game, WagerKind, find_game
-from trainer.rules.money import Cents
-from trainer.rules.rounds import parse_seat_number
+from trainer.rules.games import GAMES, Game, find_game
+from trainer.rules.hand_reader import HandReader, is_word, parse_seat_number
+from trainer.rules.money import Cents, format_amount
 from trainer.sheets import Column, Holds, Row, SheetError
 from trainer.sheets.dates import zone_named_in
 
 _T = TypeVar("_T")
-_WAGERS = {key: wager for game in GAMES.values() for key, wager in game.wagers.items()}
-_FOLDED = frozenset({"fold", "folded"})
+_WAGER_NAMES = {
+    key: sorted({other.wagers[key].name for other in GAMES.values() if key in other.wagers})
+    for game in GAMES.values()
+    for key in game.wagers
+}
 _UNKNOWN_CARD = re.compile(r"[?？]|\bx+\b|unknown", re.IGNORECASE)
 # Columns of figures that are no money: Camera #, Badge no., a program's own count of its rows.
 _NUMBERING = re.compile(r"(#|\b(no|number|id|index|row)\.?|^column 1|^unnamed: 0)$", re.IGNORECASE)
@@ -59,8 +61,8 @@ def _columns() -> Iterator[Column]:
         instead=(_PARTS["player_cards"],),
     )
     yield Column("folded", aliases=("fold",))
-    for key, wager in _WAGERS.items():
-        spellings = (wager.name, wager.name.replace("X-TRA", "Extra"))
+    for key, names in _WAGER_NAMES.items():
+        spellings = (*names, *(name.replace("X-TRA", "Extra") for name in names))
         aliases = tuple(f"{name} {word}" for name in spellings for word in ("", "bet", "wager"))
         yield Column(key, Holds.AMOUNT, aliases=aliases)
     yield Column(
@@ -69,10 +71,10 @@ def _columns() -> Iterator[Column]:
         required=True,
         aliases=("net paid", "paid net", "amount paid"),
         guesses=("player net", "net"),
-        instead=tuple((f"paid_{key}",) for key in _WAGERS),
+        instead=tuple((f"paid_{key}",) for key in _WAGER_NAMES),
     )
-    for key, wager in _WAGERS.items():
-        yield Column(f"paid_{key}", Holds.AMOUNT, aliases=(f"{wager.name} paid",))
+    for key, names in _WAGER_NAMES.items():
+        yield Column(f"paid_{key}", Holds.AMOUNT, aliases=tuple(f"{name} paid" for name in names))
     yield Column("flop", aliases=("flop 1", "flop cards"))
     yield from map(Column, ("flop_2", "flop_3"))
     yield from (Column(street, aliases=(f"{street} card",)) for street in ("turn", "river"))
@@ -143,17 +145,15 @@ def read_seat(row: Row) -> tuple[int | None, tuple[Card, ...]]:
     return _parsed(row, "seat", row.text("seat"), parse_seat_number), _cards(row, "player_cards")
 
 
-def read_seat_row(row: Row) -> SeatRow:
+def read_seat_row(row: Row, game: Game) -> SeatRow:
     number, cards = read_seat(row)
-    folded = bool(row.yes_or_no("folded", yes=_FOLDED))
-    bets = {key: stake for key in _WAGERS if (stake := _stake(row, key))}
-    nets = {}
-    for key, wager in _WAGERS.items():
-        net = row.amount(f"paid_{key}", signed=True)
-        if net is not None and key in bets:
-            nets[key] = net
-        elif net:
-            raise row.refusal(f"There is no {wager.name} bet to have been paid.", f"paid_{key}")
+    reader = HandReader(game)
+    seat = {"bets": _by_wager(row, game), "folded": row.keyword("folded")}
+    bets, folded = reader.play(seat, None)
+    nets = reader.nets(_by_wager(row, game, "paid_"), bets, None)
+    for fault in reader.faults:
+        raise row.refusal(fault.cause, fault.field if fault.field in row else None)
+    # Never a word: "lost" here may only mean the showdown, in which the Ante can push.
     paid = Paid(row.amount("paid", signed=True), nets)
     if paid.total(bets) is None:
         cause = "It is blank. Give the seat's net (0 for a push), or what each wager was paid."
@@ -182,10 +182,29 @@ def _cards_under(row: Row, key: str) -> tuple[Card, ...]:
     return _parsed(row, key, text, parse_cards) or ()
 
 
-def _stake(row: Row, key: str) -> Cents | None:
-    if _WAGERS[key].kind is WagerKind.RAISE and (multiple := raise_multiple(row.text(key))):
-        return multiple * (row.amount("ante") or 0)
-    return row.amount(key)
+def _by_wager(row: Row, game: Game, prefix: str = "") -> dict[str, str]:
+    """The row's stakes or nets as `HandReader` takes them, whatever the file's decimal mark."""
+    given = {}
+    for column, names in _WAGER_NAMES.items():
+        if not (value := _amount_or_word(row, prefix + column)):
+            continue
+        # Games may give one name to different keys, and a heading can belong to only one column.
+        namesakes = (key for key, wager in game.wagers.items() if wager.name in names)
+        homeless = (key for key in namesakes if prefix + key not in row)
+        key = column if column in game.wagers else next(homeless, column)
+        if key in game.wagers or value != "0.00":
+            given[key] = value
+    return given
+
+
+def _amount_or_word(row: Row, key: str) -> str:
+    try:
+        amount = row.amount(key, signed=True)
+    except SheetError:
+        if not is_word(word := row.keyword(key)):
+            raise
+        return word
+    return "" if amount is None else format_amount(amount)
 
 
 def _parsed(row: Row, key: str, text: str, parse: Callable[[str], _T]) -> _T | None:

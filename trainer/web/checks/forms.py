@@ -8,32 +8,30 @@ from typing import Any
 from wtforms import BooleanField, HiddenField, SelectChoice, SelectField
 
 from trainer.pit.cases.case import Dealt
-from trainer.pit.checks.check import DECLARABLE, Check, optional_amount
-from trainer.pit.checks.check_entry import CheckError, read_check
-from trainer.rules import RefusedError, format_amount
+from trainer.pit.checks.check import DECLARABLE, Check
+from trainer.pit.checks.check_entry import read_check
 from trainer.rules.games import GAMES, WAGER_KINDS, Game
-from trainer.rules.money import parse_stake
+from trainer.rules.hand_reader import HandError
 from trainer.web.shell.context import house
-from trainer.web.widgets.fields import MAX_LINE, MAX_TABLE_ID, AmountField, LineField
+from trainer.web.widgets.fields import MAX_LINE, MAX_TABLE_ID, LineField
 from trainer.web.widgets.form import add_error
 from trainer.web.widgets.hand_entry import (
-    FOLD,
     SEAT_CHOICES,
     HandEntryForm,
-    SeatEntry,
+    SeatForm,
     SeatList,
+    StakeField,
     entry_data,
     fields_by_kind,
+    typed_amounts,
 )
 from trainer.web.widgets.moments import DealtField, MomentField
 
-_TAKEN = ("took", "take", "taken", "lost", "lose")
-_PUSHED = ("push", "pushed")
 _CARDS_UP = sorted({step.board_cards for game in GAMES.values() for step in game.decisions})
 
 
 @fields_by_kind("paid_", LineField(""))
-class CheckSeatEntry(SeatEntry):
+class CheckSeatForm(SeatForm):
     paid = LineField("The player's net")
     raised_at = SelectField(
         "Board cards up at the raise",
@@ -52,28 +50,9 @@ class CheckSeatEntry(SeatEntry):
                 add_error(self[f"paid_{kind}"], f"{game.name} has no such bet. Clear it.")
 
     def entered(self, game: Game) -> dict[str, Any]:
-        """As `read_check` takes a seat."""
-        stakes = {game.matching_bet.key: 0, **self.bets(game)}
-        paid = {
-            key: _net(self[f"paid_{wager.kind}"].data, stakes.get(key, 0))
-            for key, wager in game.wagers.items()
-        }
-        return {
-            "seat": self.number.data,
-            "cards": self.cards.data,
-            "bets": {key: format_amount(stake) for key, stake in stakes.items()},
-            "folded": self.decision.data == FOLD,
-            "raised_at": self.raised_at.data,
-            "paid": _net(self.paid.data, sum(stakes.values())),
-            "paid_wagers": paid,
-        }
-
-
-def _net(typed: str, stake: int) -> str:
-    """What the dealer did, in a word or as an amount."""
-    if typed.lower() in _TAKEN:
-        return format_amount(-stake)
-    return "0" if typed.lower() in _PUSHED else typed
+        nets = {key: self[f"paid_{wager.kind}"].data for key, wager in game.wagers.items()}
+        paid = {"paid": self.paid.data, "paid_wagers": nets}
+        return super().entered(game) | paid | {"raised_at": self.raised_at.data}
 
 
 def _one_line(text: str | None) -> str:
@@ -81,7 +60,7 @@ def _one_line(text: str | None) -> str:
     return " ".join((text or "").split())[:MAX_LINE]
 
 
-@fields_by_kind("in_time_", AmountField(parse=parse_stake))
+@fields_by_kind("in_time_", StakeField())
 class CheckForm(HandEntryForm):
     """It is also read from a link. Nothing is saved from it without a token of its own."""
 
@@ -90,7 +69,7 @@ class CheckForm(HandEntryForm):
     class Meta:
         csrf = False
 
-    seats = SeatList(CheckSeatEntry)
+    seats = SeatList(CheckSeatForm)
     table = LineField("Table", limit=MAX_TABLE_ID)
     dealt_at = DealtField("Time dealt", description="Left blank, it is now.")
     repeated_hour = BooleanField("The second time that hour came, after the clocks went back")
@@ -104,9 +83,8 @@ class CheckForm(HandEntryForm):
         choices=[SelectChoice("", "The only one, or all"), *SEAT_CHOICES],
         validate_choice=False,
     )
-    live_raise = AmountField(
+    live_raise = StakeField(
         "The raise if the hand is live",
-        parse=parse_stake,
         description="Left blank, every size is laid out.",
     )
     case = HiddenField()
@@ -147,55 +125,44 @@ class CheckForm(HandEntryForm):
         if self.game.errors:
             return None
         try:
-            check = read_check(self._entered(GAMES[self.game.data]))
-        except CheckError as error:
+            check = read_check(self.entered(GAMES[self.game.data]))
+        except HandError as error:
             self.refuse(error)
             return None
         return None if self.errors else check
-
-    def refuse(self, error: RefusedError) -> None:
-        for fault in error.errors if isinstance(error, CheckError) else [error]:
-            if fault.field == "in_time":
-                fault.field = "irregularity"
-            super().refuse(fault)
 
     def typed(self) -> Iterator[tuple[str, Any]]:
         """Every field as it was typed, for the link that shows the result."""
         seats = [(f"seats-{place}-", seat) for place, seat in enumerate(self.filled_seats())]
         for prefix, form in [("", self), *seats]:
             for field in form:
-                if isinstance(field, AmountField | MomentField):
+                if isinstance(field, MomentField):
                     yield prefix + field.short_name, field._value()
                 elif field is not self.seats:
                     yield prefix + field.short_name, field.data
 
-    def _entered(self, game: Game) -> dict[str, Any]:
+    def entered(self, game: Game) -> dict[str, Any]:
         stood = {key: self[f"in_time_{wager.kind}"].data for key, wager in game.wagers.items()}
-        return {
-            "game": game.id,
-            "board": self.board.data,
-            "dealer": self.dealer.data,
-            "seats": [seat.entered(game) for seat in self.filled_seats()],
-            "irregularity": {
-                "kind": self.irregularity.data,
-                "seat": self.irregularity_seat.data,
-                "in_time": {key: optional_amount(stake) for key, stake in stood.items()},
-                "live_raise": optional_amount(self.live_raise.data),
-            },
+        irregularity = {
+            "kind": self.irregularity.data,
+            "seat": self.irregularity_seat.data,
+            "in_time": stood,
+            "live_raise": self.live_raise.data,
         }
+        return super().entered(game) | {"irregularity": irregularity}
 
 
 def check_data(check: Check) -> dict[str, Any]:
-    """A check as the form's fields, with amounts in cents."""
+    """A check as the form's fields."""
     data, wagers = entry_data(check), check.game.wagers
     for fields, seat in zip(data["seats"], check.seats, strict=True):
         fields["raised_at"] = None if seat.raised_at is None else str(seat.raised_at)
         if seat.paid:
-            fields["paid"] = seat.paid.net
-            fields |= {f"paid_{wagers[key].kind}": net for key, net in seat.paid.wagers.items()}
+            nets = {f"paid_{wagers[key].kind}": net for key, net in seat.paid.wagers.items()}
+            fields |= typed_amounts({"paid": seat.paid.net, **nets})
     if declared := check.irregularity:
         data["irregularity"] = declared.kind.value
         data["irregularity_seat"] = str(declared.seat or "")
-        data["live_raise"] = declared.live_raise
-        data |= {f"in_time_{wagers[key].kind}": stake for key, stake in declared.in_time.items()}
+        stood = {f"in_time_{wagers[key].kind}": stake for key, stake in declared.in_time.items()}
+        data |= typed_amounts({"live_raise": declared.live_raise, **stood})
     return data

@@ -12,7 +12,6 @@ from trainer.pit.checks.check_entry import read_check
 from trainer.store.cases.chain import CaseEntry
 from trainer.web.checks.forms import check_data
 from trainer.web.shell.context import house
-from trainer.web.widgets.fields import as_typed
 from trainer.web.widgets.moments import clock_text
 
 
@@ -28,10 +27,7 @@ def check_url(
     for place, seat in enumerate(data.pop("seats")):
         seat["number"] = str(seat["number"])
         data |= {f"seats-{place}-{name}": value for name, value in seat.items()}
-    typed = {
-        name: as_typed(value) if isinstance(value, int) else value for name, value in data.items()
-    }
-    return url_of_fields({**typed, **_where_and_when(table, dealt_at), **(more or {})}.items())
+    return url_of_fields({**data, **_where_and_when(table, dealt_at), **(more or {})}.items())
 
 
 def case_url(latest: CaseEntry) -> str:

@@ -1,6 +1,6 @@
 """Entering a hand: the game, the cards and up to seven seats. Fields go by kind of wager."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import wtforms
@@ -9,20 +9,21 @@ from wtforms.validators import Optional
 
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, format_entered_cards
 from trainer.pit.checks.typed_cards import MAX_TYPED_LENGTH, parse_entered_cards, parse_line
-from trainer.rules import RefusedError, Round, format_amount, read_round
+from trainer.rules import RefusedError, Round
 from trainer.rules.games import GAMES, WAGER_KINDS, Game, WagerKind
-from trainer.rules.money import Cents, parse_stake
+from trainer.rules.hand_reader import FieldError, HandError, HandReader
+from trainer.rules.money import Cents
 from trainer.rules.rounds import MAX_SEATS, Seat
 from trainer.web.shell.context import house
-from trainer.web.widgets.fields import AmountField, LineField
+from trainer.web.widgets.fields import LineField, as_typed
 from trainer.web.widgets.form import Form, add_error
-from trainer.web.widgets.numbers import optional_id
 
 FOLD = "fold"
 SEAT_CHOICES = [SelectChoice(str(number)) for number in range(1, MAX_SEATS + 1)]
 
 _MULTIPLES = sorted({size for game in GAMES.values() for size in game.raise_multiples})
 _STAKED = [kind for kind in WAGER_KINDS if kind is not WagerKind.RAISE]
+_FIELD_NAMES = {"seat": "number", WagerKind.RAISE: "decision", "in_time": "irregularity"}
 _Form = TypeVar("_Form", bound=type[wtforms.Form])
 
 
@@ -39,15 +40,22 @@ def fields_by_kind(
     return add
 
 
-@fields_by_kind("", AmountField(parse=parse_stake), _STAKED)
-class SeatEntry(wtforms.Form):
+class StakeField(LineField):
+    """A stake as it was typed, which is left for `HandReader` to read."""
+
+    def __init__(self, label: str = "", **kwargs: Any) -> None:
+        super().__init__(label, render_kw={"inputmode": "decimal", "autocomplete": "off"}, **kwargs)
+
+
+@fields_by_kind("", StakeField(), _STAKED)
+class SeatForm(wtforms.Form):
     cards = LineField("Player's cards")
     number = SelectField("Seat", choices=SEAT_CHOICES, coerce=int, validate_choice=False)
     decision = RadioField(
         choices=[*(SelectChoice(str(n), f"{n}x") for n in _MULTIPLES), SelectChoice(FOLD, "Fold")],
         validators=[Optional()],
     )
-    other_raise = AmountField(parse=parse_stake)
+    other_raise = StakeField()
 
     @property
     def side_bets(self) -> list[Any]:
@@ -55,28 +63,32 @@ class SeatEntry(wtforms.Form):
 
     @property
     def is_blank(self) -> bool:
-        typed = (field.data or field.process_errors for field in self if field is not self.number)
-        return not any(typed)
+        return not any(_has_value(field) for field in self if field is not self.number)
 
-    def bets(self, game: Game) -> dict[str, Cents]:
-        """The stakes by the game's own keys. Left blank, the matching bet equals the Ante."""
-        ante, multiple = self[WagerKind.ANTE].data or 0, optional_id(self.decision.data) or 0
-        stakes = {kind: self[kind].data for kind in _STAKED}
-        if stakes[WagerKind.MATCHING] is None:
-            stakes[WagerKind.MATCHING] = ante
-        stakes[WagerKind.RAISE] = self.other_raise.data or ante * multiple
-        return {key: stake for key, wager in game.wagers.items() if (stake := stakes[wager.kind])}
+    def entered(self, game: Game) -> dict[str, Any]:
+        """What was typed, in the JSON shape of a seat."""
+        typed = {kind: self[kind].data for kind in _STAKED}
+        if (decision := self.decision.data) and decision != FOLD:
+            decision = f"{decision}x"
+        typed[WagerKind.RAISE] = decision or self.other_raise.data
+        bets = {key: typed[wager.kind] for key, wager in game.wagers.items()}
+        return {"seat": self.number.data, "cards": self.cards.data, "bets": bets}
 
     def check_against(self, game: Game) -> None:
         for kind in _STAKED:
-            if self[kind].data and not game.wager_of(kind):
+            if _has_value(self[kind]) and not game.wager_of(kind):
                 add_error(self[kind], f"{game.name} has no such bet. Clear it.")
-        if self.decision.data and self.other_raise.data:
+        if self.decision.data and _has_value(self.other_raise):
             add_error(self.decision, "Choose one of these or give an amount, not both.")
 
 
+def _has_value(field: wtforms.Field) -> bool:
+    """Whether the field is filled in. A stake of 0 is no stake."""
+    return bool(field.data.strip("$0., ") if isinstance(field, StakeField) else field.data)
+
+
 class SeatList(FieldList):  # type: ignore[type-arg]  # generic only in its stubs
-    def __init__(self, seat: type[SeatEntry], **kwargs: Any) -> None:
+    def __init__(self, seat: type[SeatForm], **kwargs: Any) -> None:
         super().__init__(FormField(seat), min_entries=MAX_SEATS, max_entries=MAX_SEATS, **kwargs)
 
     def _extract_indices(self, prefix: str, formdata: Any) -> Iterator[int]:
@@ -92,7 +104,7 @@ class HandEntryForm(Form):
     game = RadioField("Game")
     board = LineField("Board", limit=MAX_TYPED_LENGTH)
     dealer = LineField("Dealer's cards")
-    seats = SeatList(SeatEntry)
+    seats = SeatList(SeatForm)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -161,36 +173,36 @@ class HandEntryForm(Form):
         seats = [seat.errors for seat in self.filled_seats() if seat.errors]
         return {**super().errors, **({"seats": seats} if seats else {})}
 
+    def entered(self, game: Game) -> dict[str, Any]:
+        """What was typed, in the JSON shape of a hand."""
+        seats = [seat.entered(game) for seat in self.filled_seats()]
+        return {
+            "game": game.id,
+            "board": self.board.data,
+            "dealer": self.dealer.data,
+            "seats": seats,
+        }
+
     def round(self) -> Round:
         game = GAMES[self.game.data]
-        seats = [
-            {
-                "seat": seat.number.data,
-                "cards": seat.cards.data,
-                "folded": seat.decision.data == FOLD,
-                "bets": {key: format_amount(stake) for key, stake in seat.bets(game).items()},
-            }
-            for seat in self.filled_seats()
-        ]
-        return read_round(
-            {"game": game.id, "board": self.board.data, "dealer": self.dealer.data, "seats": seats}
-        )
+        return HandReader(game, matching_follows=True).round(self.entered(game))
 
     def refuse(self, error: RefusedError) -> None:
-        if (field := self.field_at_fault(error)) is None:
-            super().refuse(error)
-        elif not field.errors:
-            add_error(field, str(error))
+        for fault in error.errors if isinstance(error, HandError) else [error]:
+            if (field := self.field_at_fault(fault)) is None:
+                super().refuse(fault)
+            elif not field.errors:
+                add_error(field, fault.cause if isinstance(fault, FieldError) else str(fault))
 
     def field_at_fault(self, error: RefusedError) -> wtforms.Field | None:
-        """Refusals name wagers by the game's own keys, as in paid_odds; fields go by kind."""
+        """The field that a refusal is about. Refusals name wagers by key, and fields by kind."""
         name = error.field or ""
         wagers = GAMES[self.game.data].wagers if self.game.data in GAMES else {}
         for key, wager in wagers.items():
             if name in (key, f"paid_{key}", f"in_time_{key}"):
                 name = name.removesuffix(key) + wager.kind
                 break
-        name = {"seat": "number", WagerKind.RAISE: "decision"}.get(name, name)
+        name = _FIELD_NAMES.get(name, name)
         seats = [seat for seat in self.filled_seats() if seat.number.data == error.seat]
         return next((form[name] for form in (*seats[-1:], self) if name in form), None)
 
@@ -205,16 +217,21 @@ def entry_data(round: Round | Check) -> dict[str, Any]:
     }
 
 
+def typed_amounts(amounts: Mapping[str, Cents | None]) -> dict[str, str]:
+    """Amounts as they would be typed, by field name. Those that are None are left out."""
+    return {name: as_typed(amount) for name, amount in amounts.items() if amount is not None}
+
+
 def _seat_data(seat: Seat | CheckSeat, game: Game) -> dict[str, Any]:
     stakes = {game.wagers[key].kind: stake for key, stake in seat.bets.items()}
     raised = stakes.pop(WagerKind.RAISE, 0)
     ante, matching = stakes[WagerKind.ANTE], stakes.get(WagerKind.MATCHING, 0)
     size = next((str(size) for size in _MULTIPLES if size * ante == raised), None)
     return {
-        **stakes,
-        "matching": None if matching == ante else matching,
+        **typed_amounts(stakes),
+        "matching": None if matching == ante else as_typed(matching),
         "number": seat.number,
         "cards": format_entered_cards(seat.cards),
         "decision": FOLD if seat.folded else size,
-        "other_raise": None if size else raised or None,
+        "other_raise": as_typed(raised) if raised and not size else None,
     }
