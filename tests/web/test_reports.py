@@ -2,12 +2,15 @@
 
 import io
 from dataclasses import replace
+from random import Random
 
 import pytest
 from openpyxl import load_workbook
 
+from tests.support.habits import right_nets
 from tests.support.oracle import answer, right_answers
 from tests.support.practice import choose, enter
+from tests.support.simulation import Trainee
 from tests.support.training import rows, sit
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_for
@@ -112,13 +115,14 @@ def cell(supervisor):
 
 
 def test_readiness_follows_the_house_s_rule(site, dealer, supervisor):
-    assert "95% of the last 100 dealt hands" in supervisor.get("/reports/readiness").text
+    assert "at most 5 mispays per 100 real hands" in supervisor.get("/reports/readiness").text
     assert cell(supervisor).startswith("– Not started")
-    supervisor.get("/reports/readiness/rule").submit("Save", percent="75", hands="4")
-    page = play(site, dealer.get("/practice"), -1, -1, 1)
-    assert "1 of 3 hands right Needs 1 more hand. 33% right, under 75%." in cell(supervisor)
-    play(site, page, 1, 1)
-    assert "Practising 3 of 4 hands right" in cell(supervisor)
+    supervisor.get("/reports/readiness/rule").submit("Save", percent="99", hands="4")
+    trainee = Trainee(site.db, dealer.person, right_nets, site.now, Random(1)).practice(3)
+    assert "Needs 1 more hand." in cell(supervisor)
+    trainee.practice(1)
+    assert "Needs more hands from the coach for an estimate." in cell(supervisor)
+    trainee.practice(70)
     core = [id for id, skill in skills_for(default_rules(GAMES["heads-up"])).items() if skill.core]
     shown = dict.fromkeys(core, SkillRecord(seen=3, right=2, streak=2))
     for kicker, said in [

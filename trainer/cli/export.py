@@ -21,6 +21,10 @@ _RECORDS: dict[str, tuple[Sequence[str], Callable[[Db], Iterable[Sequence[Value]
         training_exports.EXAM_HEADER,
         lambda db: training_exports.exam_rows(db, datetime.now(UTC)),
     ),
+    "readiness": (
+        report_export.STANDINGS_HEADER,
+        lambda db: report_export.standing_rows(db, datetime.now(UTC)),
+    ),
     "cases": (case_export.HEADER, case_export.rows),
     "disputes": (case_export.HEADER, case_export.rows),
 }
@@ -30,7 +34,7 @@ _RECORDS: dict[str, tuple[Sequence[str], Callable[[Db], Iterable[Sequence[Value]
 @click.argument("records", type=click.Choice(list(_RECORDS)))
 @data_option
 def export(records: str, data: Path) -> None:
-    """Print every attempt, exam or case as CSV. `disputes` is another name for `cases`."""
+    """Print records as CSV. `disputes` is another name for `cases`."""
     header, rows = _RECORDS[records]
     with closing(Store(data, create=False)) as store, store.connection() as db:
         # As bytes, so that Windows does not double the rows' line ends.

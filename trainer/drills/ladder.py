@@ -59,6 +59,8 @@ class Setup:
     count_stacks: bool = False
     clock_seconds: int = 0
     referred: bool = False
+    chosen: bool = False
+    """Whether its kind or its stakes were picked, so that it is no evidence of real hands."""
     paid: Mapping[str, Cents] | None = None
     """The other dealer's nets by wager, and their cut."""
     script: Script | None = None

@@ -19,6 +19,8 @@ from trainer.rules.money import Cents
 
 CLOCK_SECONDS_A_SEAT = {Drill.TABLE: 20, Drill.ROUND: 35}
 
+# The coach mixes in plain shuffles: most real hands are ordinary, and the estimate rests on them.
+_PLAIN_SHARE = 1 / 3
 _READING_TOPICS = ("reading", "qualifier")
 
 
@@ -90,7 +92,8 @@ class Plan:
             len(hand.round.seats) == self.seats
             and low <= hand.round.seats[0].bets[rules.game.ante.key] <= high
             and (not self.narrowed or any(skill.id == hand.target for skill in self.choices(rules)))
-            and replace(hand.setup, paid=None, script=None, referred=False) == _bare_setup(self)
+            and replace(hand.setup, paid=None, script=None, referred=False, chosen=False)
+            == _bare_setup(self)
         )
 
 
@@ -113,7 +116,7 @@ def deal(
     if plan.redo:
         wanted = plan.skills[len(earlier) % len(plan.skills)]
         skill = next((choice for choice in choices if choice.id == wanted), None)
-    elif choices:
+    elif choices and (plan.narrowed or random.random() >= _PLAIN_SHARE):
         recent = list(filter(None, earlier))
         skill = choose_skill(choices, records, now=now, random=random, recent=recent)
     if skill:
@@ -124,7 +127,7 @@ def deal(
         )
     else:
         round = shuffle(rules, random, seats=plan.seats, limit=plan.limit)
-    setup = _bare_setup(plan)
+    setup = replace(_bare_setup(plan), chosen=plan.narrowed or plan.limit is not None)
     match plan.drill:
         case Drill.READ:
             round = _played_to_the_end(round)

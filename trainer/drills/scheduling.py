@@ -90,6 +90,10 @@ class SkillRecord:
             data["seen"], data["right"], data["streak"], data["doubt"], data["slowness"], memory
         )
 
+    @property
+    def is_weak(self) -> bool:
+        return self.doubt >= _WEAK_DOUBT
+
     def is_due(self, now: datetime) -> bool:
         """Whether it is time for a review. One dated after `now` came from a wrong clock."""
         return self.memory is not None and not self.memory.reviewed <= now < self.memory.due
@@ -138,7 +142,7 @@ def after_hand(
         if id in shown:
             record = _counted(record, right, slow)
             # A miss is a lapse only for the skill that it was dealt for, or one now in doubt.
-            lapse = not right and (id == target or record.doubt >= _WEAK_DOUBT)
+            lapse = not right and (id == target or record.is_weak)
             if lapse or (right and (record.memory is None or record.is_due(now))):
                 record = replace(record, memory=_reviewed(record.memory, right, slow, now))
         changed[id] = record
@@ -216,7 +220,7 @@ def standing(record: SkillRecord | None, now: datetime) -> Standing:
     """Where a skill stands on the dealer's map."""
     if record is None or not record.seen:
         return Standing(Level.NEW, 0.5)
-    if record.doubt >= _WEAK_DOUBT:
+    if record.is_weak:
         level = Level.WEAK
     elif (
         record.doubt <= _MASTERED_DOUBT

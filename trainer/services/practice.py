@@ -149,7 +149,7 @@ def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: R
 
     for referral in referrals.waiting(db, run.person_id) if plan.takes_referrals else ():
         if referral.round.game.id == plan.game:
-            hand = Dealt(referral.round, Setup(referred=True), referral.skill)
+            hand = Dealt(referral.round, Setup(referred=True, chosen=True), referral.skill)
             attempt_id = add(hand, referral.version_id)
             referrals.take_up(db, run.person_id, referral, attempt_id)
             return attempt_id

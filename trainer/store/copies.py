@@ -54,8 +54,10 @@ def copy_attempts(db: Db, copies: Iterable[Copy]) -> None:
     )
 
 
-def copy_skill_records(db: Db, source_person_id: int, person_id: int) -> None:
-    db.execute(
-        "INSERT INTO skill_records SELECT ?, game, records FROM skill_records WHERE person_id = ?",
-        [person_id, source_person_id],
-    )
+def copy_coaching(db: Db, source_person_id: int, person_id: int) -> None:
+    """Give a person the coach's records of another."""
+    for table in ("skill_records", "habit_records"):
+        db.execute(
+            f"INSERT INTO {table} SELECT ?, game, records FROM {table} WHERE person_id = ?",
+            [person_id, source_person_id],
+        )

@@ -1,18 +1,22 @@
 """The queries behind the reports. Each seeks by person and time, so old history costs nothing."""
 
 import sqlite3
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from trainer.drills.estimate import Evidence
 from trainer.drills.ladder import Drill
 from trainer.store import attempts, exams
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db, to_json, to_ms
 
 _BATCH = 500
+_MOST_LOOKED_THROUGH = 1_000
+_ONE_SEAT = f"drill IN ('{Drill.SETTLE}', '{Drill.CHIPS}')"
 _SETTLES = f"drill IN ({', '.join(repr(drill.value) for drill in Drill if drill.settles)})"
 # No mark shows before its exam ends: a supervisor's screen may be in the dealer's view.
 _UNDER_WAY = """SELECT hand.id FROM sittings CROSS JOIN attempts AS hand USING (run_id)
@@ -125,6 +129,31 @@ def last_hands(
         [to_json(version_ids), person_id, Mode.PRACTICE, game, count],
     )
     return int(hands), int(right), int(others)
+
+
+def evidence(
+    db: Db,
+    person_id: int,
+    game: str,
+    count: int,
+    version_ids: Sequence[int],
+    before: datetime | None = None,
+) -> list[Evidence]:
+    """The person's last `count` practice hands of one seat that the coach or a shuffle dealt."""
+    rows = db.all(
+        f"""SELECT correct, skills, missed FROM (
+                SELECT * FROM attempts
+                WHERE person_id = :person AND mode = :mode AND game = :game AND answered_at < :end
+                ORDER BY answered_at DESC LIMIT {_MOST_LOOKED_THROUGH})
+            WHERE {_ONE_SEAT} AND version_id IN (SELECT value FROM json_each(:versions))
+              AND json_extract(setup, '$.chosen') IS NULL
+            LIMIT :count""",
+        {
+            **{"person": person_id, "mode": Mode.PRACTICE, "game": game, "count": count},
+            **{"versions": to_json(version_ids), "end": to_ms(before) if before else sys.maxsize},
+        },
+    )
+    return [Evidence(right, shown.split(), missed.split()) for right, shown, missed in rows]
 
 
 def hands_practiced(db: Db, person_id: int) -> Counter[str]:

@@ -35,7 +35,7 @@ def make_history(
 
     copies.copy_attempts(db, wanted())
     for place, twin in enumerate(learners[_MOST_PLAYERS:]):
-        copies.copy_skill_records(db, players[place % _MOST_PLAYERS].person.id, twin.person.id)
+        copies.copy_coaching(db, players[place % _MOST_PLAYERS].person.id, twin.person.id)
     tick(attempts - sum(map(len, played)))
 
 

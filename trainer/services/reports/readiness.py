@@ -6,13 +6,22 @@ from datetime import datetime
 from enum import StrEnum
 from typing import ClassVar
 
+from trainer.drills.estimate import Estimate
+from trainer.drills.habits import HabitRecord
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
-from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules.games import Game
 from trainer.services.certifications import Status, passes_to_sign, statuses, why_stale
 from trainer.services.exams import why_no_retake
-from trainer.store import audit_log, exams, reports, rule_versions, settings, skill_records
+from trainer.services.reports.estimates import Estimator
+from trainer.store import (
+    audit_log,
+    exams,
+    habit_records,
+    reports,
+    settings,
+    skill_records,
+)
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
 from trainer.store.exams import Exam
@@ -33,9 +42,14 @@ class ReadinessRule:
         seen = "once" if self.times_seen == 1 else f"{self.times_seen} times"
         last = "time" if self.right_in_a_row == 1 else f"{self.right_in_a_row} times"
         return (
-            f"{self.percent}% of the last {self.hands:,} dealt hands wholly right, with every core "
-            f"skill seen at least {seen} and right the last {last}"
+            f"at most {self.most_mispays} mispays per 100 real hands after {self.hands:,} hands of "
+            f"practice, with no habit open, and every core skill seen at least {seen} and right "
+            f"the last {last}"
         )
+
+    @property
+    def most_mispays(self) -> int:
+        return 100 - self.percent
 
     def is_shown(self, record: SkillRecord) -> bool:
         return record.seen >= self.times_seen and record.streak >= self.right_in_a_row
@@ -68,6 +82,11 @@ class Cell:
     """Among the last hands, those that do not count because the payouts have changed."""
     unshown: Sequence[Skill]
     """The core skills that do not yet meet the rule."""
+    estimate: Estimate | None
+    weakest: Sequence[str]
+    """Up to three weak skills, by id, the one that would cost most at a table first."""
+    habits: Mapping[str, HabitRecord]
+    """Those that are open, by id."""
     status: Status | None
     exam: Exam | None
     """The last one that counts."""
@@ -133,8 +152,14 @@ class Cell:
             short = rule.hands - self.hands
             why = " under the new payouts" if self.outdated else ""
             found.append(f"Needs {short:,} more hand{'s' * (short > 1)}{why}.")
-        if 100 * self.right < rule.percent * self.hands:
-            found.append(f"{100 * self.right // self.hands}% right, under {rule.percent}%.")
+        elif self.estimate is None:
+            found.append("Needs more hands from the coach for an estimate.")
+        if self.estimate and self.estimate.per_100 > rule.most_mispays:
+            found.append(
+                f"Would mispay {self.estimate.per_100:.1f} in 100, over {rule.most_mispays}."
+            )
+        if count := len(self.habits):
+            found.append(f"{count} habit{'s' * (count > 1)} to show gone.")
         if len(self.unshown) > 2:
             found.append(f"{len(self.unshown)} core skills to show.")
         elif self.unshown:
@@ -151,15 +176,20 @@ def of_people(
     to_sign = {(one.person_id, one.game) for one in passes_to_sign(db, ids, now)}
     cells: dict[int, list[Cell]] = {id: [] for id in ids}
     for game in games:
-        skills = skills_for(rule_versions.main_in_force(db, game, now).rules).values()
-        current = _paying_as_now(db, game, now)
+        estimator = Estimator(db, game, now)
+        skills = skills_for(estimator.rules)
         for id in ids:
             status, exam = certified.get((id, game.id)), results.get((id, game.id))
+            records, estimate = skill_records.load(db, id, game.id), estimator.of(id)
+            habits = habit_records.load(db, id, game.id)
             cell = Cell(
                 game,
                 rule,
-                *reports.last_hands(db, id, game.id, rule.hands, current),
-                unshown=_unshown(skills, skill_records.load(db, id, game.id), rule),
+                *reports.last_hands(db, id, game.id, rule.hands, estimator.version_ids),
+                unshown=_unshown(skills.values(), records, rule),
+                estimate=estimate,
+                weakest=[skill for skill in _weakest(estimate, records) if skill in skills][:3],
+                habits={habit: record for habit, record in habits.items() if record.is_open},
                 status=status,
                 exam=exam,
                 awaits_sign_off=(id, game.id) in to_sign,
@@ -188,15 +218,11 @@ def _setback(db: Db, exam: Exam | None, status: Status | None, now: datetime) ->
     return why_no_retake(db, exam.person_id, exam.game, now)
 
 
-def _paying_as_now(db: Db, game: Game, now: datetime) -> list[int]:
-    """The ids of the versions whose payouts are those of some table today."""
-    in_force = rule_versions.all_in_force(db, game, now)
-    return [
-        version.id
-        for rule_set in rule_versions.rule_sets(db, game)
-        for version in rule_versions.history(db, rule_set.id)
-        if not all(payouts_differ(version.rules, today.rules) for today in in_force)
-    ]
+def _weakest(estimate: Estimate | None, records: Mapping[str, SkillRecord]) -> list[str]:
+    """The skills that are weak today, in the order of what they would cost at a table."""
+    cost = estimate.by_skill if estimate else {}
+    weak = [skill for skill, record in records.items() if record.is_weak]
+    return sorted(weak, key=lambda skill: (-cost.get(skill, 0), -records[skill].doubt))
 
 
 def _unshown(

@@ -18,7 +18,8 @@ from trainer.services.reports.scores import Scores
 from trainer.sheets import Value, money_cell
 from trainer.store import reports, rule_versions, settings
 from trainer.store.connection import Db, from_ms
-from trainer.store.people import Person
+from trainer.store.people import Person, Role
+from trainer.store.people import find as find_people
 from trainer.store.reports import AttemptFilter, Scope
 from trainer.store.settings import House
 
@@ -34,7 +35,12 @@ ATTEMPTS_HEADER = (
     *("seats", "right", "seconds", "interrupted", "overpaid", "underpaid"),
     *("skills", "skills_missed", "causes", "answers"),
 )
-READINESS_HEADER = (*_WHO, "game", "state", "hands", "right", "reason", "certified_until")
+_ESTIMATE = ("mispays_per_100", "low", "high", "weakest")
+READINESS_HEADER = (
+    *(*_WHO, "game", "state", "hands", "right", "reason", "certified_until"),
+    *_ESTIMATE,
+)
+STANDINGS_HEADER = ("username", "game", "standing", "hands", *_ESTIMATE)
 SCORES_HEADER = (*_WHO, "mode", *_SCORES, "overpaid", "underpaid", "last_hand")
 SKILLS_HEADER = (*_WHO, "mode", "game", "skill", "skill_name", "seen", "right")
 PROGRESS_HEADER = ("mode", "by", "item", *_SCORES, "overpaid", "underpaid")
@@ -64,16 +70,37 @@ def attempt_rows(db: Db, wanted: AttemptFilter = _ALL) -> Rows:
 
 
 def readiness_rows(db: Db, people: Iterable[Person], games: Sequence[Game], now: datetime) -> Rows:
-    zone, waiting = settings.load(db, House).zone, iter(people)
+    zone = settings.load(db, House).zone
+    for person, cell in _cells(db, people, games, now):
+        until = cell.status.until if cell.status else None
+        yield (
+            *(*_who(person), cell.game.id, cell.state, cell.hands, cell.right),
+            *(cell.reason, until and until.astimezone(zone), *_estimate(cell)),
+        )
+
+
+def standing_rows(db: Db, now: datetime) -> Rows:
+    """A row for each active dealer and game offered. `hands` is all their practice in it."""
+    dealers, games = find_people(db, role=Role.DEALER), settings.load(db, House).games
+    for person, cell in _cells(db, dealers, games, now):
+        hands = reports.hands_practiced(db, person.id)[cell.game.id]
+        yield (person.username, cell.game.id, cell.state, hands, *_estimate(cell))
+
+
+def _cells(
+    db: Db, people: Iterable[Person], games: Sequence[Game], now: datetime
+) -> Iterator[tuple[Person, readiness.Cell]]:
+    waiting = iter(people)
     while batch := list(islice(waiting, _PEOPLE_A_BATCH)):
         cells = readiness.of_people(db, batch, games, now)
-        for person in batch:
-            for cell in cells[person.id]:
-                until = cell.status.until if cell.status else None
-                yield (
-                    *(*_who(person), cell.game.id, cell.state, cell.hands, cell.right),
-                    *(cell.reason, until and until.astimezone(zone)),
-                )
+        yield from ((person, cell) for person in batch for cell in cells[person.id])
+
+
+def _estimate(cell: readiness.Cell) -> list[Value]:
+    found = cell.estimate
+    figures = (found.per_100, found.low, found.high) if found else ()
+    numbers: list[Value] = [Decimal(f"{figure:.1f}") for figure in figures]
+    return [*(numbers or [None] * 3), " ".join(cell.weakest)]
 
 
 def score_rows(db: Db, people: Iterable[Person], scope: Scope) -> Rows:

@@ -110,7 +110,7 @@ def _check_year(field: DateField) -> None:
 
 
 class ReadinessRuleForm(Form):
-    percent = CountField("Percent of hands wholly right", 1, 100)
-    hands = CountField("Out of the last so many dealt hands", 1, 1000)
+    percent = CountField("Percent of real hands that would be paid right", 1, 100)
+    hands = CountField("Hands of practice", 1, 1000)
     times_seen = CountField("Times that each core skill is seen", 1, 50)
     right_in_a_row = CountField("Times in a row that it was last right", 1, 50)

@@ -1,0 +1,48 @@
+import pytest
+
+from tests.support.notation import house
+from trainer.drills import estimate as module
+from trainer.drills.estimate import Evidence, estimate
+
+COMMON, RARE = Evidence(True, ["common"], []), Evidence(True, ["rare"], [])
+
+
+def missed(hand, *skills):
+    return Evidence(False, hand.shown, skills or hand.shown)
+
+
+@pytest.fixture(autouse=True)
+def real_hands(monkeypatch):
+    monkeypatch.setattr(module, "frequencies", lambda _: {"": 1, "common": 0.98, "rare": 0.02})
+
+
+def test_a_miss_weighs_what_its_skill_does_at_a_real_table():
+    # Half of these hands are rare ones, and all of those are wrong.
+    assert estimate([COMMON, missed(RARE)] * 30, house()).per_100 == 2
+    found = estimate([missed(COMMON), COMMON, RARE, RARE] * 15, house())
+    assert (found.per_100, found.by_skill) == (49, {"common": 49})
+    assert found.low < 49 < found.high
+
+
+def test_more_of_what_is_easy_does_not_improve_it():
+    hands = [missed(COMMON), COMMON] * 20
+    assert estimate(hands + [RARE] * 100, house()).per_100 == estimate(hands, house()).per_100
+
+
+def test_a_hand_is_one_mispay_however_many_skills_it_missed():
+    both = Evidence(False, ["common", "rare"], ["common", "rare"])
+    assert estimate([both] * 40, house()).per_100 == 50
+
+
+def test_a_miss_with_no_skill_of_the_hand_to_blame_still_counts():
+    assert estimate([missed(COMMON, "other")] * 4 + [COMMON] * 36, house()).per_100 == 10
+
+
+def test_no_miss_is_not_certainty():
+    # Wilson's upper bound for none in 100, at 90%.
+    assert estimate([COMMON] * 100, house())[:3] == (0, 0, 2.6)
+
+
+@pytest.mark.parametrize("hands", [[COMMON] * 39, [RARE] * 150], ids=["too few", "only rare"])
+def test_too_little_evidence_gives_no_estimate(hands):
+    assert estimate(hands, house()) is None

@@ -1,0 +1,64 @@
+"""Simulated Heads Up dealers who practice with the coach, through the real services."""
+
+from datetime import timedelta
+from random import Random
+
+from tests.support.habits import right_nets
+from tests.support.notation import house
+from trainer.drills.plans import Plan
+from trainer.drills.shuffle import shuffle
+from trainer.services import practice
+from trainer.services.attempts import answer_step, quiz_for
+from trainer.store import attempts
+
+HANDS_A_DAY = 30
+ACTED_ON = 0.8
+
+
+def with_habit(habit, random):
+    """A dealer who acts on one of `HABITS` four times in five."""
+    return lambda round: habit(round) if random.random() < ACTED_ON else right_nets(round)
+
+
+def with_slips(share, random):
+    """A dealer who, on this share of hands, takes, pushes or mispays one wager at random."""
+
+    def dealer(round):
+        nets = right_nets(round)
+        if random.random() < share:
+            key = random.choice(list(nets))
+            stake, due = round.seats[0].bets[key], nets[key]
+            nets[key] = random.choice([net for net in (-stake, 0, abs(due) + 5_00) if net != due])
+        return nets
+
+    return dealer
+
+
+def real_rate(habit, shuffles):
+    """The mispays per 100 plain shuffles of a dealer who acts on it four times in five."""
+    rules, random = house(), Random(1)
+    rounds = (shuffle(rules, random) for _ in range(shuffles))
+    return 100 * ACTED_ON * sum(habit(one) != right_nets(one) for one in rounds) / shuffles
+
+
+class Trainee:
+    def __init__(self, db, person, dealer, now, random):
+        self.db, self.person, self.dealer, self.now, self.random = db, person, dealer, now, random
+        self.rounds = []
+
+    def practice(self, hands):
+        """Answer so many more hands from the Practice button, thirty a day."""
+        db = self.db
+        with db.writing():
+            if not self.rounds:
+                practice.start(db, self.person, Plan(game="heads-up"), self.now, self.random)
+            for _ in range(hands):
+                hand = practice.carry_on(db, self.person, self.now, self.random)
+                quiz = quiz_for(db, attempts.get(db, hand))
+                self.rounds.append(round := quiz.settlement.round)
+                self.now += timedelta(seconds=9)
+                nets = {f"1-{key}": net for key, net in self.dealer(round).items()}
+                answer_step(db, quiz, nets, self.now)
+                if len(self.rounds) % HANDS_A_DAY == 0:
+                    self.now += timedelta(days=1)
+        return self

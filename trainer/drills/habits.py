@@ -1,0 +1,92 @@
+"""Chasing a wrong belief: it is open from a mistake that names it until it is shown gone."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime, timedelta
+from random import Random
+from typing import Any, Self
+
+# A habit acted on four times in five passes three tests about once in 100, and five once in 3,000.
+_TESTS_AFTER_ONE_MISS, _TESTS_AFTER_MORE = 3, 5
+_CHECKED_AGAIN_AFTER = (timedelta(days=3), timedelta(days=14))
+
+
+@dataclass(frozen=True, slots=True)
+class HabitRecord:
+    """One person's history with one wrong belief in one game."""
+
+    last_seen: datetime
+    """When a mistake last fitted it."""
+    times_named: int = 0
+    """The mistakes that only it fits. With none it is merely suspected."""
+    passed: int = 0
+    """The hands in a row, since then, that tested it and were right."""
+    last_passed: datetime | None = None
+    checks: int = 0
+    """How many of the later checks it has passed."""
+
+    @property
+    def tests_left(self) -> int:
+        needed = _TESTS_AFTER_MORE if self.times_named > 1 else _TESTS_AFTER_ONE_MISS
+        return max(needed - self.passed, 0)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the dealer is known to have held it, and has yet to show it gone."""
+        return bool(self.times_named and self.tests_left)
+
+    def needs_testing(self, now: datetime) -> bool:
+        if self.tests_left:
+            return True
+        waits = _CHECKED_AGAIN_AFTER[self.checks :] if self.times_named else ()
+        return bool(waits and self.last_passed and now >= self.last_passed + waits[0])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            name: value.isoformat() if isinstance(value, datetime) else value
+            for name, value in asdict(self).items()
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        times = {name: data.get(name) for name in ("last_seen", "last_passed")}
+        return cls(
+            **{**data, **{name: at and datetime.fromisoformat(at) for name, at in times.items()}}
+        )
+
+
+def after_mistakes(
+    records: Mapping[str, HabitRecord], mistakes: Iterable[Sequence[str]], now: datetime
+) -> dict[str, HabitRecord]:
+    """The records that mistakes change, given for each mistake the habits that fit it."""
+    changed = {}
+    for fitting in mistakes:
+        # A habit that is already open explains the mistake, and spares its rivals.
+        known = [habit for habit in fitting if habit in records and records[habit].is_open]
+        for habit in (suspects := known or fitting):
+            named = records[habit].times_named if habit in records else 0
+            changed[habit] = HabitRecord(now, named + (len(suspects) == 1))
+    return changed
+
+
+def after_passing(
+    records: Mapping[str, HabitRecord], tested: Collection[str], now: datetime
+) -> dict[str, HabitRecord]:
+    """The records that a right answer changes, given the habits that would have spoilt it."""
+    return {
+        habit: replace(
+            record,
+            passed=record.passed + 1,
+            last_passed=now,
+            checks=record.checks + (not record.tests_left),
+        )
+        for habit, record in records.items()
+        if habit in tested and record.needs_testing(now)
+    }
+
+
+def choose_habit(records: Mapping[str, HabitRecord], now: datetime, random: Random) -> str | None:
+    """A habit to test next, favoring those named most often. None if none needs it."""
+    waiting = [habit for habit, record in records.items() if record.needs_testing(now)]
+    weights = [1 + min(records[habit].times_named, 5) for habit in waiting]
+    return random.choices(waiting, weights)[0] if waiting else None
