@@ -12,7 +12,7 @@ def test_an_admin_takes_a_preset_ticks_boxes_and_saves_without_scripts(open_page
     page.get_by_label("Reason").fill("As on our felt")
     # Enter must preview, and not press the first preset.
     page.get_by_label("Lowest Ante").press("Enter")
-    page.get_by_text("They start now").click()
+    page.get_by_label("They start now").check()
     page.get_by_role("button", name="Save this version").click()
     page.get_by_text("is saved, and is in force").wait_for()
     rules = rule_versions.main_in_force(site.db, GAMES["jackpot"], site.now).rules

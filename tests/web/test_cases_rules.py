@@ -1,14 +1,18 @@
 """A case keeps its rules and its day. With wraparound straights, the flush due $80 is due $730."""
 
 import csv
+import gzip
 import io
+from contextlib import closing
 from datetime import date
 
 import pytest
 from werkzeug.datastructures import FileStorage
 
 from tests.support.cases import opened, typed
-from tests.support.site import PASSWORD, fields_of
+from tests.support.notation import DATA
+from tests.support.site import PASSWORD, Site, fields_of
+from trainer.store.directory import Store
 
 SECOND_SEAT = {
     "seats-1-cards": "6h 8h",
@@ -65,6 +69,18 @@ def test_an_old_case_keeps_its_rules_and_its_ruling(paid, correct):
     assert "Nothing left to do" in page.text
     assert "Rules: Built-in defaults" in hand_panel(page)
     assert OWES_80 in hand_panel(page)
+
+
+def test_the_first_releases_cases_are_untouched_by_saving_their_hands(tmp_path):
+    packed = DATA / "releases" / "0.1.0.db.gz"
+    (tmp_path / "trainer.db").write_bytes(gzip.decompress(packed.read_bytes()))
+    with closing(Store(tmp_path)) as store, store.connection() as db:
+        boss = Site(store, db).signed_in("pit_boss", "newcomer")
+        before = exported(boss)
+        assert len(before) == 7
+        for number in (row["case"] for row in before if row["board"]):
+            boss.get(f"/cases/{number}").follow("Correct the hand").submit("Save to case")
+        assert exported(boss) == before
 
 
 def test_a_corrected_hand_is_shown_and_saved_under_the_cases_rules(paid):
