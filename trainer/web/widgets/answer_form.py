@@ -3,7 +3,7 @@
 from typing import Any
 
 from werkzeug.datastructures import MultiDict
-from wtforms import Field, HiddenField, StringField, ValidationError
+from wtforms import Field, StringField, ValidationError
 from wtforms.form import BaseForm
 
 from trainer.drills.ladder import Drill
@@ -106,9 +106,8 @@ class MoneyField(_AnswerField):
         if not self.parts.validate():
             raise ValidationError(next(part.errors[0] for part in self.parts if part.errors))
         if self.in_chips:
-            return (
-                sum(part.worth for part in self.parts if isinstance(part, _ChipCountField)) or None
-            )
+            counts = (part for part in self.parts if isinstance(part, _ChipCountField))
+            return sum(count.worth for count in counts) or None
         amount: Cents | None = self.parts["amount"].data
         return amount
 
@@ -126,12 +125,12 @@ class AnswerForm(BaseForm):
 
     def __init__(self, quiz: Quiz, typed: MultiDict[str, str] | None) -> None:
         asked = [(one.name, _FIELDS[one.ask](one, quiz)) for one in quiz.step.questions]
-        fields: dict[str, Any] = {"step": HiddenField(), "away": HiddenField(), **dict(asked)}
+        fields: dict[str, Any] = {"away": StringField(), **dict(asked)}
         super().__init__(fields)
         self.quiz = quiz
         self.is_for_this_step = typed is not None and typed.get("step") == str(quiz.step_number)
         self._typed = typed if typed and self.is_for_this_step else MultiDict[str, str]()
-        self.process(self._typed or None, step=quiz.step_number)
+        self.process(self._typed or None)
 
     @property
     def questions(self) -> list[_AnswerField]:
