@@ -152,16 +152,21 @@ def resume(db: Db, attempt_id: int, now: datetime) -> None:
 
 
 def close(db: Db, attempt_id: int, score: Score) -> None:
-    """Store the score. A trigger refuses this for an attempt that has one."""
-    columns = {
+    """Store the score of an open attempt."""
+    values = score._asdict() | {
+        "id": attempt_id,
         "answered_at": to_ms(score.answered_at),
         "skills": " ".join(score.skills),
         "missed": " ".join(score.missed),
         "causes": " ".join(score.causes),
-        "paused_at": None,
-        "draft": None,
     }
-    _attempts(db).update(attempt_id, score._asdict() | columns)
+    db.execute(
+        """UPDATE attempts SET answered_at = :answered_at, ms = :ms, correct = :correct,
+           interrupted = :interrupted, slow = :slow, overpaid = :overpaid, underpaid = :underpaid,
+           skills = :skills, missed = :missed, causes = :causes, paused_at = NULL, draft = NULL
+           WHERE id = :id AND answered_at IS NULL""",
+        values,
+    )
 
 
 def add_answers(db: Db, attempt_id: int, answers: Iterable[Answer]) -> None:

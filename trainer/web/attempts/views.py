@@ -24,11 +24,12 @@ blueprint = Blueprint("attempts", __name__, url_prefix="/hands")
 def show(attempt_id: int) -> ResponseReturnValue:
     attempt = _visible(attempt_id)
     quiz = quiz_for(db(), attempt)
-    form = AnswerForm(quiz, submitted() or MultiDict(attempt.draft))
+    typed = submitted()
+    if attempt.score and request.method != "POST":
+        return _feedback(quiz)
+    form = AnswerForm(quiz, typed or MultiDict(attempt.draft))
     if request.method == "POST" and _act(form):
         return redirect(request.full_path.rstrip("?"), 303)
-    if attempt.score:
-        return _feedback(quiz)
     page = "attempts/paused.html" if attempt.paused_at else "attempts/ask.html"
     outdated = quiz.version != rule_versions.in_force(db(), quiz.version.rule_set_id, now())
     place = practice.place_of(db(), attempt)
