@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.site import TEMPLATES
-from tests.support.training import open_sitting
+from tests.support.training import open_exam
 from trainer.rules.games import GAMES
 from trainer.store import rule_versions
 from trainer.store.clock import Clock
@@ -53,7 +53,7 @@ def test_rules_in_force_stay_in_force(site, machine, restart):
 
 def test_an_exam_gains_no_time(site, machine):
     dealer = site.signed_in("dealer")
-    page = dealer.post(f"/exams/{open_sitting(site, dealer.person)}/sit")
+    page = dealer.post(f"/exams/{open_exam(site, dealer.person)}/sit")
     site.wait(minutes=1)
     machine.error = -HOUR
     site.wait(minutes=3)
