@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.support.notation import DATA, house
+from tests.support.workbooks import saved, workbook
 from trainer.pit.checks.assessment import assess
 from trainer.pit.reviews.review import RefusedRow, Review, review_header
 from trainer.pit.reviews.totals import Totals
@@ -206,6 +207,12 @@ def test_a_time_in_a_named_zone_is_in_doubt_unless_that_is_the_house_s(zone, nam
     now = datetime(2027, 1, 1, tzinfo=ZoneInfo(zone))
     (row,) = review({"time": f"2026-11-14 22:00 {named}"}, now=now)
     assert (row.time, row.provisional) == (CHANGE, doubt)
+
+
+def test_one_paid_cell_for_several_seats_may_be_their_total():
+    book = workbook(list(ROW), *([*(ROW | seat).values()] for seat in ({"paid": 175}, QUADS)))
+    book.active.merge_cells("L2:L3")
+    assert in_doubt(Review(io.BytesIO(saved(book)), standard)) == [True, True]
 
 
 def test_a_date_alone_is_given_no_time_of_day():

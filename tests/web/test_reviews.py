@@ -237,6 +237,17 @@ def test_a_row_in_doubt_gives_its_reason_and_stays_out_of_every_total(boss):
     }
 
 
+def test_a_row_with_no_time_that_earlier_rules_would_bear_out_is_in_doubt(site, boss):
+    flush_at(site, "3:2", site.now - timedelta(days=9))
+    flush_at(site, 2, site.now - timedelta(days=1))
+    rows = downloaded(upload(boss, HEADER + flush(1, paid=35) + flush(2, paid=30)))
+    assert [(row["underpaid"], row["provisional"]) for row in rows] == [
+        ("0.00", "yes"),
+        ("10.00", "no"),
+    ]
+    assert "right under earlier rules" in rows[0]["warnings"]
+
+
 def test_a_date_alone_is_shown_with_no_time_of_day(boss):
     page = upload(boss, HEADER + flush(1, "2030-11-14", paid=30))
     assert "00:00" not in page.texts(".finding")[0]

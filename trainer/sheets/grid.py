@@ -21,6 +21,8 @@ class Number(NamedTuple):
     value: Decimal
     width: int = 0
     """The digits that a format such as 00000 pads it to."""
+    merged: bool = False
+    """It belongs to a cell that began in a row above."""
 
 
 class Unreadable(NamedTuple):

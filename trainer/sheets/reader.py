@@ -12,7 +12,7 @@ from trainer.rules.money import Cents, DecimalMark
 from trainer.sheets import cells, dates
 from trainer.sheets.columns import Column, Holds
 from trainer.sheets.delimited import delimited_grids
-from trainer.sheets.grid import Cell, Grid, Progress, Record, SheetError
+from trainer.sheets.grid import Cell, Grid, Number, Progress, Record, SheetError
 from trainer.sheets.habits import Habits, survey
 from trainer.sheets.header import Header, find_header, has_content
 from trainer.sheets.limits import MAX_FILE_BYTES, MAX_ROWS
@@ -148,6 +148,10 @@ class Row:
         """
         order = self._sheet.date_order
         return self._read(key, lambda cell: dates.read_moment(cell, order, day_known=day_known))
+
+    def is_merged(self, key: str) -> bool:
+        """Whether this row shares its number in that column with the row above."""
+        return bool(self._read(key, lambda cell: isinstance(cell, Number) and cell.merged))
 
     def unread_amounts(self) -> list[str]:
         """The headings of the unread columns in which this row has an amount other than zero."""

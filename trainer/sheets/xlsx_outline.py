@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from openpyxl.utils.cell import column_index_from_string
 
-from trainer.sheets.grid import Cell, Record, SheetError, Unreadable
+from trainer.sheets.grid import Cell, Number, Record, SheetError, Unreadable
 from trainer.sheets.limits import MAX_COLUMNS, MAX_ROW_BYTES, MAX_ROWS
 
 _BLOCK = 1 << 20
@@ -46,6 +46,8 @@ class Outline(NamedTuple):
             for area, cell in open_ranges if cells else ():
                 right = min(area.right, MAX_COLUMNS)
                 cells += [""] * (right - len(cells))
+                if isinstance(cell, Number) and area.top < line:
+                    cell = cell._replace(merged=True)
                 cells[area.left - 1 : right] = [cell, *[_MERGED_ACROSS] * (right - area.left)]
             yield record._replace(cells=cells) if open_ranges else record
 

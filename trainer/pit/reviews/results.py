@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from trainer.drills.mistakes import Diagnosis
 from trainer.drills.mistakes.causes import UNEXPLAINED
 from trainer.pit.causes import diagnosis_of, likely_cause, sign_question
 from trainer.pit.checks.check import Check, check_of
@@ -13,7 +15,7 @@ from trainer.rules import SeatSettlement, Settlement
 from trainer.rules.money import Cents
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SettledRow:
     line: int
     hand: str
@@ -68,7 +70,7 @@ class SettledRow:
         """The likely cause of a proven mispay in words, a question about its sign, or None."""
         if not (self.overpaid or self.underpaid):
             return None
-        found = diagnosis_of(self.settlement, self.seat, self._paid)
+        found = self._diagnosis
         return likely_cause(found) or sign_question(found, self.seat, self._paid)
 
     @property
@@ -76,7 +78,11 @@ class SettledRow:
         """The id of a mispay's first cause, `ambiguous` or `unexplained`. None if paid right."""
         if not self.comparison.is_mispay:
             return None
-        return next(iter(diagnosis_of(self.settlement, self.seat, self._paid).causes), UNEXPLAINED)
+        return next(iter(self._diagnosis.causes), UNEXPLAINED)
+
+    @cached_property
+    def _diagnosis(self) -> Diagnosis:
+        return diagnosis_of(self.settlement, self.seat, self._paid)
 
     @property
     def _paid(self) -> Paid:

@@ -75,7 +75,8 @@ class RoundReviewer(NamedTuple):
         for rows in copies.values():
             agreed, conflicts = _reconcile(rows)
             refused += [_refused(line, run.hand, error) for line, error in conflicts.items()]
-            settled += _settle(run.hand, agreed, self._shared_cap(run, rows[0].rules, refused))
+            doubts = self._shared_cap(run, agreed[0].rules, refused), _merged_pay(run, rows)
+            settled += _settle(run.hand, agreed, [*filter(None, doubts)])
         return sorted([*settled, *refused], key=lambda result: result.line)
 
     def _read_run(self, run: Run) -> Iterator[_ReadRow | RefusedRow]:
@@ -168,6 +169,14 @@ class RoundReviewer(NamedTuple):
         return ""
 
 
+def _merged_pay(run: Run, read: Sequence[_ReadRow]) -> str:
+    """Why one `paid` cell for several seats leaves them in doubt, or "" if there is none."""
+    lines = {row.line for row in read}
+    if any(row.line in lines and row.is_merged("paid") for row in run.rows):
+        return "One paid cell is merged over several seats, and may be their total. Unmerge it."
+    return ""
+
+
 def _refused(line: int, hand: str, error: RefusedError) -> RefusedRow:
     placed = isinstance(error, SheetError) and error.line == line
     return RefusedRow(line, hand, str(error) if placed else f"Line {line}: {error}")
@@ -228,7 +237,7 @@ def _joined(rows: Sequence[_ReadRow]) -> Round:
     return replace(rows[0].round, seats=tuple(row.seat for row in rows))
 
 
-def _settle(hand: str, rows: Sequence[_ReadRow], shared_doubt: str) -> Iterator[SettledRow]:
+def _settle(hand: str, rows: Sequence[_ReadRow], doubts: Sequence[str]) -> Iterator[SettledRow]:
     settlement = settle(_joined(rows), rows[0].rules)
     paid_by_seat = {row.seat.number: row.paid for row in rows}
     for row, seat in zip(rows, settlement.seats, strict=True):
@@ -248,6 +257,6 @@ def _settle(hand: str, rows: Sequence[_ReadRow], shared_doubt: str) -> Iterator[
             paid_by_seat,
             comparison,
             comparison.net,
-            doubts=(*row.doubts, shared_doubt) if shared_doubt else tuple(row.doubts),
+            doubts=(*row.doubts, *doubts),
             notes=tuple(row.notes),
         )

@@ -186,7 +186,7 @@ def _by_wager(row: Row, game: Game, prefix: str = "") -> dict[str, str]:
     """The row's stakes or nets as `HandReader` takes them, whatever the file's decimal mark."""
     given = {}
     for column, names in _WAGER_NAMES.items():
-        if not (value := _amount_or_word(row, prefix + column)):
+        if prefix + column not in row or not (value := _amount_or_word(row, prefix + column)):
             continue
         # Games may give one name to different keys, and a heading can belong to only one column.
         namesakes = (key for key, wager in game.wagers.items() if wager.name in names)

@@ -5,13 +5,14 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime, tzinfo
 from pathlib import Path
 
 from trainer.pit.checks.check import Check, check_to_dict
 from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
 from trainer.pit.reviews.totals import Totals
-from trainer.rules import HouseRules, RefusedError, Settlement
+from trainer.rules import HouseRules, RefusedError, Settlement, settle
 from trainer.rules.games import Game
 from trainer.rules.money import dollars
 from trainer.sheets import HeaderError, SheetError, Value, csv_chunks, money_cell
@@ -26,6 +27,7 @@ from trainer.store.sheet_answers import Kind, remembered
 _BATCH = 200
 _PROGRESS_STEP = 0.01
 _NO_TIME = "It has no time, so it was settled under the rules in force at the upload."
+_RIGHT_BEFORE = "It has no time, and what was paid was right under earlier rules. Give the time."
 _ROWS_HEADER = (
     *("line", "hand", "time", "table", "dealer_name", "game", "rules", "seat", "showdown"),
     *("due", "paid", "difference", "overpaid", "underpaid", "wagers", "likely_cause"),
@@ -42,6 +44,7 @@ class _Rulebook:
         self.now = now
         self._at_table = rule_versions.table_finder(db)
         self.ever_changed = rule_versions.ever_changed(db)
+        self._changes = [at for at in rule_versions.change_times(db) if at <= now]
 
     def rules(self, game: Game, table: str, time: datetime | None) -> HouseRules:
         rules = self.version(game, table, time).rules
@@ -56,6 +59,16 @@ class _Rulebook:
         # A row with only today's date runs to midnight, but no later version is in force yet.
         at = min(self.moment(time, fold), self.now) if time else self.now
         return self._at_table(game, table, at)
+
+    def was_once_right(self, row: SettledRow) -> bool:
+        """Whether some earlier rules of the row's table give the net that was paid."""
+        round, place = row.settlement.round, row.settlement.seats.index(row.seat)
+        for at in self._changes:
+            rules = self._at_table(round.game, row.table, at).rules
+            with suppress(RefusedError):
+                if settle(round, rules).seats[place].net == row.paid:
+                    return True
+        return False
 
     def moment(self, time: date, fold: int = 0) -> datetime:
         """The time in UTC. A date alone gives the start of its day."""
@@ -111,6 +124,8 @@ class _Run:
         self._findings, self._rounds = [], []
 
     def _add(self, row: Reviewed) -> None:
+        if isinstance(row, SettledRow) and row.time is None and self.rulebook.ever_changed:
+            row = self._without_time(row)
         self.totals.add(row)
         finding = self._refused(row) if isinstance(row, RefusedRow) else self._settled(row)
         self.summary.left_out += finding.provisional
@@ -118,6 +133,11 @@ class _Run:
         self._findings.append(finding)
         if len(self._findings) >= _BATCH:
             self.flush()
+
+    def _without_time(self, row: SettledRow) -> SettledRow:
+        if row.paid != row.due and self.rulebook.was_once_right(row):
+            return replace(row, doubts=(*row.doubts, _RIGHT_BEFORE))
+        return replace(row, notes=(*row.notes, _NO_TIME))
 
     def _refused(self, row: RefusedRow) -> Finding:
         round_line = self._keep(row.line, row.check) if row.check else None
@@ -138,7 +158,6 @@ class _Run:
         version = self.rulebook.version(game, row.table, row.time)
         if version.built_in:
             self.built_in_games.add(game.name)
-        untimed = [_NO_TIME] if row.time is None and self.rulebook.ever_changed else []
         return Finding(
             row.line,
             row.hand,
@@ -162,7 +181,7 @@ class _Run:
             ),
             cause=row.cause or "",
             provisional=row.provisional,
-            warnings=" ".join([*row.warnings, *untimed]),
+            warnings=" ".join(row.warnings),
         )
 
     def _stored(self, time: date | None) -> int | str | None:
