@@ -24,7 +24,7 @@ def assign(supervisor, **fields):
 
 
 def test_it_shows_on_the_home_page_and_completes_itself(site, dealer, supervisor):
-    assert "Not started 0 of 3" in assign(supervisor, note="<b>Before Friday</b>").text
+    assert "Not started 0 of 3" in assign(supervisor, percent="0", note="<b>Before Friday</b>").text
     home = dealer.get("/")
     assert "3 hands of Heads Up Hold'em" in home.text
     assert "<b>Before Friday</b>" in home.text
@@ -37,8 +37,8 @@ def test_it_shows_on_the_home_page_and_completes_itself(site, dealer, supervisor
     answer(site, dealer.get("/").submit("Settle one seat"), "Check")
     assert "1 of 3 answered" in dealer.get("/").text
 
-    page = dealer.get("/").submit("Carry on")
-    assert dealer.get("/").submit("Carry on").path == page.path
+    page = dealer.get("/").submit("Keep going")
+    assert dealer.get("/").submit("Keep going").path == page.path
     answer(site, answer(site, page, "Check").submit("Next hand"), "Check")
     assert "3 of 3 answered, 2 right" in dealer.get("/").text
     assert "You have done" in dealer.post("/assignments/1/work").text
@@ -51,6 +51,31 @@ def test_it_shows_on_the_home_page_and_completes_itself(site, dealer, supervisor
     ]
     site.wait(days=2)
     assert "Your assignments" not in site.signed_in("dealer").get("/").text
+
+
+def work(site, page, *rights):
+    for right in rights:
+        page = answer(site, page, "Check", **{} if right else {"ante": 1_00})
+        page = page.submit("Next hand" if "Next hand" in page.text else "Finish")
+    return page
+
+
+def test_by_default_a_dealer_keeps_going_until_nine_in_ten_are_right(site, dealer, supervisor):
+    assert "To finish 9 of the last 10 right" in assign(supervisor, hands=10).text
+    summary = work(site, dealer.get("/").submit("Start"), 1, 0, 1, 0, 1, 1, 1, 1, 1, 1)
+    assert "You got 8 of your last 10 right. Keep going until that is 9." in summary.text
+    assert "Too many misses 10 of 10 80%" in supervisor.get("/assignments/1").text
+    # Two right answers would push out the first miss, so the next session is two hands.
+    summary = work(site, summary.submit("Keep going"), 1, 0)
+    assert "0 of 2 done" in supervisor.get("/assignments").text
+    assert "Keep going" not in work(site, summary.submit("Keep going"), 1, 1).text
+    assert "Done 14 Mar 2031 14 90% of the last 10" in supervisor.get("/assignments/1").text
+
+
+def test_a_post_that_names_no_accuracy_completes_on_hands_answered(site, dealer, supervisor):
+    assign(supervisor, hands=2, percent=None)
+    work(site, dealer.get("/").submit("Start"), 0, 0)
+    assert "1 of 2 done" in supervisor.get("/assignments").text
 
 
 def test_it_is_overdue_after_its_day_and_can_still_be_done(site, dealer, supervisor):

@@ -29,10 +29,14 @@ class State(StrEnum):
     OVERDUE = "overdue"
     NOT_STARTED = "not started"
     STARTED = "started"
+    TOO_MANY_MISSES = "too many misses"
     DONE_LATE = "done late"
     DONE = "done"
     WITHDRAWN = "withdrawn"
     ON_HOLD = "on hold"
+
+
+_TO_DO = (State.NOT_STARTED, State.STARTED, State.TOO_MANY_MISSES, State.OVERDUE)
 
 
 class Task(NamedTuple):
@@ -45,7 +49,22 @@ class Task(NamedTuple):
 
     @property
     def to_do(self) -> bool:
-        return self.state in (State.NOT_STARTED, State.STARTED, State.OVERDUE)
+        return self.state in _TO_DO
+
+    @property
+    def hands_left(self) -> int:
+        return hands_left(self.assignment, self.progress)
+
+
+def hands_left(assignment: Assignment, progress: Progress) -> int:
+    """The hands not yet answered, or after those, the fewest right answers that would finish it."""
+    if progress.answered < assignment.hands:
+        return assignment.hands - progress.answered
+    return next(
+        more
+        for more in range(assignment.hands + 1)
+        if more + sum(progress.recent[more:]) >= assignment.right_needed
+    )
 
 
 def assign(
@@ -54,6 +73,7 @@ def assign(
     plan: Plan,
     *,
     hands: int,
+    percent: int = 0,
     due_on: date,
     dealers: Sequence[Person] = (),
     group: str = "",
@@ -73,13 +93,21 @@ def assign(
         if not (chosen := {person.id for person in (*dealers, *members)}):
             raise RefusedError("Choose a group, or at least one person.", field="group")
         for last in assignments.latest(db, 1):
-            had = (last.author_id, last.plan, last.hands, last.due_on, last.note)
+            had = (last.author_id, last.plan, last.hands, last.percent, last.due_on, last.note)
             recent = now - last.created_at < _DOUBLE_CLICK and not last.withdrawn_at
-            same = recent and had == (author.id, plan, hands, due_on, note)
+            same = recent and had == (author.id, plan, hands, percent, due_on, note)
             if same and assignments.progress(db, last).keys() == chosen:
                 return last.id
         made = assignments.add(
-            db, author.id, plan, hands=hands, due_on=due_on, note=note, group=group, now=now
+            db,
+            author.id,
+            plan,
+            hands=hands,
+            percent=percent,
+            due_on=due_on,
+            note=note,
+            group=group,
+            now=now,
         )
         assignments.add_people(db, made, chosen)
         return made
@@ -119,7 +147,7 @@ def why_on_hold(db: Db, plan: Plan, now: datetime) -> str | None:
 
 
 def work_on(db: Db, person: Person, assignment: Assignment, now: datetime, random: Random) -> int:
-    """The id of the hand to answer next. The session lasts until the assignment is done."""
+    """The id of the hand to answer next. A session is as long as the hands that are left."""
     with db.writing():
         progress = assignments.progress(db, assignment, person.id).get(person.id)
         if progress is None or assignments.is_withdrawn(db, assignment.id):
@@ -132,7 +160,7 @@ def work_on(db: Db, person: Person, assignment: Assignment, now: datetime, rando
         resuming = last and last.assignment_id == assignment.id
         if last and resuming and (hand := practice.next_hand(db, last.id, now, random)):
             return hand
-        plan = replace(assignment.plan, hands=assignment.hands - progress.answered)
+        plan = replace(assignment.plan, hands=hands_left(assignment, progress))
         return practice.start(db, person, plan, now, random, assignment_id=assignment.id)
 
 
@@ -150,7 +178,7 @@ def tasks_in(db: Db, assignment: Assignment, now: datetime) -> list[Task]:
     tasks = [
         one for one in _tasks(db, assignment, now) if one.person.active or one.progress.done_at
     ]
-    return sorted(tasks, key=lambda task: (task.progress.answered, task.person.name.casefold()))
+    return sorted(tasks, key=lambda task: (-task.hands_left, task.person.name.casefold()))
 
 
 def _tasks(
@@ -169,6 +197,8 @@ def _tasks(
             return State.ON_HOLD
         if late:
             return State.OVERDUE
+        if progress.answered >= assignment.hands:
+            return State.TOO_MANY_MISSES
         return State.STARTED if progress.answered else State.NOT_STARTED
 
     return [

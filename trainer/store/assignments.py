@@ -1,8 +1,9 @@
 """Assignments, who they are set for, and how far each person has come."""
 
 import json
+import math
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
@@ -26,17 +27,35 @@ class Assignment:
     author_name: str
     plan: Plan
     hands: int
+    percent: int
+    """How many in 100 must be right. With 0, answering the hands is enough."""
     due_on: date
     note: str
     group: str
     created_at: datetime
     withdrawn_at: datetime | None
 
+    @property
+    def right_needed(self) -> int:
+        return math.ceil(self.hands * self.percent / 100)
+
 
 class Progress(NamedTuple):
     answered: int = 0
     right: int = 0
     done_at: datetime | None = None
+    recent: Sequence[bool] = ()
+    """Whether each of the last hands was right, oldest first: as many as were assigned, at most."""
+
+    @property
+    def recent_right(self) -> int:
+        return sum(self.recent)
+
+    def after(self, right: bool, at: datetime, assignment: Assignment) -> "Progress":
+        """The progress with one more hand. It is done once enough of the last hands are right."""
+        recent = (*self.recent, right)[-assignment.hands :]
+        done = len(recent) == assignment.hands and sum(recent) >= assignment.right_needed
+        return Progress(self.answered + 1, self.right + right, at if done else None, recent)
 
 
 def add(
@@ -45,6 +64,7 @@ def add(
     plan: Plan,
     *,
     hands: int,
+    percent: int,
     due_on: date,
     note: str,
     group: str,
@@ -54,6 +74,7 @@ def add(
         "author_id": author_id,
         "plan": to_json(plan.to_dict()),
         "hands": hands,
+        "percent": percent,
         "due_on": due_on.isoformat(),
         "note": note,
         "group_name": group,
@@ -97,6 +118,15 @@ def latest(db: Db, limit: int, offset: int = 0, *, before: int | None = None) ->
     return list(map(_from_row, rows))
 
 
+def due_between(db: Db, first: date, last: date) -> list[Assignment]:
+    """The assignments that are due on these days and not withdrawn, the soonest due first."""
+    rows = db.all(
+        f"{_WITH_AUTHORS} WHERE due_on BETWEEN ? AND ? AND withdrawn_at IS NULL ORDER BY due_on",
+        [first.isoformat(), last.isoformat()],
+    )
+    return list(map(_from_row, rows))
+
+
 def of_person(db: Db, person_id: int) -> list[Assignment]:
     """A person's assignments, newest first."""
     rows = db.all(
@@ -115,15 +145,14 @@ def progress(db: Db, assignment: Assignment, person_id: int | None = None) -> di
            LEFT JOIN runs USING (assignment_id, person_id)
            LEFT JOIN attempts ON run_id = runs.id AND answered_at <= ?
            WHERE assignment_id = ? AND assignees.person_id BETWEEN ? AND ?
-           ORDER BY answered_at""",
+           ORDER BY answered_at, attempts.id""",
         [until, assignment.id, person_id or 0, person_id or _LARGEST],
     )
     found: dict[int, Progress] = {}
     for person, answered_at, correct in rows:
-        answered, right, done_at = found.setdefault(person, Progress())
-        if answered_at is not None and done_at is None:
-            done_at = from_ms(answered_at) if answered + 1 == assignment.hands else None
-            found[person] = Progress(answered + 1, right + correct, done_at)
+        so_far = found.setdefault(person, Progress())
+        if answered_at is not None and so_far.done_at is None:
+            found[person] = so_far.after(bool(correct), from_ms(answered_at), assignment)
     return found
 
 
@@ -134,6 +163,7 @@ def _from_row(row: sqlite3.Row) -> Assignment:
         author_name=row["author_name"],
         plan=Plan.from_dict(json.loads(row["plan"])),
         hands=row["hands"],
+        percent=row["percent"],
         due_on=date.fromisoformat(row["due_on"]),
         note=row["note"],
         group=row["group_name"],

@@ -24,7 +24,7 @@ CERTIFICATION_HEADER = (
 )
 ASSIGNMENT_HEADER = (
     *("assignment", "username", "name", "group", "game", "rung", "skills", "set_by", "set"),
-    *("due", "hands", "answered", "right", "done", "status"),
+    *("due", "hands", "answered", "right", "done", "status", "percent_required"),
 )
 
 _BATCH = 200
@@ -76,6 +76,7 @@ def assignment_rows(db: Db, now: datetime, only: Assignment | None = None) -> It
                 *(one.created_at.astimezone(zone), one.due_on, one.hands),
                 *(progress.answered, progress.right),
                 *(progress.done_at and progress.done_at.astimezone(zone), str(state)),
+                one.percent,
             ]
 
 

@@ -14,6 +14,8 @@ from trainer.web.widgets.fields import CheckboxesField, LineField
 from trainer.web.widgets.form import Form
 from trainer.web.widgets.numbers import CountField, DayField
 
+_PERCENTS = (100, 95, 90, 80, 70)
+
 
 class DueForm(Form):
     due_on = DayField("Due by the end of")
@@ -24,18 +26,27 @@ class AssignmentForm(DueForm):
     people = CheckboxesField("People", coerce=int)
     skill = CheckboxesField("Skills")
     drill = SelectField(
-        "Rung",
+        "Level",
         choices=[SelectChoice(drill.value, f"{drill.rung}. {drill.label}") for drill in Drill],
         default=Drill.SETTLE.value,
     )
     hands = CountField("Hands", 1, 500, default=20)
-    seats = CountField("Seats (rungs 5 and 6)", 2, MAX_DRILL_SEATS, default=3)
+    percent = SelectField(
+        "Right to finish",
+        choices=[*(SelectChoice(str(n), f"{n}%") for n in _PERCENTS), SelectChoice("0", "Any")],
+        coerce=int,
+        default=90,
+        description="A dealer who falls short keeps going until their last hands reach it.",
+    )
+    seats = CountField("Seats (levels 5 and 6)", 2, MAX_DRILL_SEATS, default=3)
     hide_pay_table = BooleanField("Hide the pay tables")
     note = LineField("A note to them (optional)", limit=200)
 
     def __init__(self, version: Version, dealers: Sequence[Person], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.version, self.dealers = version, dealers
+        if self.percent.raw_data == []:  # A post that leaves it out asks for no accuracy.
+            self.percent.data = 0
         skills = skills_for(version.rules).values()
         by_topic = {name: [s for s in skills if s.topic == topic] for topic, name in TOPICS.items()}
         self.topics = {name: found for name, found in by_topic.items() if found}

@@ -66,6 +66,7 @@ def new() -> ResponseReturnValue:
                 me(),
                 form.plan(),
                 hands=form.hands.data,
+                percent=form.percent.data,
                 due_on=form.due_on.data,
                 dealers=form.chosen(),
                 group=form.group.data,
