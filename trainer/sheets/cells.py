@@ -22,7 +22,7 @@ _EITHER_MARK = re.compile(r"[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*")
 
 
 def read_text(cell: Cell) -> str:
-    """On one line, with single spaces, and a number as its spreadsheet shows it."""
+    """The text on one line, with single spaces, and a number as its spreadsheet shows it."""
     if isinstance(cell, str):
         if len(cell) > MAX_CELL_LENGTH:
             raise RefusedError(f"A cell holds at most {MAX_CELL_LENGTH:,} characters.")
@@ -40,14 +40,14 @@ def read_text(cell: Cell) -> str:
 
 
 def folded_text(cell: Cell) -> str:
-    """For a keyword: in lower case, with full-width letters made plain and no closing stop."""
+    """The text in lower case, with full-width letters made plain and no closing stop."""
     return unicodedata.normalize("NFKC", read_text(cell)).casefold().removesuffix(".")
 
 
 def read_amount(
     cell: Cell, file_mark: Callable[[], DecimalMark | None], *, signed: bool
 ) -> Cents | None:
-    """None for a blank or a dash. `file_mark` is asked only about the likes of 1,500."""
+    """Cents, or None for a blank or a dash. `file_mark` is asked only about the likes of 1,500."""
     if isinstance(cell, Number):
         cents = (cell.value * 100).to_integral_value() / 100
         close = abs(cell.value - cents) <= FLOAT_TOLERANCE

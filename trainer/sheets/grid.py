@@ -56,4 +56,4 @@ class Grid(Protocol):
         """What parts a CSV file's cells. Nothing for a worksheet."""
 
     def records(self, progress: Progress | None = None) -> Iterator[Record]:
-        """From the top. Several readings may be under way at once."""
+        """The records from the top. Several readings may be under way at once."""

@@ -20,7 +20,7 @@ class Habits(NamedTuple):
 
 
 def survey(records: Iterable[Record], amounts: Sequence[int], dates: Sequence[int]) -> Habits:
-    """`amounts` and `dates` are the places of the columns that hold them."""
+    """The habits that these records show. `amounts` and `dates` are the places of such columns."""
     marks: set[DecimalMark] = set()
     orders: set[DateOrder] = set()
     widths: Counter[int] = Counter()
