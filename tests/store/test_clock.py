@@ -1,5 +1,6 @@
 """A server whose machine has its clock set back."""
 
+import time
 from datetime import timedelta
 
 import pytest
@@ -60,6 +61,20 @@ def test_an_exam_gains_no_time(site, machine):
     assert dealer.get(page.url).soup.select_one("[data-clock]")["data-clock"] == str(11 * 60_000)
     site.wait(minutes=11)
     assert "out of time" in dealer.get(page.url).text.lower()
+
+
+@pytest.mark.parametrize(
+    ("signed_hours_ago", "lands_on"), [(-1, "/account"), (32 * 24, "/sign-in")]
+)
+def test_a_cookie_may_be_dated_ahead_but_not_a_month_old(
+    site, monkeypatch, signed_hours_ago, lands_on
+):
+    dealer, signed_at = site.signed_in("dealer"), int(time.time()) - 3600 * signed_hours_ago
+    with monkeypatch.context() as then:
+        then.setattr("itsdangerous.TimestampSigner.get_timestamp", lambda _: signed_at)
+        with dealer.client.session_transaction() as cookie:
+            cookie.modified = True
+    assert dealer.get("/account").path == lands_on
 
 
 def test_the_machine_catches_up_while_nobody_is_there(site, machine):
