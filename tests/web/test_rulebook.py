@@ -1,11 +1,14 @@
+from trainer.rules import Category, best_hand, parse_cards
+
+
 def grid(page):
-    rows = page.soup.select("table.wide > tr")
+    rows = page.soup.select(".endings tbody tr")
     return {row.th.text: [cell.text for cell in row.select("td")] for row in rows}
 
 
 def test_the_grid_of_wagers_matches_the_rules(site):
     rows = grid(site.signed_in().get("/rules/heads-up"))
-    assert rows["Ante, dealer does not"] == ["Push", "Push", "Push", "Take"]
+    assert rows["Ante if the dealer does not qualify"] == ["Push", "Push", "Push", "Take"]
     assert rows["Raise"] == ["Pay 1 to 1", "Push", "Take", "None placed"]
     assert rows["Odds"] == [
         "Odds table with a straight or better; otherwise push",
@@ -29,3 +32,20 @@ def test_jackpot_shows_one_card_first_and_marks_its_samples(site):
     for shown in (page, page.follow("Pay-table card")):
         assert shown.text.count("Sample table: confirm against your felt") == 2
     assert "Sample table" not in dealer.get("/rules/ultimate").text
+
+
+def test_the_heads_up_card_says_when_a_bad_beat_pays_and_what_still_loses(site):
+    dealer = site.signed_in()
+    tables = dealer.get("/rules/heads-up/card").texts(".pay-tables > div")
+    (bad_beat,) = [table for table in tables if table.startswith("Bad Beat")]
+    assert "Pays the Odds bet when the player does not fold, and loses" in bad_beat
+    assert "The Ante and Raise still lose." in bad_beat
+    assert "bad beat" not in dealer.get("/rules/ultimate").text.lower()
+
+
+def test_the_cards_of_each_ranking_make_the_hand_that_it_names(site):
+    rankings = site.signed_in().get("/rules/heads-up").soup.select(".rankings li")
+    for ranking, category in zip(rankings, reversed(Category), strict=True):
+        cards = parse_cards(", ".join(card["aria-label"] for card in ranking.select(".card")))
+        assert ranking.b.text.lower() == category.label
+        assert (len(set(cards)), best_hand(cards).category) == (5, category)

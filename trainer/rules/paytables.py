@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from trainer.rules.hands import Category
+from trainer.rules.reasons.words import N_
 
 PayTable: TypeAlias = Mapping[str, Fraction]
 """Odds by row, highest hand first."""
 
-SAMPLE_WARNING = "Sample table: confirm against your felt"
+SAMPLE_WARNING = N_("Sample table: confirm against your felt")
 
 HAND_ROWS = {category.key: category.label for category in reversed(Category)}
 # A royal flush cannot lose.

@@ -5,54 +5,73 @@ from typing import NamedTuple
 from trainer.rules.games import Wager, WagerKind
 from trainer.rules.hands import Category
 from trainer.rules.house import HouseRules
-from trainer.rules.reasons.words import category_name
+from trainer.rules.reasons import Reason, Wording
+from trainer.rules.reasons.words import N_
 from trainer.rules.settlement import settle_wager
 from trainer.rules.showdown import Showdown
 from trainer.rules.wagers.results import Outcome
 from trainer.rules.wagers.situation import Situation
 
-_VERBS = {Outcome.WIN: "pay 1 to 1", Outcome.PUSH: "push", Outcome.LOSE: "take"}
+
+class Do(Wording):
+    """What a dealer does about a wager."""
+
+    PAY = N_("Pay 1 to 1")
+    PUSH = N_("Push")
+    TAKE = N_("Take")
+    NOTHING = N_("None placed")
+    TABLE = N_("{table} table")
+    TABLE_OR_PUSH = N_("{table} table with {lowest} or better; otherwise push")
+    TABLE_OR_TAKE = N_("{table} table with {lowest} or better; otherwise take")
+    ROW_OR_TAKE = N_("{table} table if the cards are on it; otherwise take")
+
+
+_WITHOUT_A_TABLE = {Outcome.WIN: Do.PAY, Outcome.PUSH: Do.PUSH, Outcome.LOSE: Do.TAKE}
 
 
 class Row(NamedTuple):
-    label: str
-    endings: dict[Showdown, str]
+    wager: Wager
+    dealer_qualifies: bool | None
+    """None where it makes no difference."""
+    endings: dict[Showdown, Reason]
 
 
 def outcome_grid(rules: HouseRules) -> list[Row]:
-    rows = []
-    for wager in rules.game.wagers.values():
-        cases = {wager.name: True}
-        if wager.kind is WagerKind.ANTE:
-            cases = {
-                f"{wager.name}, dealer qualifies": True,
-                f"{wager.name}, dealer does not": False,
-            }
-        for label, qualifies in cases.items():
-            rows.append(
-                Row(label, {end: _ending(wager, end, qualifies, rules) for end in Showdown})
-            )
-    return rows
+    """A row for each wager, in the order that they are settled, and two for the Ante."""
+    return [
+        Row(
+            wager, qualifies, {end: _ending(wager, end, bool(qualifies), rules) for end in Showdown}
+        )
+        for wager in rules.game.wagers.values()
+        for qualifies in ((True, False) if wager.kind is WagerKind.ANTE else (None,))
+    ]
 
 
-def _ending(wager: Wager, showdown: Showdown, qualifies: bool, rules: HouseRules) -> str:
+def _ending(wager: Wager, showdown: Showdown, qualifies: bool, rules: HouseRules) -> Reason:
     if wager.kind is WagerKind.RAISE and showdown is Showdown.FOLD:
-        return "none placed"
+        return Do.NOTHING()
     if wager.is_side_bet:
-        lowest = rules.lowest_row(wager.key)
-        situation = Situation(Category.HIGH_CARD, showdown, qualifies)
-        if not settle_wager(wager, 1_00, situation.with_row(wager.reading, lowest), rules).table:
-            return "take"
-        return f"{wager.name} table {wager.reading.paid_on(lowest)}; otherwise take"
+        return _side_bet_ending(wager, showdown, rules)
     results = {
         category: settle_wager(wager, 1_00, Situation(category, showdown, qualifies), rules)
         for category in Category
     }
-    otherwise = _VERBS[results[Category.HIGH_CARD].outcome]
+    otherwise = results[Category.HIGH_CARD].outcome
     for category, result in results.items():
         if result.table:
-            table = f"{rules.game.tables[result.table].name} table"
+            table = rules.game.tables[result.table].name
             if category is Category.HIGH_CARD:
-                return table
-            return f"{table} with {category_name(category)} or better; otherwise {otherwise}"
-    return otherwise
+                return Do.TABLE(table=table)
+            do = Do.TABLE_OR_PUSH if otherwise is Outcome.PUSH else Do.TABLE_OR_TAKE
+            return do(table=table, lowest=category)
+    return _WITHOUT_A_TABLE[otherwise]()
+
+
+def _side_bet_ending(wager: Wager, showdown: Showdown, rules: HouseRules) -> Reason:
+    lowest = rules.lowest_row(wager.key)
+    situation = Situation(Category.HIGH_CARD, showdown, True).with_row(wager.reading, lowest)
+    if not settle_wager(wager, 1_00, situation, rules).table:
+        return Do.TAKE()
+    if wager.reading.ranks_a_hand:
+        return Do.TABLE_OR_TAKE(table=wager.name, lowest=wager.reading.named(lowest))
+    return Do.ROW_OR_TAKE(table=wager.name)
