@@ -1,5 +1,6 @@
 // Answering by keyboard or keypad. This only fills in the form; the server does the marking.
 import "./clock.js";
+import { seatAt, showSeat } from "./felt.js";
 import { keepThroughReload } from "./keep.js";
 import { addChip, clearChips, drawTray, hasChips, takeBackChip } from "./rack.js";
 
@@ -57,9 +58,7 @@ function activate(question, { focus = true, scroll = true } = {}) {
     other.classList.toggle("this-seat", other.dataset.seat === seat || !form.querySelector(".ask-wager"));
     spotOf(other)?.classList.toggle("active", other === question);
   }
-  for (const place of document.querySelectorAll(".seat")) {
-    place.classList.toggle("active", place.dataset.seat === seat);
-  }
+  showSeat(seat);
   keypad.toggleAttribute("data-idle", !amountOf(question));
   rack?.toggleAttribute("data-idle", !takesChips(question));
   showReadiness();
@@ -177,9 +176,9 @@ function start() {
     } else if (button) (keypad.contains(button) ? type : chip)(button.value);
   });
   for (const pad of [keypad, rack]) pad?.addEventListener("mousedown", (event) => event.preventDefault());
-  document.querySelector(".felt").addEventListener("click", ({ target }) => {
-    const [spot, seat] = [target.closest(".spot"), target.closest(".seat")];
-    const ofSeat = questions.filter((one) => one.dataset.seat === seat?.dataset.seat);
+  document.querySelector(".felt")?.addEventListener("click", ({ target }) => {
+    const spot = target.closest(".spot");
+    const ofSeat = questions.filter((one) => one.dataset.seat === seatAt(target));
     const question = ofSeat.find((one) => spot && spotOf(one) === spot) ?? ofSeat[0];
     if (question) activate(question);
   });

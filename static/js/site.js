@@ -1,4 +1,6 @@
 // Small comforts for every page. Each page works without them.
+import "./felt.js";
+
 document.documentElement.classList.add("script");
 
 document.addEventListener("click", ({ target }) => {
