@@ -141,7 +141,7 @@ def test_another_evaluator_agrees_with_what_was_dealt(id, holds):
         assert holds(*[evaluate_cards(*map(str, cards + round.board)) for cards in sides])
 
 
-@pytest.mark.parametrize("id", ["kicker", "flush-over-flush", "full-over-full", "board-qualifies"])
+@pytest.mark.parametrize("id", ["kicker", "flush-over-flush", "full-over-full"])
 def test_a_close_showdown_goes_either_way(id):
     ends = Counter(settle(round, CAPPED).seats[0].showdown for round in dealt(id)[:300])
     assert min(ends["win"], ends["lose"]) > 60

@@ -13,6 +13,8 @@ from trainer.rules import settle
 # Board / dealer / player. The Ante and its matching bet are $10 and the raise 1x, unless said.
 PAIR_WINS = "Ah 9d 7c 4s 2h / 9s Qc / As Kc"
 OUTKICKED = "Ah 9d 7c 4s 2h / Ad Kc / As Qc"
+OUTKICKED_LOW = "Ah 9d 7c 4s 2h / 9c Kc / 9s Qc"
+DEALERS_STRAIGHT = "Kh 9d 7c 6s 2h / 8d 5c / Ks Qc"
 TIE = "Ah Kd Qc 9s 2h / Ad 4c / As 7c"
 WRAP = "Kh 9d Qh 9s Ah / Qd 5s / 2h 3h"
 FLUSH = "Kh 9h 7h 4s 2c / Kd 3c / Jh 3h"
@@ -51,11 +53,11 @@ MISTAKES = [
     ("misread-kicker", "kicker", OUTKICKED, {}, {"ante": 10, "raise": 10, "odds": 0}),
     ("misread-kicker", "kicker", OUTKICKED, {}, {"ante": 0, "raise": 0, "odds": 0}),
     ("missed-tie", "tie", TIE, {}, {"ante": 10, "raise": 10}),
-    ("misread-hand", None, PAIR_WINS, {}, {"ante": -10, "raise": -10, "odds": -10}),
+    ("misread-hand", "win-below-straight", PAIR_WINS, {}, {"ante": -10, "raise": -10, "odds": -10}),
     ("misread-hand", "flush-over-flush", BEATEN_FLUSH, {}, {"ante": 10, "raise": 10, "odds": 15}),
     (
         "misread-hand",
-        None,
+        "four-flush",
         FOUR_FLUSH,
         TRIPS,
         {"ante": 10, "raise": 10, "odds": 15, "trips_plus": 35},
@@ -76,8 +78,8 @@ MISTAKES = [
     ("paid-push", "win-below-straight", PAIR_WINS, {}, {"odds": 10}),
     ("took-push", "win-below-straight", PAIR_WINS, {}, {"odds": -10}),
     ("missed-winner", "win-flush", FLUSH, TRIPS, {"odds": 0}),
-    ("left-loser", None, OUTKICKED, {}, {"odds": 0}),
-    ("underpaid-raise", None, PAIR_WINS, {"times": 3}, {"raise": 10}),
+    ("left-loser", "plain-loss", OUTKICKED, {}, {"odds": 0}),
+    ("underpaid-raise", "even-money", PAIR_WINS, {"times": 3}, {"raise": 10}),
     ("swept-bad-beat", "bad-beat-flush", BEATEN_FLUSH, {}, {"odds": -10}),
     ("false-bad-beat", "bad-beat-flush", BEATEN_FLUSH, {}, {"ante": 0, "raise": 0}),
     ("false-bad-beat", "bad-beat-straight", BOARD_STRAIGHT, {}, {"odds": 40}),
@@ -86,8 +88,22 @@ MISTAKES = [
     ("other-table", "trips-royal-flush", ROYAL, TRIPS, {"trips_plus": 250}),
     ("other-table", "strong-loser", BEATEN_STRAIGHT, {"rules": house("ultimate")}, {"blind": 40}),
     ("wrong-row", "win-four-of-a-kind", QUADS, {}, {"odds": 500}),
+    ("even-money", "win-four-of-a-kind", QUADS, {}, {"odds": 10}),
+    ("paid-for-one", "pay-arithmetic", QUADS, TRIPS, {"odds": 90, "trips_plus": 145}),
+    ("miscalculated", "pay-arithmetic", QUADS, TRIPS, {"trips_plus": 140}),
+    ("wrong-stake", "pay-arithmetic", QUADS, TRIPS, {"trips_plus": 300}),
+    ("below-table", "trips-just-short", BOARD_PAIR, TRIPS, {"trips_plus": 10}),
+    ("wrong-cards", "pocket-board-pair", OUTKICKED_LOW, {"pocket_bonus": 5}, {"pocket_bonus": 25}),
+    ("false-bad-beat", "short-of-bad-beat", BEATEN_TRIPS, {}, {"odds": 30}),
+    (
+        "misread-hand",
+        "dealer-strong-hand",
+        DEALERS_STRAIGHT,
+        {},
+        {"raise": 10, "ante": 0, "odds": 0},
+    ),
     ("wrong-row", "win-four-of-a-kind", QUADS, TRIPS, {"odds": 30, "trips_plus": 40}),
-    ("added-stake", "win-four-of-a-kind", QUADS, {}, {"ante": 20, "raise": 20, "odds": 110}),
+    ("added-stake", "even-money", QUADS, {}, {"ante": 20, "raise": 20, "odds": 110}),
     ("three-to-two", "three-to-two", FLUSH, {"ante": 35}, {"odds": 47.5}),
     ("side-bet-on-loss", "trips-on-loss", BEATEN_TRIPS, TRIPS, {"trips_plus": -5}),
     ("side-bet-on-fold", "trips-on-fold", BOARD_TRIPS, TRIPS | {"times": 0}, {"trips_plus": -5}),
@@ -102,7 +118,7 @@ MISTAKES = [
     ("missed-cap", "payout-cap", ROYAL, {"rules": CAPPED}, {"over_cap": 0}),
     ("unexplained", None, QUADS, {}, {"odds": 83}),
     # 4 to 1 on a full house is Jackpot's pay, and also 3 to 1 with the stake.
-    ("ambiguous", "win-full-house", FULL_HOUSE, {}, {"odds": 40}),
+    ("ambiguous", None, FULL_HOUSE, {}, {"odds": 40}),
 ]
 
 
@@ -142,12 +158,14 @@ def test_two_slips_are_two_findings_and_what_is_unexplained_comes_last():
 def test_when_several_causes_fit_all_are_told_and_none_is_stored():
     even_money = diagnosis(FLUSH, {"odds": 10}, **TRIPS)
     assert even_money.causes == ("ambiguous",)
-    assert "read the wrong row or miscalculated a 3 to 2 pay" in even_money.summary
+    assert "paid Odds even money or read the wrong row for Odds" in even_money.summary
+    assert even_money.findings[0].habits == ("even-money:matching", "wrong-row:matching")
 
 
 def test_only_the_wagers_given_count():
     assert diagnose(*seat_of(WRAP, **TRIPS), {"odds": 500_00}).causes == ("wrapped-straight",)
-    assert diagnosis(WRAP, {"odds": 500}, **TRIPS).causes == ("wrong-row",)
+    # With Trips Plus paid as a flush, that 50 to 1 is a row of the table is only a coincidence.
+    assert diagnosis(WRAP, {"odds": 500}, **TRIPS).causes == ("unexplained",)
 
 
 def test_a_cut_that_follows_from_a_wrong_pay_is_not_a_second_mistake():

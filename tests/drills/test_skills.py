@@ -26,43 +26,64 @@ def shown(hand, rules=None, **bets):
 @pytest.mark.parametrize(
     ("hand", "bets", "skills"),
     [
-        ("Ah 9d 7c 4s 2h / Ad Qc / As Kc", {}, "kicker win-below-straight"),
-        ("Ah 9d 7c 4s 2h / Ad Kc / As Qc", {}, "kicker"),
-        ("Ah 9d 7c 4s 2h / Ad Qc / 9s Kc", {}, ""),
+        ("Ah 9d 7c 4s 2h / Ad Qc / As Kc", {}, "kicker win-below-straight even-money"),
+        ("Ah 9d 7c 4s 2h / Ad Kc / As Qc", {}, "kicker plain-loss"),
+        ("Ah 9d 7c 4s 2h / Ad Qc / 9s Kc", {}, "plain-loss"),
         ("Ah Kd Qc 9s 2h / Ad 4c / As 7c", {}, "tie"),
         ("5h 6d 7c 8s 9h / 2d 2c / Ks 9c", {}, "tie board-plays"),
         ("5h 6d 7c 8s 9h / Td 2c / Ks 3c", {}, "board-plays bad-beat-straight"),
-        ("5h 6d 7c 8s 9h / Kd 2c / Ts 3c", {}, "win-straight"),
-        ("Kh Kd 9c 9s 2h / Ad 3c / 5s 5c", {}, "counterfeit kicker"),
-        ("Kh Kd 9c 9s 2h / Ad 3c / Js Jc", {}, "three-pairs win-below-straight"),
-        ("Kh Kd 9c 9s 9h / Ad 3c / Ks 4c", {}, "two-trips full-over-full win-full-house"),
-        ("Ah 2d 3c 9s Kh / Kd 8c / 4s 5c", {}, "wheel win-straight"),
-        ("6h 2d 3c 9s Kh / Kd 8c / 4s 5c", {}, "win-straight"),
-        ("Qh Kd Ac 9s 7h / 9d 8c / 2s 3c", {}, "no-wrap board-plays"),
-        ("Kh 9d Qh 9s Ah / Qd 5s / 2h 3h", {}, "no-wrap win-flush"),
-        ("Kh Qd Jc 2s 7h / 7d 8c / As Tc", {}, "win-straight"),
-        ("5h 6h 7h 8s Kd / Ks 2c / 9h 2h", {}, "false-straight-flush win-flush"),
-        ("5h 6h 7h 8s Kd / Ks 2c / 9h 8h", {}, "win-straight-flush"),
-        ("Ah 9h 7h 4h 2c / Jh 3c / Qh 8c", {}, "flush-over-flush win-flush"),
+        ("5h 6d 7c 8s 9h / Kd 2c / Ts 3c", {}, "win-straight even-money"),
+        ("Kh Kd 9c 9s 2h / Ad 3c / 5s 5c", {}, "counterfeit kicker plain-loss"),
+        ("Kh Kd 9c 9s 2h / Ad 3c / Js Jc", {}, "three-pairs win-below-straight even-money"),
+        (
+            "Kh Kd 9c 9s 9h / Ad 3c / Ks 4c",
+            {},
+            "two-trips full-over-full win-full-house even-money",
+        ),
+        ("Ah 2d 3c 9s Kh / Kd 8c / 4s 5c", {}, "wheel win-straight even-money"),
+        ("6h 2d 3c 9s Kh / Kd 8c / 4s 5c", {}, "win-straight even-money"),
+        ("Qh Kd Ac 9s 7h / 9d 8c / 2s 3c", {}, "no-wrap board-plays plain-loss"),
+        ("Kh 9d Qh 9s Ah / Qd 5s / 2h 3h", {}, "no-wrap win-flush even-money"),
+        ("Kh Qd Jc 2s 7h / 7d 8c / As Tc", {}, "win-straight even-money"),
+        ("5h 6h 7h 8s Kd / Ks 2c / 9h 2h", {}, "false-straight-flush win-flush even-money"),
+        ("5h 6h 7h 8s Kd / Ks 2c / 9h 8h", {}, "win-straight-flush even-money"),
+        ("Ah 9h 7h 4h 2c / Jh 3c / Qh 8c", {}, "flush-over-flush win-flush even-money"),
         ("Ah 9h 7h 4h 2c / Qh 3c / Jh 8c", {}, "flush-over-flush bad-beat-flush"),
         ("Ah Jd 8c 5s 2h / Qd 3c / Js 7c", {}, "no-qualify-win win-below-straight"),
-        ("Ah Jd 8c 5s 2h / Kd 3c / 9s 7c", {}, "no-qualify-lose kicker"),
-        ("Ah Jd 8c 5s 2h / Kd 3c / 9s 7c", FOLD, "no-qualify-fold"),
-        ("Ah Jd 8c 5s 2h / Jc 3c / 9s 7c", FOLD, ""),
-        ("Ah 8d 8c 5s 2h / Qd 3c / As 7c", {}, "board-qualifies win-below-straight"),
-        ("Ah Kh Qh 5s 5c / 9d 3c / Jh Th", {}, "board-qualifies win-royal-flush"),
+        ("Ah Jd 8c 5s 2h / Kd 3c / 9s 7c", {}, "no-qualify-lose kicker four-straight"),
+        ("Ah Jd 8c 5s 2h / Kd 3c / 9s 7c", FOLD, "no-qualify-fold four-straight"),
+        ("Ah Jd 8c 5s 2h / Jc 3c / 9s 7c", FOLD, "plain-fold four-straight"),
+        ("Ah 8d 8c 5s 2h / Qd 3c / As 7c", {}, "board-qualifies win-below-straight even-money"),
+        ("Ah Kh Qh 5s 5c / 9d 3c / Jh Th", {}, "board-qualifies win-royal-flush even-money"),
         ("9h 9d 9c 9s 2h / Ad 3c / Ks 4c", {}, "kicker bad-beat-four-of-a-kind"),
         ("6h 7h 8h 2s Kd / 9h Th / 4h 5h", {}, "bad-beat-straight-flush"),
-        ("7h 7d Kc 4s 2h / Kd Ks / 7s 9c", TRIPS, "trips-three-of-a-kind trips-on-loss"),
-        ("7h 7d Kc 4s 2h / Kd Ks / 7s 9c", {}, ""),
-        ("7h 7d 7c Ks 2h / Kd 3s / 4s 9c", TRIPS | FOLD, "trips-three-of-a-kind trips-on-fold"),
-        ("7h 7d Kc Ks 2h / Kd 3s / 4s 9c", TRIPS | FOLD, ""),
-        ("Kh 9d 7c 4s 2h / Kd 3c / As Ts", POCKET, "pocket-ace-ten"),
-        ("Kh 9d 7c 4s 2h / Kd 3c / As Js", POCKET, "pocket-ace-face-suited"),
-        ("Kh 9d 7c 4s 2h / Kd 3c / As Jc", POCKET, "pocket-ace-face"),
-        ("Kh 9d 7c 4s 2h / Kd 3c / 3s 3h", POCKET | FOLD, "pocket-pair pocket-on-fold"),
-        ("Kh 9h 7h 4s 2c / Kd 3c / Jh 3h", {"ante": 15}, "win-flush three-to-two"),
-        ("Kh 9h 7h 4s 2c / Kd 3c / Jh 3h", {"ante": 20}, "win-flush"),
+        (
+            "7h 7d Kc 4s 2h / Kd Ks / 7s 9c",
+            TRIPS,
+            "trips-three-of-a-kind trips-on-loss dealer-strong-hand short-of-bad-beat plain-loss "
+            "pay-arithmetic",
+        ),
+        ("7h 7d Kc 4s 2h / Kd Ks / 7s 9c", {}, "dealer-strong-hand short-of-bad-beat plain-loss"),
+        (
+            "7h 7d 7c Ks 2h / Kd 3s / 4s 9c",
+            TRIPS | FOLD,
+            "trips-three-of-a-kind trips-on-fold plain-fold pay-arithmetic",
+        ),
+        ("7h 7d Kc Ks 2h / Kd 3s / 4s 9c", TRIPS | FOLD, "plain-fold trips-just-short"),
+        ("Kh 9d 7c 4s 2h / Kd 3c / As Ts", POCKET, "pocket-ace-ten plain-loss"),
+        (
+            "Kh 9d 7c 4s 2h / Kd 3c / As Js",
+            POCKET,
+            "pocket-ace-face-suited plain-loss pay-arithmetic",
+        ),
+        ("Kh 9d 7c 4s 2h / Kd 3c / As Jc", POCKET, "pocket-ace-face plain-loss pay-arithmetic"),
+        (
+            "Kh 9d 7c 4s 2h / Kd 3c / 3s 3h",
+            POCKET | FOLD,
+            "pocket-pair pocket-on-fold plain-fold pay-arithmetic",
+        ),
+        ("Kh 9h 7h 4s 2c / Kd 3c / Jh 3h", {"ante": 15}, "win-flush three-to-two even-money"),
+        ("Kh 9h 7h 4s 2c / Kd 3c / Jh 3h", {"ante": 20}, "win-flush even-money"),
     ],
 )
 def test_a_hand_shows_these_skills_and_no_others(hand, bets, skills):
@@ -72,16 +93,24 @@ def test_a_hand_shows_these_skills_and_no_others(hand, bets, skills):
 def test_what_a_hand_shows_depends_on_the_game_and_the_house():
     beaten, flush = "5h 6d 7c 8s Kh / Td 9c / 4s 3c", "Kh 9h 7h 4s 2c / Kd 3c / Jh 3h"
     assert shown(beaten, house("ultimate")) == ("strong-loser",)
-    assert shown(flush, house("jackpot"), ante=15) == ("win-flush",)
-    assert shown(flush, house(max_payout={"amount": 14})) == ("payout-cap", "win-flush")
-    assert shown(flush, house(max_payout={"amount": 15})) == ("win-flush",)
+    assert shown(flush, house("jackpot"), ante=15) == ("win-flush", "pay-arithmetic", "even-money")
+    assert shown(flush, house(max_payout={"amount": 14})) == (
+        "payout-cap",
+        "win-flush",
+        "even-money",
+    )
+    assert shown(flush, house(max_payout={"amount": 15})) == ("win-flush", "even-money")
     wraps = house(wraparound_straights=True)
-    assert shown("Qh Kd Ac 9s 7h / 9d 8c / 2s 3c", wraps) == ("wraparound", "win-straight")
+    assert shown("Qh Kd Ac 9s 7h / 9d 8c / 2s 3c", wraps) == (
+        "wraparound",
+        "win-straight",
+        "even-money",
+    )
     table_b = house("ultimate", pay_tables={"blind": TABLE_B})
-    assert shown("6h 2d 3c 9s Kh / Kd 8c / 4s 5c", table_b) == ("win-off-table",)
+    assert shown("6h 2d 3c 9s Kh / Kd 8c / 4s 5c", table_b) == ("win-off-table", "even-money")
     strict = house(lost_on_fold=["trips_plus"])
     folded = shown("7h 7d 7c Ks 2h / Kd 3s / 4s 9c", strict, **TRIPS, **FOLD)
-    assert folded == ("trips-lost-on-fold",)
+    assert folded == ("trips-lost-on-fold", "plain-fold")
 
 
 def test_the_most_telling_skill_comes_first():

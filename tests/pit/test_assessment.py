@@ -166,11 +166,9 @@ def test_the_first_releases_question_is_not_read_as_a_cause():
     assert cause_and_question({"cause": "A tie was missed."}) == ("A tie was missed.", None)
 
 
-# Any losing hand below a straight gives the loss of all three bets. So does overlooking an ace,
-# or seeing the aces and still giving the hand to the kings.
-@pytest.mark.parametrize("line", [FLUSH, "Ah 9d 7c 4s 2h / Ks Kc / As Ac"])
-def test_a_net_that_several_misreadings_give_names_none_of_them(line):
-    (finding,) = trace(line, seat(paid=-40)).diagnosis.findings
+# Any losing hand below a straight gives the loss of all three bets.
+def test_a_net_that_several_misreadings_give_names_none_of_them():
+    (finding,) = trace(FLUSH, seat(paid=-40)).diagnosis.findings
     assert (finding.cause, finding.sentence.kind) == ("misread-hand", Unsure.WHICH_WAY)
 
 

@@ -117,14 +117,14 @@ def test_hiding_the_pay_tables_leaves_the_house_s_own_options(site, dealer):
 @pytest.mark.parametrize(
     ("cards", "wrong", "missed"),
     [
-        (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-trips_plus": "push"}, ""),
+        (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-trips_plus": "push"}, "trips-three-of-a-kind"),
         (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-ante": "push"}, "board-qualifies"),
-        (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-raise": "take"}, "kicker"),
+        (("Tc 8s 4h 4s 2c", "Qd 3s", "Kh 6d"), {"1-raise": "take"}, "even-money"),
         (ROYAL, {"1-odds": "push"}, "win-royal-flush"),
         (BAD_BEAT, {"1-odds": "take"}, "bad-beat-straight"),
     ],
 )
-def test_a_miss_tells_only_against_the_skill_that_decides_its_wager(
+def test_a_miss_tells_only_against_the_skill_that_its_cause_points_to(
     site, dealer, cards, wrong, missed
 ):
     page = enter(dealer, *cards, trips="5")

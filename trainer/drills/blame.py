@@ -1,42 +1,25 @@
-"""Which of a hand's skills a wrong answer tells against. A slip on one wager spares the rest."""
+"""Which skills a wrong answer tells against. A slip on one wager spares the rest."""
 
 from collections.abc import Collection, Sequence
 
-from trainer.drills.mistakes import OVER_CAP, Finding
-from trainer.drills.skills import Skill, skills_for
+from trainer.drills.mistakes import Finding
+from trainer.drills.skills import skill_for_wager
 from trainer.rules import HouseRules
-from trainer.rules.games import Game
-
-_MISREADINGS = {
-    "misread-hand",
-    "misread-kicker",
-    "missed-tie",
-    "wrapped-straight",
-    "missed-wraparound",
-}
 
 
 def skills_missed(
     shown: Sequence[str], wrong: Collection[str], findings: Sequence[Finding], rules: HouseRules
 ) -> list[str]:
-    """Of the skills `shown`, those that the `wrong` wagers of a seat, or their causes, point to."""
-    skills = skills_for(rules)
-    lessons = {finding.lesson for finding in findings}
-    misread = any(finding.cause in _MISREADINGS for finding in findings)
-    missed = [
-        id
-        for id in shown
-        if id in lessons
-        or _decides(skills[id], rules.game) in wrong
-        or (misread and skills[id].topic == "reading")
+    """The skills to blame for a seat's `wrong` wagers, the first most of all.
+
+    They are those that the causes point to, whether or not the hand shows them. A wager with no
+    such cause tells against the skill that says what was due on it.
+    """
+    lessons = [finding.lesson for finding in findings if finding.lesson]
+    explained = {key for finding in findings if finding.lesson for key in finding.wagers}
+    others = [
+        skill_for_wager(wager, shown, rules)
+        for key, wager in rules.game.wagers.items()
+        if key in wrong and key not in explained
     ]
-    return sorted(missed, key=lambda id: id not in lessons)
-
-
-def _decides(skill: Skill, game: Game) -> str:
-    """The wager that a dealer cannot get right without the skill."""
-    if skill.id == "payout-cap":
-        return OVER_CAP
-    # The raise turns on who wins and on nothing else.
-    by_topic = {"reading": game.raise_bet, "qualifier": game.ante}
-    return skill.pattern.side_bet or by_topic.get(skill.topic, game.matching_bet).key
+    return list(dict.fromkeys(lessons + others))

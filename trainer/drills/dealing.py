@@ -1,6 +1,6 @@
 """Dealing a skill. The cards are built toward it, and `settle` has the last word."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
 from trainer.drills.bets import choose_raise, choose_stake, opening_bets, stakes_for
@@ -60,6 +60,23 @@ def deal_with_look_alikes(
             if table:
                 return table
     return deal_skill(skill, rules, random, seats=seats, limit=limit)
+
+
+def deal_where(
+    wanted: Callable[[Settlement], bool],
+    patterns: Iterable[Pattern],
+    rules: HouseRules,
+    random: Random,
+    *,
+    seats: int = 1,
+    limit: Limit | None = None,
+) -> Round | None:
+    """The first round that settles as wanted, trying one of each pattern. None if none does."""
+    for pattern in patterns:
+        round = next(_rounds(pattern, rules, random, limit, _LOOK_ALIKE_TRIES), None)
+        if round and (table := _seated(round, wanted, rules, random, seats, limit)):
+            return table
+    return None
 
 
 def _shows(pattern: Pattern, settlement: Settlement) -> bool:

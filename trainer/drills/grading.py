@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from trainer.drills.kinds import Kind, is_money
 from trainer.drills.mistakes import OVER_CAP, UNEXPLAINED, Finding, diagnose
+from trainer.drills.mistakes.misreadings import IMAGINED_LESSONS
 from trainer.drills.questions import Ask, Question, Value
 from trainer.drills.sentences import Misplay, Misread
 from trainer.drills.skills import skills_for, skills_shown
@@ -85,27 +86,28 @@ def _misreadings(
     if not wrong:
         return
     shown, skills = skills_shown(settlement, seat), skills_for(settlement.rules)
+    reading = next((id for id in shown if skills[id].topic == "reading"), None)
 
-    def finding(cause: str, sentence: Reason, topic: str = "reading") -> Finding:
-        return Finding(
-            cause, sentence, next((s for s in shown if skills[s].topic == topic), None), ()
-        )
+    def finding(cause: str, sentence: Reason, lesson: str | None = reading) -> Finding:
+        return Finding(cause, sentence, lesson, ())
 
     # A misread hand also explains its five cards and the winner, so it is reported once.
     if "category" in wrong:
         taken_for = Category.of(str(wrong["category"].given))
         if "no-wrap" in shown and taken_for in (Category.STRAIGHT, Category.STRAIGHT_FLUSH):
-            yield finding("wrapped-straight", Misread.WRAPPED())
+            yield finding("wrapped-straight", Misread.WRAPPED(), "no-wrap")
         else:
             sentence = Misread.CATEGORY(taken_for=taken_for, hand=seat.hand.category)
-            yield finding("misread-hand", sentence)
+            imagined = IMAGINED_LESSONS.get(taken_for)
+            yield finding("misread-hand", sentence, imagined if imagined in shown else reading)
     elif "winner" in wrong and seat.showdown is Showdown.TIE:
-        yield finding("missed-tie", Misread.TIE())
+        yield finding("missed-tie", Misread.TIE(), "tie")
     elif "winner" in wrong and "kicker" in shown:
-        yield finding("misread-kicker", Misread.KICKER())
+        yield finding("misread-kicker", Misread.KICKER(), "kicker")
     elif "best" in wrong:
         yield finding("misread-hand", Misread.BEST_FIVE())
     elif "winner" in wrong:
         yield finding(UNEXPLAINED, Misread.WINNER())
     if "qualifies" in wrong:
-        yield finding("missed-qualifier", Misread.QUALIFIER(), "qualifier")
+        lesson = next((id for id in shown if skills[id].topic == "qualifier"), "board-qualifies")
+        yield finding("missed-qualifier", Misread.QUALIFIER(), lesson)

@@ -22,7 +22,8 @@ class Misread(Wording):
     AS_A_TIE = N_("The hand was settled as a tie. {truth}")
     AS_A_LOSS = N_("The hand was settled as a win for the dealer. {truth}")
     OTHER_HAND = N_("The player's hand was read as {taken_for}, but it is {hand}.")
-    OVERLOOKED_QUALIFIER = N_("The dealer has {hand}, which both qualifies and wins.")
+    OTHER_DEALER_HAND = N_("The dealer's hand was read as {taken_for}, but it is {hand}.")
+    STILL_PLAYS = N_("A dealer who does not qualify still plays the hand. {truth}")
     FOLD_LOSES_ANTE = N_("A fold loses the {ante} even when the dealer does not qualify.")
     QUALIFIES = N_("The dealer has {hand} and qualifies, so the {ante} does not push.")
     DOES_NOT_QUALIFY = N_("The dealer has {hand} and does not qualify, so the {ante} pushes.")
@@ -50,6 +51,17 @@ class Misplay(Wording):
     PAID_FROM_COLUMN = N_("{wager} was paid from the {column} column. {truth}")
     PAID_AFTER_FOLD = N_("{wager} was paid, but in this house a fold loses it.")
     TEN_AS_FACE = N_("Ace and ten was paid on {wager}, but a ten is not a face card.")
+    BOARD_PAIR = N_(
+        "{wager} was paid on a pair made with the board, but it goes by two cards alone."
+    )
+    DEALERS_CARDS = N_("{wager} was settled on the dealer's cards, but it goes by the player's.")
+    BELOW_TABLE = N_("{wager} was paid on {row:term}, but {table} starts at {lowest:term}.")
+    OTHER_STAKE = N_(
+        "{wager} was paid on the {source} bet's {other:$}, but its own stake is {stake:$}."
+    )
+    FOR_ONE = N_("The pay is short by the stake, but a winner gets the full odds beside the stake.")
+    SHORT = N_("The odds were right, but the pay is {slip:$} short.")
+    OVER = N_("The odds were right, but the pay is {slip:$} over.")
     RAISE_AS_ANTE = N_(
         "The {wager} was paid the amount of the {ante}, but all {stake:$} of it wins even money."
     )
@@ -97,10 +109,11 @@ class Misplay(Wording):
 
 @unique
 class Unsure(Wording):
-    """What is said when no one mistake can be named. `cause` and `causes` are their labels."""
+    """What is said when no one mistake can be named."""
 
-    AMBIGUOUS = N_("More than one mistake fits: {causes:or,terms}.")
-    AMBIGUOUS_ON = N_("More than one mistake fits on {wager}: {causes:or,terms}.")
+    AMBIGUOUS = N_("More than one mistake fits: {habits:or}.")
+    AMBIGUOUS_ON = N_("More than one mistake fits on {wager}: {habits:or}.")
+    OR_ELSE = N_("{first} This also fits: {habits:or}.")
     WHICH_WAY = N_("{cause:term}: the net alone does not show in what way.")
     WHICH_BET = N_("{cause:term}: the net alone does not show on which bet.")
     AMOUNT = N_("No common mistake gives that amount on {wagers:and}.")

@@ -181,7 +181,7 @@ def answers(db: Db, attempt_id: int) -> list[Answer]:
 
 
 def add_sightings(db: Db, attempt: Attempt, seats: Iterable[SeatSkills], now: datetime) -> None:
-    """Add a row for each skill that each seat showed."""
+    """Add a row for each skill that each seat showed, or that a mistake there points to."""
     hand = {
         "mode": attempt.mode,
         "game": attempt.game,
@@ -192,7 +192,7 @@ def add_sightings(db: Db, attempt: Attempt, seats: Iterable[SeatSkills], now: da
     _sightings(db).insert_all(
         hand | {"seat": seat.number, "skill": skill, "correct": skill not in seat.missed}
         for seat in seats
-        for skill in seat.shown
+        for skill in dict.fromkeys((*seat.shown, *seat.missed))
     )
 
 

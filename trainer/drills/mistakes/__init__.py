@@ -1,7 +1,16 @@
 """Naming a mistake: settle again under each wrong belief, and see which gives the answer."""
 
-from trainer.drills.mistakes.causes import AMBIGUOUS, CAUSES, UNEXPLAINED
-from trainer.drills.mistakes.diagnosis import OVER_CAP, Diagnosis, Finding, diagnose, diagnose_net
+from trainer.drills.habit_names import habit_name
+from trainer.drills.mistakes.causes import AMBIGUOUS, CAUSES, UNEXPLAINED, UNNAMED
+from trainer.drills.mistakes.chasing import deal_against
+from trainer.drills.mistakes.diagnosis import (
+    OVER_CAP,
+    Diagnosis,
+    Finding,
+    diagnose,
+    diagnose_net,
+    habits_tested,
+)
 from trainer.drills.mistakes.mispay import realistic_mispay
 
 __all__ = [
@@ -9,9 +18,13 @@ __all__ = [
     "CAUSES",
     "OVER_CAP",
     "UNEXPLAINED",
+    "UNNAMED",
     "Diagnosis",
     "Finding",
+    "deal_against",
     "diagnose",
     "diagnose_net",
+    "habit_name",
+    "habits_tested",
     "realistic_mispay",
 ]

@@ -1,12 +1,13 @@
 """A wrong belief, and the seat that it is tried on."""
 
 from collections.abc import Mapping
+from enum import IntEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from trainer.drills.skills import skills_for, skills_shown
+from trainer.drills.skills import skill_for_wager, skills_for, skills_shown
 from trainer.drills.skills.patterns import layout_of
-from trainer.rules import HouseRules, SeatSettlement, Settlement
+from trainer.rules import HouseRules, Outcome, SeatSettlement, Settlement
 from trainer.rules.cap import cap_cuts
 from trainer.rules.games import Wager
 from trainer.rules.money import Cents
@@ -15,14 +16,23 @@ from trainer.rules.settlement import cards_of, settle_wager
 from trainer.rules.wagers.situation import Situation
 
 
+class Chance(IntEnum):
+    """Of the beliefs that fit, the likeliest is the cause, and those one step behind are told."""
+
+    LIKELY = 0
+    POSSIBLE = 1
+    FAR_FETCHED = 2
+
+
 class Belief(NamedTuple):
     cause: str
+    habit: str
     sentence: Reason
     nets: Mapping[str, Cents]
     """What a dealer who holds it gives, for just the wagers that it gets wrong."""
     lesson: str | None = None
-    far_fetched: bool = False
-    """It is named only when nothing likelier fits."""
+    """The skill to blame. Without one, it is the skill of the wagers that went wrong."""
+    chance: Chance = Chance.LIKELY
 
 
 class Scene:
@@ -36,15 +46,26 @@ class Scene:
         self.cards = cards_of(settlement.round, seat.seat)
         self.situation = layout_of(settlement, seat).situation
         self.due = {key: result.net for key, result in seat.wagers.items()}
+        self.winners = [one for one in seat.wagers.values() if one.outcome is Outcome.WIN]
 
     @cached_property
     def shown(self) -> tuple[str, ...]:
         return skills_shown(self.settlement, self.seat)
 
-    def lesson_in(self, topic: str) -> str | None:
-        """The most telling of the topic's skills that this hand shows."""
-        skills = skills_for(self.rules)
-        return next((id for id in self.shown if skills[id].topic == topic), None)
+    def first_shown(self, *ids: str) -> str | None:
+        """The most telling of these skills that the hand shows."""
+        return next((id for id in self.shown if id in ids), None)
+
+    def lesson_of(self, belief: Belief) -> str:
+        """The skill to blame for a belief, from among those that the rules allow."""
+        if belief.lesson and belief.lesson in skills_for(self.rules):
+            return belief.lesson
+        last = [key for key in self.due if key in belief.nets][-1]
+        return skill_for_wager(self.game.wagers[last], self.shown, self.rules)
+
+    def read_one_as(self, wager: Wager, situation: Situation) -> dict[str, Cents]:
+        """One wager's net if the cards are read this way."""
+        return {wager.key: _net(wager, self.seat.wagers[wager.key].stake, situation, self.rules)}
 
     def read_as(self, situation: Situation) -> dict[str, Cents]:
         """The nets that change if the cards are read this way."""

@@ -7,6 +7,8 @@ from trainer.rules.reasons.words import N_, sentence_case
 
 AMBIGUOUS = "ambiguous"
 UNEXPLAINED = "unexplained"
+UNNAMED = (AMBIGUOUS, UNEXPLAINED)
+"""These name no mistake, so they are never something to work on."""
 
 PHRASES: Mapping[str, str] = MappingProxyType(
     {
@@ -28,6 +30,12 @@ PHRASES: Mapping[str, str] = MappingProxyType(
         "other-table": N_("used another game's or house's table"),
         "wrong-row": N_("read the wrong row"),
         "added-stake": N_("added the stake"),
+        "paid-for-one": N_("took the stake out of the pay"),
+        "even-money": N_("paid even money instead of the table"),
+        "below-table": N_("paid a hand below the table"),
+        "wrong-cards": N_("settled a bet on the wrong cards"),
+        "wrong-stake": N_("paid on the wrong stake"),
+        "miscalculated": N_("miscalculated a pay"),
         "three-to-two": N_("miscalculated a 3 to 2 pay"),
         "side-bet-on-fold": N_("missed a side bet on a fold"),
         "side-bet-on-loss": N_("missed a side bet on a loss"),

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import chain, product
 from typing import NamedTuple
 
-from trainer.drills.mistakes import misplays, misreadings
+from trainer.drills.habit_names import Habit, habit_phrase
+from trainer.drills.mistakes import misplays, misreadings, qualifier, wrong_pays
 from trainer.drills.mistakes.beliefs import Belief, Scene
-from trainer.drills.mistakes.causes import AMBIGUOUS, PHRASES, UNEXPLAINED
+from trainer.drills.mistakes.causes import AMBIGUOUS, PHRASES, UNEXPLAINED, UNNAMED
 from trainer.drills.sentences import Misplay, Unsure
 from trainer.drills.skills import skills_for
 from trainer.rules import Category, SeatSettlement, Settlement, Showdown
@@ -17,6 +18,8 @@ from trainer.rules.reasons import Reason
 OVER_CAP = "over_cap"
 """Beside the wagers' keys, the key for what the cap cuts from a seat."""
 
+_FAMILIES = (misreadings, qualifier, misplays, wrong_pays)
+
 
 class Finding(NamedTuple):
     cause: str
@@ -24,6 +27,8 @@ class Finding(NamedTuple):
     lesson: str | None
     """The id of a skill that exists under the rules in force."""
     wagers: tuple[str, ...]
+    habits: tuple[str, ...] = ()
+    """The ids of the habits that fit, the likeliest first. None fits what is unexplained."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +56,16 @@ class Diagnosis:
 
 def wrong_beliefs(scene: Scene) -> Iterator[Belief]:
     """Every belief that would change this seat's settlement."""
-    for belief in chain(misreadings.beliefs(scene), misplays.beliefs(scene)):
+    for belief in chain.from_iterable(family.beliefs(scene) for family in _FAMILIES):
         nets = scene.changes(belief.nets)
         if nets:
             yield belief if len(nets) == len(belief.nets) else belief._replace(nets=nets)
+
+
+def habits_tested(settlement: Settlement, seat: SeatSettlement) -> set[str]:
+    """The ids of the habits that would change this seat's answer."""
+    habits = {belief.habit for belief in wrong_beliefs(Scene(settlement, seat))}
+    return habits | {Habit.MISSED_CAP.id()} if seat.over_cap else habits
 
 
 def diagnose(settlement: Settlement, seat: SeatSettlement, given: Mapping[str, Cents]) -> Diagnosis:
@@ -69,7 +80,7 @@ def diagnose(settlement: Settlement, seat: SeatSettlement, given: Mapping[str, C
     elif cut not in (None, seat.over_cap, follows):
         sentence = Unsure.CUT()
         findings.append(Finding(UNEXPLAINED, sentence, _known(scene, "payout-cap"), (OVER_CAP,)))
-    return Diagnosis(tuple(sorted(findings, key=lambda f: f.cause in (AMBIGUOUS, UNEXPLAINED))))
+    return Diagnosis(tuple(sorted(findings, key=lambda f: f.cause in UNNAMED)))
 
 
 def diagnose_net(settlement: Settlement, seat: SeatSettlement, net: Cents) -> Diagnosis:
@@ -83,21 +94,21 @@ def diagnose_net(settlement: Settlement, seat: SeatSettlement, net: Cents) -> Di
     if seat.over_cap and net == seat.net + seat.over_cap:
         return Diagnosis((_missed_cap(scene),))
     fitting = [belief for belief in wrong_beliefs(scene) if scene.net_after(belief.nets) == net]
-    likeliest = [belief for belief in fitting if not belief.far_fetched] or fitting
-    if not likeliest:
+    if not fitting:
         sentence = Unsure.NET(difference=abs(net - seat.net))
         return Diagnosis((Finding(UNEXPLAINED, sentence, None, ()),))
-    if len({belief.cause for belief in likeliest}) > 1:
-        return Diagnosis((_ambiguous(scene, likeliest),))
-    first = likeliest[0]
+    best = min(belief.chance for belief in fitting)
+    likeliest = [belief for belief in fitting if belief.chance == best]
+    found, first = _finding(scene, likeliest, fitting), likeliest[0]
     sentences = {belief.sentence.value for belief in fitting if belief.cause == first.cause}
     misread = first.cause == "misread-hand"
-    if len(sentences) == 1 and not (misread and _several_hands_give(scene, net)):
-        return Diagnosis((_finding(scene, likeliest),))
+    if found.cause == AMBIGUOUS or not (
+        len(sentences) > 1 or (misread and _several_hands_give(scene, net))
+    ):
+        return Diagnosis((found,))
     same_bets = all(belief.nets.keys() == first.nets.keys() for belief in likeliest)
     unsure = Unsure.WHICH_WAY if same_bets or misread else Unsure.WHICH_BET
-    sentence = unsure(cause=PHRASES[first.cause])
-    return Diagnosis((Finding(first.cause, sentence, None, _wagers(scene, likeliest)),))
+    return Diagnosis((found._replace(sentence=unsure(cause=PHRASES[first.cause]), lesson=None),))
 
 
 def _several_hands_give(scene: Scene, net: Cents) -> bool:
@@ -124,7 +135,7 @@ def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents
 
     def is_certain(belief: Belief) -> bool:
         return all(
-            any(other.cause == belief.cause and key in other.nets for other in account)
+            any(other.habit == belief.habit and key in other.nets for other in account)
             for account in best
             for key in belief.nets
         )
@@ -132,11 +143,15 @@ def _explain(scene: Scene, given: Mapping[str, Cents], wrong: Mapping[str, Cents
     certain: dict[object, list[Belief]] = {}
     for belief in filter(is_certain, best[0]):
         certain.setdefault(belief.sentence.value, []).append(belief)
-    findings = [_finding(scene, same) for same in certain.values()]
-    left = wrong.keys() - {key for finding in findings for key in finding.wagers}
+    groups = list(certain.values())
+    left = wrong.keys() - set(_wagers(scene, list(chain(*groups))))
     if rivals := [belief for account in best for belief in account if belief.nets.keys() & left]:
-        findings.append(_ambiguous(scene, rivals))
-        left -= set(findings[-1].wagers)
+        groups.append(rivals)
+        left -= set(_wagers(scene, rivals))
+    findings = [
+        _finding(scene, group, [b for b in fitting if b.nets.keys() == set(_wagers(scene, group))])
+        for group in groups
+    ]
     if left:
         keys = tuple(key for key in scene.due if key in left)
         sentence = Unsure.AMOUNT(wagers=tuple(scene.game.wagers[key].name for key in keys))
@@ -161,28 +176,34 @@ def _strain(account: Sequence[Belief]) -> tuple[int, int, int]:
     return (
         -sum(len(belief.nets) for belief in account),
         len({belief.sentence.value for belief in account}),
-        sum(belief.far_fetched for belief in account),
+        sum(belief.chance for belief in account),
     )
 
 
-def _finding(scene: Scene, same: Sequence[Belief]) -> Finding:
-    first = same[0]
-    return Finding(first.cause, first.sentence, _known(scene, first.lesson), _wagers(scene, same))
-
-
-def _ambiguous(scene: Scene, rivals: Sequence[Belief]) -> Finding:
-    causes = tuple(PHRASES[cause] for cause in dict.fromkeys(b.cause for b in rivals))
-    wagers = _wagers(scene, rivals)
-    lessons = {belief.lesson for belief in rivals}
-    lesson = _known(scene, lessons.pop()) if len(lessons) == 1 else None
-    unsure = Unsure.AMBIGUOUS_ON if len(wagers) == 1 else Unsure.AMBIGUOUS
-    sentence = unsure(wager=scene.game.wagers[wagers[0]].name, causes=causes)
-    return Finding(AMBIGUOUS, sentence, lesson, wagers)
+def _finding(scene: Scene, likeliest: Sequence[Belief], fitting: Sequence[Belief]) -> Finding:
+    """One mistake, which is any of the `likeliest`. The next likeliest that fit are told too."""
+    first, wagers = likeliest[0], _wagers(scene, likeliest)
+    close = [belief for belief in fitting if belief.chance <= first.chance + 1]
+    habits = tuple(dict.fromkeys(belief.habit for belief in (*likeliest, *close)))
+    phrases = tuple(habit_phrase(scene.game, habit) for habit in habits)
+    if any(belief.habit != first.habit for belief in likeliest):
+        unsure = Unsure.AMBIGUOUS_ON if len(wagers) == 1 else Unsure.AMBIGUOUS
+        sentence = unsure(wager=scene.game.wagers[wagers[0]].name, habits=phrases)
+    elif phrases[1:]:
+        sentence = Unsure.OR_ELSE(first=first.sentence, habits=phrases[1:])
+    else:
+        sentence = first.sentence
+    cause = first.cause if all(b.cause == first.cause for b in likeliest) else AMBIGUOUS
+    lesson, *others = dict.fromkeys(map(scene.lesson_of, likeliest))
+    return Finding(
+        cause, sentence, None if others and cause == AMBIGUOUS else lesson, wagers, habits
+    )
 
 
 def _missed_cap(scene: Scene) -> Finding:
     sentence = Misplay.MISSED_CAP(cut=scene.seat.over_cap)
-    return Finding("missed-cap", sentence, _known(scene, "payout-cap"), (OVER_CAP,))
+    habits = (Habit.MISSED_CAP.id(),)
+    return Finding("missed-cap", sentence, _known(scene, "payout-cap"), (OVER_CAP,), habits)
 
 
 def _known(scene: Scene, skill: str | None) -> str | None:

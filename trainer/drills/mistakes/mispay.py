@@ -26,7 +26,7 @@ def realistic_mispay(
         nets = {**scene.due, **belief.nets}
         if (cut := scene.cut_after(nets)) or seat.over_cap:
             nets[OVER_CAP] = cut
-        (far_fetched if belief.far_fetched else likely).setdefault(belief.cause, []).append(nets)
+        (far_fetched if belief.chance else likely).setdefault(belief.cause, []).append(nets)
     if seat.over_cap:
         likely["missed-cap"] = [{**scene.due, OVER_CAP: 0}]
     # By cause first, so that one with many variants does not crowd out the others.

@@ -1,7 +1,15 @@
 """The skills of each game: what they teach, which hands show them, and how to build one."""
 
-from trainer.drills.skills.catalogue import find_skill, skills_for, skills_shown
+from trainer.drills.skills.catalogue import find_skill, skill_for_wager, skills_for, skills_shown
 from trainer.drills.skills.names import skill_name
 from trainer.drills.skills.skill import TOPICS, Skill
 
-__all__ = ["TOPICS", "Skill", "find_skill", "skill_name", "skills_for", "skills_shown"]
+__all__ = [
+    "TOPICS",
+    "Skill",
+    "find_skill",
+    "skill_for_wager",
+    "skill_name",
+    "skills_for",
+    "skills_shown",
+]

@@ -1,8 +1,9 @@
 """Skills that depend on the size of the bets as well as on the cards."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from random import Random
 
 from trainer.drills.bets import antes, choose_stake, stakes_for
@@ -30,6 +31,7 @@ _THREE_TO_TWO = Fraction(3, 2)
 
 def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
     yield _three_to_two(rules)
+    yield _arithmetic(rules)
     yield _payout_cap(rules)
 
 
@@ -56,21 +58,26 @@ def _restaked(
 
 
 def _is_awkward(stake: Cents) -> bool:
-    """Whether half of it takes chips smaller than $5."""
+    """Whether it is not a multiple of $10."""
     return stake % 10_00 != 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class _AwkwardPay(Pattern):
     rules: HouseRules
-    wagers: tuple[Wager, ...]
-    """Those with a row at 3 to 2."""
+    rows: tuple[tuple[str, str], ...]
+    """Each a table's key and a row of it."""
+
+    @property
+    def wagers(self) -> list[Wager]:
+        game = self.rules.game
+        keys = dict.fromkeys(game.tables[table].wager for table, _ in self.rows)
+        return [game.wagers[key] for key in keys]
 
     def shown_by(self, layout: Layout, seat: SeatSettlement) -> bool:
         return any(
-            self.rules.pay_tables[result.table][result.row] == _THREE_TO_TWO
+            (result.table, result.row) in self.rows and _is_awkward(result.stake)
             for result in seat.wagers.values()
-            if result.table and result.row and _is_awkward(result.stake)
         )
 
     def possible_within(self, limit: Limit | None) -> bool:
@@ -90,19 +97,34 @@ class _AwkwardPay(Pattern):
         return [stake for stake in awkward if stake % 2_00] or awkward
 
 
-def _three_to_two(rules: HouseRules) -> Skill | RuledOut:
-    game = rules.game
-    rows = [
-        (table, row)
+def _awkward_pay(rules: HouseRules, at: Callable[[Fraction], bool]) -> _AwkwardPay:
+    """An awkward stake paid from a row whose odds pass `at`. It is built from the common rows."""
+    by_table = [
+        [(table, row) for row, odds in pays.items() if at(odds)]
         for table, pays in rules.pay_tables.items()
-        for row, odds in pays.items()
-        if odds == _THREE_TO_TWO
     ]
-    if not rows:
+    cards = any_of(*[_paying(*row, rules) for rows in by_table for row in rows[-3:]])
+    return _AwkwardPay(cards.build, cards.fits, rules=rules, rows=tuple(chain(*by_table)))
+
+
+def _arithmetic(rules: HouseRules) -> Skill | RuledOut:
+    pattern = _awkward_pay(rules, lambda odds: odds not in (1, _THREE_TO_TWO))
+    if not pattern.possible_within(None):
+        return RuledOut("pay-arithmetic", "the tables, limits and chips allow no awkward pay")
+    return Skill(
+        id="pay-arithmetic",
+        topic="payouts",
+        lesson="Multiply the bet's own stake by its odds, and leave the stake beside the pay. "
+        "Split an awkward bet: $17 at 7 to 1 is $70 for the $10 and $49 for the $7, or $119.",
+        pattern=pattern,
+        look_alikes=(wins_with(Category.TWO_PAIR),),
+    )
+
+
+def _three_to_two(rules: HouseRules) -> Skill | RuledOut:
+    pattern = _awkward_pay(rules, lambda odds: odds == _THREE_TO_TWO)
+    if not pattern.rows:
         return RuledOut("three-to-two", "no pay table has a row at 3 to 2")
-    cards = any_of(*[_paying(table, row, rules) for table, row in rows])
-    wagers = dict.fromkeys(game.wagers[game.tables[table].wager] for table, _ in rows)
-    pattern = _AwkwardPay(cards.build, cards.fits, rules=rules, wagers=tuple(wagers))
     if not pattern.possible_within(None):
         return RuledOut("three-to-two", "the limits and chips allow no awkward bet")
     rounding = ""

@@ -116,6 +116,22 @@ def for_player(category: Category) -> Builder:
     return lambda random: spread(make(category, random), random)
 
 
+def for_dealer(category: Category) -> Builder:
+    return swapped(for_player(category))
+
+
+def swapped(build: Builder) -> Builder:
+    """The same hands, with the player's cards and the dealer's exchanged."""
+    return lambda random: (
+        (cards := build(random)) and Cards(cards.dealer, cards.player, cards.board)
+    )
+
+
+def nearly(category: Category) -> Builder:
+    """The player has all but one card of the category."""
+    return lambda random: spread(shuffled(make(category, random), random)[1:], random)
+
+
 def on_board(category: Category) -> Builder:
     return lambda random: lay_out(random, board=make(category, random))
 

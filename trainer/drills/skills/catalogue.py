@@ -1,20 +1,29 @@
 """Which skills there are under a house's rules, and which of them a hand shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from trainer.drills.skills import amounts, matching_bet, qualifier, reading, side_bets
-from trainer.drills.skills.names import skill_name
+from trainer.drills.skills import (
+    amounts,
+    matching_bet,
+    near_misses,
+    ordinary,
+    qualifier,
+    reading,
+    side_bets,
+)
+from trainer.drills.skills.names import side_skill, skill_name
 from trainer.drills.skills.patterns import layout_of
 from trainer.drills.skills.skill import TOPICS, RuledOut, Skill
 from trainer.rules import HouseRules, RefusedError, SeatSettlement, Settlement
 from trainer.rules.errors import choices, quoted
+from trainer.rules.games import Wager, WagerKind
 from trainer.rules.house import Limit
 
-_FAMILIES = (reading, qualifier, matching_bet, amounts, side_bets)
+_FAMILIES = (reading, near_misses, qualifier, matching_bet, amounts, ordinary, side_bets)
 # Ids by how they start: the rare traps first, and last what most hands show. The rest go between.
 _MOST_TELLING: tuple[str | tuple[str, ...], ...] = (
     *("payout-cap", "bad-beat", "no-wrap", "wraparound", "false-straight-flush", "counterfeit"),
@@ -22,7 +31,13 @@ _MOST_TELLING: tuple[str | tuple[str, ...], ...] = (
     *("win-royal-flush", "win-straight-flush", "win-four", "flush-over", "full-over", "wheel"),
     *("three-to-two", "board-plays", "tie", "three-pairs", "on-loss", "no-qualify", "kicker"),
 )
-_LEAST_TELLING = ("board-qualifies", "win-below-straight")
+_LEAST_TELLING = (
+    *("dealer-strong-hand", "board-qualifies", "just-short", "board-pair", "win-below-straight"),
+    *("pay-arithmetic", "four-flush", "four-straight", "even-money", "plain-loss", "plain-fold"),
+)
+# The same, for the skills that say what is due on a main bet.
+_EVEN_MONEY_BETS = ("no-qualify", "tie", "even-money", "plain", "bad-beat", "strong-loser")
+_MATCHING_BET = ("win", "short-of-bad-beat", "bad-beat", "strong-loser", *_EVEN_MONEY_BETS)
 
 
 class _Catalogue(NamedTuple):
@@ -48,10 +63,11 @@ def _catalogue(rules: HouseRules) -> _Catalogue:
 
 
 def _telling(skill: Skill) -> int:
+    id = skill.id_within_bet or skill.id
     for place, start in enumerate(_MOST_TELLING):
-        if (skill.id_within_bet or skill.id).startswith(start):
+        if id.startswith(start):
             return place
-    return len(_MOST_TELLING) + (skill.id in _LEAST_TELLING)
+    return len(_MOST_TELLING) + (id in _LEAST_TELLING and 1 + _LEAST_TELLING.index(id))
 
 
 @lru_cache(maxsize=256)
@@ -82,3 +98,16 @@ def skills_shown(settlement: Settlement, seat: SeatSettlement) -> tuple[str, ...
     layout = layout_of(settlement, seat)
     skills = _catalogue(settlement.rules).by_telling
     return tuple([skill.id for skill in skills if skill.pattern.shown_by(layout, seat)])
+
+
+def skill_for_wager(wager: Wager, shown: Sequence[str], rules: HouseRules) -> str:
+    """The skill that says what is due on a wager, at a seat that shows these skills."""
+    skills = skills_for(rules)
+    if wager.is_side_bet:
+        own = [id for id in reversed(shown) if skills[id].pattern.side_bet == wager.key]
+        # A plain loser shows nothing, and turns on where the table starts.
+        fitting = [*own, side_skill(wager, rules.lowest_row(wager.key))]
+    else:
+        starts = _MATCHING_BET if wager.kind is WagerKind.MATCHING else _EVEN_MONEY_BETS
+        fitting = [id for start in starts for id in shown if id.startswith(start)]
+    return next(id for id in (*fitting, *shown) if id in skills)

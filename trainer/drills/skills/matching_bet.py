@@ -19,6 +19,7 @@ def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
     yield from _wins(rules)
     yield from _bad_beats(rules)
     yield _strong_loser(rules)
+    yield _short_of_a_bad_beat(rules)
 
 
 def _pushes(rules: HouseRules) -> Iterator[Skill | RuledOut]:
@@ -114,4 +115,22 @@ def _strong_loser(rules: HouseRules) -> Skill | RuledOut:
         critical=True,
         pattern=any_of(*map(loses_with, swept)),
         look_alikes=tuple(map(wins_with, swept)),
+    )
+
+
+def _short_of_a_bad_beat(rules: HouseRules) -> Skill | RuledOut:
+    id, game = "short-of-bad-beat", rules.game
+    if not game.has_bad_beat:
+        return RuledOut(id, "the game has no bad beat")
+    lowest = lowest_row(rules, BAD_BEAT)
+    if lowest is Category.HIGH_CARD:
+        return RuledOut(id, "every hand that loses is paid as a bad beat")
+    short = Category(lowest - 1)
+    return Skill(
+        id=id,
+        topic="bad-beats",
+        lesson=f"A bad beat needs {category_name(lowest)} or better. When "
+        f"{category_name(short)} loses, take {game.matching_bet.name}.",
+        pattern=loses_with(short),
+        look_alikes=(loses_with(lowest),),
     )

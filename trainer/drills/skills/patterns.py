@@ -65,6 +65,11 @@ class Pattern:
         return bets
 
 
+def shuffled_until(fits: Callable[[Layout], bool], *, folded: bool | None = False) -> Pattern:
+    """A pattern common enough to wait for, so that its hands are just those of a real table."""
+    return Pattern(builders.lay_out, fits, folded)
+
+
 def holds(category: Category) -> Pattern:
     return Pattern(builders.for_player(category), lambda layout: layout.hand.category is category)
 

@@ -6,9 +6,9 @@ from functools import partial
 from random import Random
 
 from trainer.drills.skills import builders
-from trainer.drills.skills.patterns import Layout, Pattern
+from trainer.drills.skills.patterns import Layout, Pattern, shuffled_until
 from trainer.drills.skills.skill import Skill
-from trainer.rules import Category, HouseRules, Showdown, best_hand
+from trainer.rules import HouseRules, Showdown, best_hand
 from trainer.rules.reasons.words import category_name
 from trainer.rules.wagers.readings import Cards
 
@@ -32,8 +32,8 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
         )
 
     short = Pattern(_unpaired_dealer, lambda layout: not layout.situation.dealer_qualifies)
-    by_board = Pattern(partial(_only_on_board, game.qualifier), board_qualifies)
-    barely = Pattern(builders.lay_out, lambda layout: layout.dealer.category is game.qualifier)
+    by_board = Pattern(builders.on_board(game.qualifier), board_qualifies)
+    barely = shuffled_until(lambda layout: layout.dealer.category is game.qualifier)
     yield _skill(
         id="no-qualify-win",
         lesson=f"With less than {needed} the dealer does not qualify, and the {ante} pushes. "
@@ -67,12 +67,3 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
 def _unpaired_dealer(random: Random) -> Cards | None:
     cards = builders.sets_of([1] * 7, random)
     return builders.lay_out(random, dealer=cards[:2], board=cards[2:])
-
-
-def _only_on_board(category: Category, random: Random) -> Cards | None:
-    """Often the player makes nothing more either, so that the dealer wins a fair share."""
-    made = builders.make(category, random)
-    if random.random() < 0.25:
-        return builders.lay_out(random, board=made)
-    odd = builders.sets_of([1] * (9 - len(made)), random)
-    return builders.lay_out(random, player=odd[:2], dealer=odd[2:4], board=made + odd[4:])

@@ -7,7 +7,7 @@ from random import Random
 
 from trainer.drills.skills import builders
 from trainer.drills.skills.builders import RANKS, SUITS, Builder, one_of, spread
-from trainer.drills.skills.patterns import Layout, Pattern, holds, ties_with
+from trainer.drills.skills.patterns import Layout, Pattern, holds, shuffled_until, ties_with
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Card, Category, Hand, HouseRules, Showdown, best_hand
 from trainer.rules.cards import Rank
@@ -50,10 +50,7 @@ def may_wrap(cards: Sequence[Card]) -> bool:
 
 def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
     game = rules.game
-    kicker = Pattern(
-        one_of(*map(builders.for_both, (*_WITH_KICKERS * 3, Category.FOUR_OF_A_KIND))),
-        lambda layout: kicker_decides(layout.hand, layout.dealer),
-    )
+    kicker = shuffled_until(lambda layout: kicker_decides(layout.hand, layout.dealer))
     yield _skill(
         id="kicker",
         examined=True,

@@ -7,10 +7,18 @@ from functools import partial
 from random import Random
 from typing import ClassVar, NamedTuple
 
+from trainer.drills.habit_names import Habit
 from trainer.drills.sentences import Misplay
 from trainer.drills.skills import builders
 from trainer.drills.skills.builders import Builder
-from trainer.drills.skills.patterns import Layout, Pattern, any_of, holds, loses_with
+from trainer.drills.skills.patterns import (
+    Layout,
+    Pattern,
+    any_of,
+    holds,
+    loses_with,
+    shuffled_until,
+)
 from trainer.drills.skills.rows import is_everyday, lowest_row
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Card, Category, HouseRules
@@ -34,6 +42,7 @@ class Lure(NamedTuple):
 
     row: str
     cause: str
+    habit: Habit
     sentence: Wording
     skill: str
 
@@ -65,7 +74,7 @@ class Teaching(ABC):
 
     def folds(self, wager: Wager, rules: HouseRules) -> Folds:
         paying = list(map(self.holding, rules.pay_tables[wager.key]))
-        anything = Pattern(builders.lay_out, lambda _: True)
+        anything = shuffled_until(lambda _: True)
         mostly_lowest = _mostly(paying[-1], *paying, among=any_of(*paying))
         return Folds(mostly_lowest, "cards on its table", anything)
 
@@ -73,8 +82,8 @@ class Teaching(ABC):
         """Its skills beyond the rows and the fold."""
         yield from ()
 
-    def lure(self, cards: Cards) -> Lure | None:
-        return None
+    def lures(self, cards: Cards) -> Iterator[Lure]:
+        yield from ()
 
     def build_beside(self, row: str, category: Category) -> Builder:
         """As `build`, with the seat likely to have this hand as well."""
@@ -83,7 +92,10 @@ class Teaching(ABC):
 
 class _BestFive(Teaching):
     reading = BEST_FIVE
-    names: ClassVar = {"on-loss": "{} on a losing hand"}
+    names: ClassVar = {
+        "on-loss": "{} on a losing hand",
+        "just-short": "{}: just short of the table",
+    }
     examined = ("on-fold", "lost-on-fold")
 
     def build(self, row: str) -> Builder:
@@ -110,6 +122,17 @@ class _BestFive(Teaching):
 
     def traps(self, wager: Wager, rules: HouseRules) -> Iterator[Skill | RuledOut]:
         lowest = lowest_row(rules, wager.key)
+        if lowest is Category.HIGH_CARD:
+            yield RuledOut("just-short", f"{wager.name} pays every hand")
+        else:
+            yield Skill(
+                id="just-short",
+                topic="side-bets",
+                lesson=f"{wager.name} needs {category_name(lowest)} or better. With "
+                f"{category_name(_below(lowest))} it loses, even when the player wins the hand.",
+                pattern=replace(holds(_below(lowest)), folded=None),
+                look_alikes=(holds(lowest),),
+            )
         beaten = [loses_with(hand) for hand in Category if lowest <= hand < Category.ROYAL_FLUSH]
         if not beaten:
             yield RuledOut("on-loss", f"{wager.name} pays only a royal flush, which cannot lose")
@@ -142,6 +165,13 @@ def _is_ace_ten(cards: Cards | Layout) -> bool:
     return {card.rank for card in cards.player} == {Rank.ACE, Rank.TEN}
 
 
+def _paired_by_board(cards: Cards | Layout) -> set[Rank]:
+    """The ranks that the board pairs, in two cards that make no row by themselves."""
+    if POCKET.row(Cards(cards.player, (), ()), wraparound=False):
+        return set()
+    return {card.rank for card in cards.player} & {card.rank for card in cards.board}
+
+
 _FACES = (Rank.JACK, Rank.QUEEN, Rank.KING)
 _ACE_TEN = Pattern(partial(_two_of, (Rank.ACE, Rank.TEN)), _is_ace_ten, folded=None)
 _TWO_FACES = Pattern(partial(_two_of, _FACES[::-1]), lambda _: True)
@@ -149,7 +179,10 @@ _TWO_FACES = Pattern(partial(_two_of, _FACES[::-1]), lambda _: True)
 
 class _Pocket(Teaching):
     reading = POCKET
-    names: ClassVar = {"ace-ten": "{}: ace and ten loses"}
+    names: ClassVar = {
+        "ace-ten": "{}: ace and ten loses",
+        "board-pair": "{}: a pair with the board loses",
+    }
     examined = ("ace-ten",)
 
     def build(self, row: str) -> Builder:
@@ -183,13 +216,23 @@ class _Pocket(Teaching):
             pattern=_ACE_TEN,
             look_alikes=(self.holding("ace_face"), self.holding("ace_face_suited")),
         )
+        yield Skill(
+            id="board-pair",
+            topic="side-bets",
+            lesson=f"{wager.name} looks only at the player's own two cards. A pair made with a "
+            "card on the board loses.",
+            pattern=shuffled_until(lambda layout: bool(_paired_by_board(layout)), folded=None),
+            look_alikes=(self.holding("pair"),),
+        )
 
-    def lure(self, cards: Cards) -> Lure | None:
+    def lures(self, cards: Cards) -> Iterator[Lure]:
         first, second = cards.player
         row = "ace_face_suited" if first.suit is second.suit else "ace_face"
-        return (
-            Lure(row, "ten-as-face", Misplay.TEN_AS_FACE, "ace-ten") if _is_ace_ten(cards) else None
-        )
+        if _is_ace_ten(cards):
+            yield Lure(row, "ten-as-face", Habit.TEN_AS_FACE, Misplay.TEN_AS_FACE, "ace-ten")
+        if paired := _paired_by_board(cards):
+            for row in ("pair", "pair_of_aces") if Rank.ACE in paired else ("pair",):
+                yield Lure(row, "wrong-cards", Habit.BOARD_PAIR, Misplay.BOARD_PAIR, "board-pair")
 
     @staticmethod
     def _cards(row: str, random: Random) -> list[Card]:

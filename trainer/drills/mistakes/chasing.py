@@ -1,0 +1,88 @@
+"""Dealing a hand on which a habit gives the wrong answer."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from trainer.drills.dealing import deal_where
+from trainer.drills.habit_names import Habit, read_habit
+from trainer.drills.mistakes.diagnosis import habits_tested
+from trainer.drills.skills import builders, skills_for
+from trainer.drills.skills.patterns import Pattern, shuffled_until
+from trainer.rules import Category, HouseRules, Round, Settlement
+from trainer.rules.games import Wager
+from trainer.rules.house import Limit
+from trainer.rules.money import Cents
+
+_PLAIN = shuffled_until(lambda _: True, folded=None)
+# A common habit turns up in a few plain shuffles, and those look the most natural.
+_PLAIN_TRIES = 8
+_BUILT_TRIES = 400
+
+# The skills whose hands often test a habit, by a part of their ids.
+_SKILLS: dict[str, tuple[Habit, ...]] = {
+    "wrap": (Habit.WRAPPED, Habit.MISSED_WRAPAROUND),
+    "kicker": (Habit.IGNORED_KICKER, Habit.WRONG_KICKER),
+    "tie": (Habit.SIXTH_CARD, Habit.TIES_LOSE, Habit.TIES_WIN, Habit.PAID_PUSH, Habit.TOOK_PUSH),
+    "board-qualifies": (Habit.BOARD_DOES_NOT_QUALIFY,),
+    "no-qualify-win": (Habit.UNQUALIFIED_PAID, Habit.UNQUALIFIED_PUSH, Habit.THREE_CARD_POKER),
+    "no-qualify-lose": (Habit.UNQUALIFIED_TAKEN, Habit.UNQUALIFIED_LOSES, Habit.UNQUALIFIED_PUSH),
+    "no-qualify-fold": (Habit.UNQUALIFIED_FOLD,),
+    "on-fold": (Habit.SIDE_BET_ON_FOLD, Habit.PAID_AFTER_FOLD),
+    "on-loss": (Habit.SIDE_BET_ON_LOSS,),
+    "bad-beat-": (Habit.SWEPT_BAD_BEAT, Habit.BAD_BEAT_PUSHES, Habit.WINNING_COLUMN),
+    "short-of-bad-beat": (Habit.BELOW_BAD_BEAT,),
+    "ace-ten": (Habit.TEN_AS_FACE,),
+    "three-to-two": (Habit.THREE_TO_TWO,),
+    "payout-cap": (Habit.MISSED_CAP,),
+}
+
+
+def deal_against(
+    habit: str, rules: HouseRules, random: Random, *, seats: int = 1, limit: Limit | None = None
+) -> Round | None:
+    """A fresh round whose first seat tests the habit, or None if the rules leave none."""
+
+    def tests_it(settlement: Settlement) -> bool:
+        return habit in habits_tested(settlement, settlement.seats[0])
+
+    try:
+        kind, particulars = read_habit(rules.game, habit)
+    except KeyError:
+        return None
+    likely = list(_likely_patterns(kind, particulars, rules, limit))
+    patterns = [_PLAIN] * _PLAIN_TRIES + (random.choices(likely, k=_BUILT_TRIES) if likely else [])
+    return deal_where(tests_it, patterns, rules, random, seats=seats, limit=limit)
+
+
+def _likely_patterns(
+    kind: Habit,
+    particulars: Sequence[Wager | Category | Cents],
+    rules: HouseRules,
+    limit: Limit | None,
+) -> Iterator[Pattern]:
+    skills = skills_for(rules, limit).values()
+    hands = [one for one in particulars if isinstance(one, Category)]
+    if parts := [part for part, kinds in _SKILLS.items() if kind in kinds]:
+        yield from (s.pattern for s in skills if any(part in s.id for part in parts))
+    elif kind in (Habit.BAD_BEAT_ON_TIE, Habit.BAD_BEAT_ON_FOLD):
+        for hand in (Category.STRAIGHT, Category.FLUSH, Category.FULL_HOUSE):
+            folded = kind is Habit.BAD_BEAT_ON_FOLD
+            yield Pattern(builders.on_board(hand), _PLAIN.fits, folded)
+    elif hands:
+        yield from _showing(kind, hands[0], hands[-1])
+    else:
+        yield from (skill.pattern for skill in skills)
+
+
+def _showing(kind: Habit, hand: Category, other: Category) -> Iterator[Pattern]:
+    """Hands for a habit of misreading these categories."""
+    if kind in (Habit.MISRANKED, Habit.MISCOMPARED):
+        build = builders.against(hand, other)
+    else:
+        imagined = kind in (Habit.IMAGINED, Habit.IMAGINED_DEALERS)
+        build = builders.nearly(hand) if imagined else builders.for_player(hand)
+    if kind not in (Habit.OVERLOOKED_DEALERS, Habit.IMAGINED_DEALERS):
+        yield Pattern(build, _PLAIN.fits)
+    if kind not in (Habit.OVERLOOKED, Habit.IMAGINED):
+        yield Pattern(builders.swapped(build), _PLAIN.fits)
+        yield Pattern(builders.against(Category(max(hand - 1, 1)), hand), _PLAIN.fits)

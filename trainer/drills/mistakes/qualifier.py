@@ -1,0 +1,66 @@
+"""Wrong beliefs about when the dealer qualifies, and about what follows if not."""
+
+from collections.abc import Iterator
+
+from trainer.drills.habit_names import Habit
+from trainer.drills.mistakes.beliefs import Belief, Chance, Scene
+from trainer.drills.sentences import Misread
+from trainer.rules import Showdown, best_hand
+from trainer.rules.money import Cents
+from trainer.rules.reasons import Reason
+
+_CAUSE = "missed-qualifier"
+_LESSONS = {Showdown.FOLD: "no-qualify-fold", Showdown.LOSE: "no-qualify-lose"}
+
+
+def beliefs(scene: Scene) -> Iterator[Belief]:
+    if not scene.situation.dealer_qualifies:
+        yield from _unqualified(scene)
+    elif scene.seat.showdown is not Showdown.FOLD:
+        yield _qualified(scene)
+
+
+def _qualified(scene: Scene) -> Belief:
+    game, dealer = scene.game, scene.settlement.dealer
+    by_board = best_hand(scene.cards.board).category is dealer.category
+    return Belief(
+        _CAUSE,
+        (Habit.BOARD_DOES_NOT_QUALIFY if by_board else Habit.DOES_NOT_QUALIFY).id(),
+        Misread.QUALIFIES(hand=dealer, ante=game.ante.name),
+        scene.read_as(scene.situation._replace(dealer_qualifies=False)),
+        "board-qualifies",
+        Chance.LIKELY if by_board or dealer.category is game.qualifier else Chance.FAR_FETCHED,
+    )
+
+
+def _unqualified(scene: Scene) -> Iterator[Belief]:
+    game, situation, showdown = scene.game, scene.situation, scene.seat.showdown
+    ante, raised, matching = game.ante, game.raise_bet, game.matching_bet
+    lesson = _LESSONS.get(showdown, "no-qualify-win")
+
+    def belief(habit: str, sentence: Reason, nets: dict[str, Cents]) -> Belief:
+        return Belief(_CAUSE, habit, sentence, nets, lesson)
+
+    if showdown is Showdown.FOLD:
+        for nets in ({ante.key: 0}, {ante.key: 0, matching.key: 0}):
+            yield belief(Habit.UNQUALIFIED_FOLD.id(), Misread.FOLD_LOSES_ANTE(ante=ante.name), nets)
+        return
+    yield belief(
+        (Habit.UNQUALIFIED_PAID if showdown is Showdown.WIN else Habit.UNQUALIFIED_TAKEN).id(ante),
+        Misread.DOES_NOT_QUALIFY(hand=scene.settlement.dealer, ante=ante.name),
+        scene.read_as(situation._replace(dealer_qualifies=True)),
+    )
+    yield belief(
+        Habit.UNQUALIFIED_LOSES.id(),
+        Misread.STILL_PLAYS(truth=scene.seat.reason),
+        scene.read_as(situation._replace(showdown=Showdown.WIN)),
+    )._replace(chance=Chance.POSSIBLE)
+    sentence = Misread.ONLY_THE_ANTE(ante=ante.name, raised=raised.name, matching=matching.name)
+    pushed = {raised.key: 0, matching.key: 0}
+    yield belief(Habit.UNQUALIFIED_PUSH.id(raised), sentence, {raised.key: 0})
+    yield belief(Habit.UNQUALIFIED_PUSH.id(raised), sentence, pushed)
+    yield belief(Habit.UNQUALIFIED_PUSH.id(matching), sentence, {matching.key: 0})._replace(
+        chance=Chance.POSSIBLE
+    )
+    paid_ante = {ante.key: scene.seat.seat.bets[ante.key]}
+    yield belief(Habit.THREE_CARD_POKER.id(), sentence, pushed | paid_ante)
