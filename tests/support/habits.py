@@ -1,6 +1,7 @@
-"""Heads Up dealers with one wrong habit each, who share no code with the product.
+"""Dealers with one wrong habit each, who share no code with the product.
 
-Each takes a one-seat round under the default rules, and gives every wager's net in cents.
+Each takes a one-seat round under the default rules, and gives every wager's net in cents. They
+are written in Heads Up's words, and take their habits to the other games' twin wagers.
 """
 
 from collections import Counter
@@ -12,6 +13,11 @@ from tests.support.oracle import CATEGORIES, PAYS, Seat
 ROYAL, STRAIGHT_FLUSH, QUADS, FULL_HOUSE, FLUSH, STRAIGHT, TRIPS, TWO_PAIR, PAIR, HIGH_CARD = range(
     len(CATEGORIES), 0, -1
 )
+TWINS = {
+    "raise": ("play",),
+    "odds": ("blind", "xtra_bonus"),
+    "trips_plus": ("trips", "player_bonus"),
+}
 SIDE_BETS = ("trips_plus", "player_bonus", "trips", "pocket_bonus")
 
 
@@ -88,7 +94,7 @@ class View:
 
     @property
     def bad_beat(self):
-        return self.lost and self.ours[0] >= STRAIGHT
+        return self.lost and self.ours[0] >= STRAIGHT and "odds" in self.seat.bets
 
     @cached_property
     def nets(self):
@@ -105,11 +111,24 @@ class View:
             return odds_for("bad_beat", self.ours[0], -1)
         return odds_for(key, self.ours[0], 0) if key in PAYS and self.beats > 0 else self.beats
 
-    def paying(self, when, **multiples):
-        """The nets, with these wagers settled at these multiples of their stakes if `when`."""
+    def key(self, wager):
+        """This game's key for one of Heads Up's wagers, or None if it was not placed."""
+        return next((key for key in (wager, *TWINS.get(wager, ())) if key in self.seat.bets), None)
+
+    def odds(self, wager, category, otherwise=None):
+        return odds_for(self.key(wager) or wager, category, otherwise)
+
+    def paying(self, when, on=None, **multiples):
+        """The nets, with these wagers settled at these multiples if `when`.
+
+        They are multiples of each wager's own stake, unless `on` names another.
+        """
         bets = self.seat.bets
-        changed = {key: times for key, times in multiples.items() if when and key in bets}
-        return self.nets | {key: int(bets[key] * times) for key, times in changed.items()}
+        return self.nets | {
+            key: int(bets[self.key(on or wager)] * times)
+            for wager, times in multiples.items()
+            if when and (key := self.key(wager))
+        }
 
     def reading(self, **hands):
         seen = replace(self, **hands)
@@ -132,7 +151,7 @@ def side_bets_for_one(view):
 
 
 def trips_on_dealers_hand(view):
-    return view.paying(True, trips_plus=odds_for("trips_plus", view.theirs[0], -1))
+    return view.paying(True, trips_plus=view.odds("trips_plus", view.theirs[0], -1))
 
 
 def pocket_pair_with_board(view):
@@ -160,10 +179,8 @@ def no_qualifier_pushes_all(view):
 
 
 def trips_on_antes_stake(view):
-    odds, bets = odds_for("trips_plus", view.ours[0]), view.seat.bets
-    return view.nets | (
-        {"trips_plus": odds * bets["ante"]} if odds and "trips_plus" in bets else {}
-    )
+    odds = view.odds("trips_plus", view.ours[0])
+    return view.paying(odds, on="ante", trips_plus=odds)
 
 
 def pays_unqualified_ante(view):
@@ -202,7 +219,7 @@ def sixth_card(view):
 
 
 def bad_beat_on_trips(view):
-    return view.paying(view.lost and view.ours[0] == TRIPS, odds=3)
+    return view.paying(view.lost and view.ours[0] == TRIPS and "odds" in view.seat.bets, odds=3)
 
 
 def sweeps_bad_beat(view):
@@ -213,6 +230,71 @@ def bad_beat_pushes_the_rest(view):
     return view.paying(view.bad_beat, **{"ante": 0, "raise": 0})
 
 
+def misses_players_flush(view):
+    return view.reading(ours=read(view.seat.cards + view.seat.board, flush_of=8))
+
+
+def misses_dealers_flush(view):
+    return view.reading(theirs=read(view.seat.dealer + view.seat.board, flush_of=8))
+
+
+def dealers_four_flush(view):
+    return view.reading(theirs=read(view.seat.dealer + view.seat.board, flush_of=4))
+
+
+def three_pairs_as_full_house(view):
+    ranks = set(ranks_of(view.seat.cards + view.seat.board))
+    three_pairs = view.ours[0] == TWO_PAIR and len(ranks) == 4
+    return view.reading(ours=(FULL_HOUSE, *view.ours[1:])) if three_pairs else view.nets
+
+
+def two_pair_beats_trips(view):
+    if {view.ours[0], view.theirs[0]} != {TWO_PAIR, TRIPS}:
+        return view.nets
+    return view.reading(theirs=(PAIR if view.ours[0] == TWO_PAIR else STRAIGHT,))
+
+
+def needs_fours_to_qualify(view):
+    category, rank, *_ = view.theirs
+    low = category == PAIR and rank < 4 and rank in ranks_of(view.seat.dealer)
+    return replace(view, qualifies=view.qualifies and not low).nets
+
+
+def odds_on_the_raise(view):
+    odds = view.odds("odds", view.ours[0])
+    return view.paying(odds and view.beats > 0, on="raise", odds=odds)
+
+
+def odds_from_trips_column(view):
+    odds = view.odds("trips_plus", view.ours[0])
+    return view.paying(odds and view.key("trips_plus") and view.beats > 0, odds=odds)
+
+
+def takes_odds_on_a_small_win(view):
+    return view.paying(view.beats > 0 and view.ours[0] < STRAIGHT, odds=-1)
+
+
+def trips_needs_a_straight(view):
+    return view.paying(view.ours[0] == TRIPS, trips_plus=-1)
+
+
+def trips_needs_a_win(view):
+    return view.paying(view.lost, trips_plus=-1)
+
+
+def trips_on_a_pair(view):
+    return view.paying(view.ours[0] == PAIR, trips_plus=1)
+
+
+def pocket_on_dealers_cards(view):
+    return view.paying(True, pocket_bonus=view.seat._replace(cards=view.seat.dealer).pocket_pay)
+
+
+def five_dollars_over(view):
+    trips = view.key("trips_plus")
+    return view.nets | ({trips: view.nets[trips] + 5_00} if view.nets.get(trips, 0) > 40_00 else {})
+
+
 def dealer_with(habit):
     return lambda round: habit(View.of(round))
 
@@ -221,28 +303,46 @@ def right_nets(round):
     return View.of(round).nets
 
 
-HABITS = {
-    habit.__name__: dealer_with(habit)
-    for habit in (
-        odds_even_money,
-        trips_on_two_pair,
-        side_bets_for_one,
-        trips_on_dealers_hand,
-        pocket_pair_with_board,
-        board_pair_does_not_qualify,
-        four_flush,
-        three_card_poker,
-        no_qualifier_pushes_all,
-        trips_on_antes_stake,
-        pays_unqualified_ante,
-        ignores_kickers,
-        ten_dollars_short,
-        misses_players_straight,
-        ties_to_the_house,
-        misses_dealers_straight,
-        sixth_card,
-        bad_beat_on_trips,
-        sweeps_bad_beat,
-        bad_beat_pushes_the_rest,
-    )
+# Each habit, with the id that the product should give it.
+_LISTED = {
+    odds_even_money: "even-money:matching",
+    trips_on_two_pair: "below-table:trips",
+    side_bets_for_one: "side-for-one",
+    trips_on_dealers_hand: "dealers-cards:trips",
+    pocket_pair_with_board: "board-pair:pocket",
+    board_pair_does_not_qualify: "board-does-not-qualify",
+    four_flush: "imagined:flush",
+    three_card_poker: "three-card-poker",
+    no_qualifier_pushes_all: "unqualified-push:raise",
+    trips_on_antes_stake: "wrong-stake:trips:ante",
+    pays_unqualified_ante: "unqualified-paid:ante",
+    ignores_kickers: "ignored-kicker",
+    ten_dollars_short: "miscounted:1000",
+    misses_players_straight: "overlooked:straight",
+    ties_to_the_house: "ties-lose",
+    misses_dealers_straight: "overlooked-dealers:straight",
+    sixth_card: "sixth-card",
+    bad_beat_on_trips: "below-bad-beat",
+    sweeps_bad_beat: "swept-bad-beat",
+    bad_beat_pushes_the_rest: "bad-beat-pushes",
 }
+_OTHERS = {
+    misses_players_flush: "overlooked:flush",
+    misses_dealers_flush: "overlooked-dealers:flush",
+    dealers_four_flush: "imagined-dealers:flush",
+    three_pairs_as_full_house: "imagined:full_house",
+    two_pair_beats_trips: "misranked:two_pair:three_of_a_kind",
+    needs_fours_to_qualify: "does-not-qualify",
+    odds_on_the_raise: "wrong-stake:matching:raise",
+    odds_from_trips_column: "wrong-column:matching",
+    takes_odds_on_a_small_win: "took-push:matching",
+    trips_needs_a_straight: "lowest-row:trips",
+    trips_needs_a_win: "side-bet-on-loss",
+    trips_on_a_pair: "far-below-table:trips",
+    pocket_on_dealers_cards: "dealers-cards:pocket",
+    five_dollars_over: "miscounted:500",
+}
+
+HABITS = {habit.__name__: dealer_with(habit) for habit in _LISTED}
+OTHER_HABITS = {habit.__name__: dealer_with(habit) for habit in _OTHERS}
+NAMES = {habit.__name__: id for habit, id in (_LISTED | _OTHERS).items()}
