@@ -68,6 +68,12 @@ def test_the_pass_mark_and_the_misses_that_are_not_allowed(site, slips, passed, 
     assert exam.passed is passed
 
 
+def test_what_is_assigned_is_what_was_missed_not_what_the_hand_was_dealt_for(site, supervisor):
+    exam = sit(site, site.person("dealer"), slips={"win-flush": "raise"})
+    form = supervisor.get(f"/exams/{exam.id}").follow("Assign what was missed")
+    assert [box["value"] for box in form.soup.select("[name=skill][checked]")] == ["even-money"]
+
+
 def test_waiting_out_the_clock_is_no_way_past_a_bad_beat(site, dealer):
     set_terms(site, pass_mark=1, minutes=10)
     exam = sit(site, dealer.person, stop_after=2)
