@@ -70,7 +70,7 @@ def test_to_a_program_a_reason_is_a_string():
 
 
 def test_every_word_of_a_reason_comes_from_the_catalog():
-    def shout(message):
+    def shout(message, count=1):
         """A language in which all but the placeholders is in capitals."""
         return re.sub(r"({.*?})|[a-z]", lambda found: found[1] or found[0].upper(), message)
 

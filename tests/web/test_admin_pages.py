@@ -29,8 +29,8 @@ def test_the_log_is_newest_first_filtered_and_paged(site, admin):
         audit_log.record(site.db, admin.person, Area.PEOPLE, "Added <b>Élodie</b>", site.now)
     page = admin.get("/audit-log")
     assert page.texts("tbody tr")[:2] == [
-        "14 Mar 2031, 15:00 Sample admin ( admin ) People Added <b>Élodie</b>",
-        "14 Mar 2031, 15:00 The command line Rules Change 59",
+        "Mar 14, 2031, 15:00 Sample admin ( admin ) People Added <b>Élodie</b>",
+        "Mar 14, 2031, 15:00 The command line Rules Change 59",
     ]
     assert len(page.submit("Show", area="rules").follow("Next").texts("tbody tr")) == 10
     for words in ("élodie", "SAMPLE ADMIN"):

@@ -28,7 +28,7 @@ def test_it_shows_on_the_home_page_and_completes_itself(site, dealer, supervisor
     home = dealer.get("/")
     assert "3 hands of Heads Up Hold'em" in home.text
     assert "<b>Before Friday</b>" in home.text
-    assert "due 21 Mar 2031" in home.text
+    assert "due Mar 21, 2031" in home.text
 
     page = home.submit("Start")
     assert open_hand(site.db, dealer.person).target in {"tie", "kicker"}
@@ -69,7 +69,7 @@ def test_by_default_a_dealer_keeps_going_until_nine_in_ten_are_right(site, deale
     summary = work(site, summary.submit("Keep going"), 1, 0)
     assert "0 of 2 done" in supervisor.get("/assignments").text
     assert "Keep going" not in work(site, summary.submit("Keep going"), 1, 1).text
-    assert "Done 14 Mar 2031 14 90% of the last 10" in supervisor.get("/assignments/1").text
+    assert "Done Mar 14, 2031 14 90% of the last 10" in supervisor.get("/assignments/1").text
 
 
 def test_a_post_that_names_no_accuracy_completes_on_hands_answered(site, dealer, supervisor):
@@ -161,7 +161,7 @@ def test_a_withdrawn_one_cannot_be_changed_from_a_stale_page(site, dealer, super
     assert "was withdrawn" in stale.submit("Set it for them too").text
     page = stale.submit("Change the date", due_on="2031-03-30")
     assert "was withdrawn" in page.text
-    assert "Due 21 Mar 2031" in page.text
+    assert "Due Mar 21, 2031" in page.text
     assert "Sample late" not in page.text
 
 
@@ -214,4 +214,4 @@ def test_an_address_that_holds_the_whole_form_still_fills_it_in(dealer, supervis
     query = f"game=ultimate&people={dealer.person.id}&drill=read&hands=7&seats=3&due_on=2031-04-01"
     page = supervisor.get(f"/assignments/new?{query}&group=").submit("Assign")
     assert "7 hands of Ultimate" in page.text
-    assert "Due 1 Apr 2031" in page.text
+    assert "Due Apr 1, 2031" in page.text

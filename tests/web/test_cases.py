@@ -49,7 +49,7 @@ def test_from_a_check_to_a_printed_record(site, db, boss):
     record = page.follow("Print the record")
     for wanted in (
         *("HU-2", "Seat 4", "Sample dealer", "<b>Odds was pushed</b>", "Sample Player", "CAM-7"),
-        *("Gaming day 14 Mar 2031", "The house owes the player $15", "Paid $15"),
+        *("Gaming day Mar 14, 2031", "The house owes the player $15", "Paid $15"),
         *("Surveillance ( Sample Operator )", "Ruled by Sample boss", "Flush 3 to 2"),
     ):
         assert wanted in record.text

@@ -187,10 +187,10 @@ def test_a_row_with_a_date_alone_gives_its_case_that_day_and_no_time(boss, monke
     page = page.submit("Save to case")
     record = page.follow("Print the record")
     for shown in (check, page, record, boss.get("/cases?first=2031-03-10&last=2031-03-10")):
-        assert "10 Mar 2031" in shown.text
+        assert "Mar 10, 2031" in shown.text
         assert "00:00" not in shown.text
-        assert "9 Mar" not in shown.text
-    assert "Gaming day 10 Mar 2031 Dealt 10 Mar 2031, time not known" in record.text
+        assert "Mar 9" not in shown.text
+    assert "Gaming day Mar 10, 2031 Dealt Mar 10, 2031, time not known" in record.text
     (row,) = exported(boss)
     assert row["gaming_day"] == row["dealt_at"] == "2031-03-10"
 

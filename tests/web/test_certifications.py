@@ -46,9 +46,9 @@ def test_a_pass_waits_for_a_signature_and_the_record_shows_both(site, dealer, su
     page.submit("Sign as", attested="y", tested_on="2031-03-13")
     record = page.submit("Sign as", attested="y", tested_on="2031-03-13")
     assert len(certifications.of_person(site.db, dealer.id)) == 1
-    assert "By Sample supervisor on 14 Mar 2031, after a table test on 13 Mar 2031" in record.text
-    assert "Expires 13 Mar 2032 Rules Built-in defaults" in record.text
-    assert "Passed on 14 Mar 2031 with 30 of 30" in record.text
+    assert "By Sample supervisor on Mar 14, 2031, after a table test on Mar 13, 2031" in record.text
+    assert "Expires Mar 13, 2032 Rules Built-in defaults" in record.text
+    assert "Passed on Mar 14, 2031 with 30 of 30" in record.text
     assert "Certified dealer in Heads Up" in audit_log.find(site.db, 1)[0].change
 
     listing = supervisor.get("/certifications")
@@ -56,7 +56,7 @@ def test_a_pass_waits_for_a_signature_and_the_record_shows_both(site, dealer, su
     (row,) = csv.DictReader(listing.follow("CSV").response.text.splitlines())
     assert (row["expires"], row["status"], row["sitting"]) == ("2032-03-13", "holds", "1")
 
-    assert "Expires 13 Mar 2032" in site.signed_in("dealer").get(record.path).text
+    assert "Expires Mar 13, 2032" in site.signed_in("dealer").get(record.path).text
     assert site.signed_in("dealer", "other").get(record.path).status == 404
     with pytest.raises(sqlite3.IntegrityError, match="immutable"):
         site.db.execute("UPDATE certifications SET expires_at = 0")
@@ -75,7 +75,7 @@ def test_it_holds_to_the_end_of_its_last_day(site, dealer, supervisor):
     site.wait(hours=32, minutes=59)
     assert renewal(site, dealer) is None
     site.wait(minutes=1)
-    assert "expired on 15 Mar 2031" in renewal(site, dealer)
+    assert "expired on Mar 15, 2031" in renewal(site, dealer)
     supervisor = site.signed_in("supervisor")
     assert "Needs renewal" in supervisor.get("/certifications").text
     sign(supervisor, dealer)

@@ -44,7 +44,7 @@ def test_it_leaves_every_score_and_stays_on_the_record(site, dealer):
     assert (row["ending"], row["answered"], row["result"]) == ("out of time", "4", "void")
     assert "1 void" in supervisor.get(f"/certifications/record/{dealer.id}").text
     told = site.signed_in().get("/progress").follow("Heads Up Hold'em exam").text
-    assert "Sample supervisor voided it on 14 Mar 2031: The power failed" in told
+    assert "Sample supervisor voided it on Mar 14, 2031: The power failed" in told
     assert "Not passed" not in told
     with pytest.raises(sqlite3.IntegrityError, match="immutable"):
         site.db.execute("DELETE FROM exam_voids")

@@ -171,7 +171,7 @@ def test_retakes_are_limited_for_each_game_until_the_oldest_fail_is_old_enough(s
     for _ in range(3):
         sit(site, dealer, stop_after=0)
         site.wait(days=1)
-    with pytest.raises(RefusedError, match="No retakes are left until 13 Apr 2031, 15:00"):
+    with pytest.raises(RefusedError, match="No retakes are left until Apr 13, 2031, 15:00"):
         open_exam(site, dealer)
     assert open_exam(site, dealer, "ultimate")
     site.wait(days=27)

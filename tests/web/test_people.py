@@ -38,7 +38,7 @@ def latest_change(db):
 def test_a_slip_lets_its_owner_in_once_to_choose_a_password(site, supervisor):
     slip = add(supervisor, group="January class")
     assert "00417" in slip.text
-    assert "before 28 Mar 2031, 15:00" in slip.text
+    assert "before Mar 28, 2031, 15:00" in slip.text
     change = "Added Sample Dealer One (00417) as dealer, in January class"
     assert latest_change(site.db) == ("supervisor", change)
     (code,) = slip.texts("[data-code]")

@@ -96,7 +96,7 @@ def test_having_no_retake_left_shows_until_one_comes_back(site, dealer):
         last = sit(site, dealer, stop_after=0)
         site.wait(days=1)
     supervisor, own = site.signed_in("supervisor"), site.signed_in()
-    said = "No retakes are left until 13 Apr 2031, 15:00."
+    said = "No retakes are left until Apr 13, 2031, 15:00."
     for text in (
         *(cell(supervisor), record(supervisor, dealer)),
         *(own.get("/progress").text, own.get(f"/exams/{last.id}").text),
@@ -253,7 +253,7 @@ def test_a_lapsed_dealer_is_given_no_future_date(site, dealer, supervisor):
         (ready,) = rows(visitor, "/reports/readiness.csv?game=heads-up")
         (signed,) = rows(visitor, "/certifications/export.csv")
         pages = (visitor.get(url).text for url in ("/certifications", f"/progress/{dealer.id}"))
-        shown = {"13 Mar 2032" in text for text in (*pages, record(visitor, dealer))}
+        shown = {"Mar 13, 2032" in text for text in (*pages, record(visitor, dealer))}
         return ready["certified_until"][:10], signed["expires"], shown
 
     sign(supervisor, dealer)

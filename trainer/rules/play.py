@@ -36,7 +36,7 @@ def cards_to_turn(game: Game, decision: Decision) -> int:
 
 def cards_up(decision: Decision) -> Reason:
     count = decision.board_cards
-    return {0: Play.NO_CARD_UP, 1: Play.ONE_CARD_UP}.get(count, Play.CARDS_UP)(count=count)
+    return Play.CARDS_UP(count=count) if count else Play.NO_CARD_UP()
 
 
 def rule_on_opening(bets: Mapping[str, Cents], rules: HouseRules) -> Ruling:

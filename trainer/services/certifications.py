@@ -79,7 +79,7 @@ def _why_withdrawn(one: Certification, zone: ZoneInfo) -> str | None:
 
 def _day(moment: datetime, zone: ZoneInfo) -> str:
     local = moment.astimezone(zone)
-    return f"{local.day} {local:%b %Y}"
+    return f"{local:%b} {local.day}, {local.year}"
 
 
 def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Exam]:

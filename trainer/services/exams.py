@@ -64,7 +64,7 @@ def why_no_retake(db: Db, person_id: int, game_id: str, now: datetime) -> str | 
     if len(failed) <= terms.retakes:
         return None
     free = (failed[terms.retakes].opened_at + window).astimezone(settings.load(db, House).zone)
-    return f"No retakes are left until {free.day} {free:%b %Y, %H:%M}."
+    return f"No retakes are left until {free:%b} {free.day}, {free:%Y, %H:%M}."
 
 
 def open_exams(

@@ -41,6 +41,8 @@ class Person:
     active: bool
     four_colour_deck: bool
     has_password: bool
+    language: str = ""
+    """The code of the language that they chose, if they have."""
 
     def holds(self, *roles: Role) -> bool:
         """Whether the person has any of these roles."""
@@ -76,6 +78,7 @@ def from_row(row: Row | sqlite3.Row) -> Person:
         bool(row["active"]),
         bool(row["four_colour_deck"]),
         row["password_hash"] is not None,
+        row["language"],
     )
 
 
@@ -169,6 +172,10 @@ def save(db: Db, *everyone: Person) -> None:
 
 def set_four_colour_deck(db: Db, person_id: int, wanted: bool) -> None:
     _people(db).update(person_id, {"four_colour_deck": wanted})
+
+
+def set_language(db: Db, person_id: int, code: str) -> None:
+    _people(db).update(person_id, {"language": code})
 
 
 def credentials(db: Db, person_id: int) -> Credentials:

@@ -12,7 +12,16 @@ from flask import Flask
 
 from trainer.store.clock import Clock
 from trainer.store.directory import Store
-from trainer.web.shell import access, context, cookie, errors, headers, templating, unsaved
+from trainer.web.shell import (
+    access,
+    context,
+    cookie,
+    errors,
+    headers,
+    language,
+    templating,
+    unsaved,
+)
 from trainer.web.shell.reach import THIS_MACHINE, Reach
 
 # The modules that hold pages. Each has a `blueprint`.
@@ -76,7 +85,7 @@ def create_app(
         app, context.Site(store, clock or Clock(store.directory), random or SystemRandom())
     )
     reach.install(app)
-    for part in (access, cookie, errors, headers, templating, unsaved):
+    for part in (access, cookie, errors, headers, language, templating, unsaved):
         part.install(app)
     for name in _BLUEPRINTS:
         app.register_blueprint(import_module(f"{__name__}.{name}").blueprint)

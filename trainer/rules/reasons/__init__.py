@@ -2,25 +2,27 @@
 
 Each kind's wording is a gettext message, whose placeholders are filled as `words.py` describes.
 Reasons that follow one another stay separate sentences, so no language inherits English grammar.
+A kind that has a plural is marked with `Nn_`, and its fact `count` chooses the form.
 """
 
 from collections.abc import Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
-from trainer.rules.reasons.words import Translate, in_words, sentence_case
+from trainer.rules.messages import Message, Translate, english
+from trainer.rules.reasons.words import in_words, sentence_case
 
 
 class Wording(Enum):
     """Kinds of reason, each with its English. Call one with its facts to get the reason."""
 
     def __call__(self, **facts: Any) -> "Reason":
-        reason = Reason(_worded(self, facts, str))
+        reason = Reason(_worded(self, facts, english))
         reason.kind, reason.facts = self, facts
         return reason
 
 
-class Reason(str):
+class Reason(Message):
     """To a program it is its English sentence. Code here goes by its `kind` and `facts`."""
 
     kind: Wording
@@ -32,7 +34,6 @@ class Reason(str):
         return (self.kind, *self.facts.items())
 
     def worded(self, translate: Translate) -> str:
-        """The sentence in another language, given a catalog's `gettext`."""
         return _worded(self.kind, self.facts, translate)
 
 
@@ -46,6 +47,7 @@ class _Fact(NamedTuple):
 
 def _worded(kind: Wording, facts: Mapping[str, Any], translate: Translate) -> str:
     placeholders = {name: _Fact(value, translate) for name, value in facts.items()}
-    text = translate(kind.value).format_map(placeholders)
-    # A sentence may begin with a fact, such as "a flush".
-    return sentence_case(text) if text.endswith(".") else text
+    source = kind.value
+    text = translate(source, facts.get("count", 1)).format_map(placeholders)
+    # A sentence may begin with a fact, such as "a flush". Its English shows that it is one.
+    return sentence_case(text) if source[-1] in ".?" or ". " in source else text

@@ -2,8 +2,8 @@
 
 from enum import unique
 
+from trainer.rules.messages import N_, Nn_
 from trainer.rules.reasons import Wording
-from trainer.rules.reasons.words import N_
 
 
 @unique
@@ -139,8 +139,7 @@ class Play(Wording):
     """Why a bet or a call stands or not."""
 
     NO_CARD_UP = N_("no board card up")
-    ONE_CARD_UP = N_("1 board card up")
-    CARDS_UP = N_("{count} board cards up")
+    CARDS_UP = Nn_("{count} board card up", "{count} board cards up")
     CHECK = N_("check")
     RAISE = N_("raise {times}x ({stake:$})")
     FOLD = N_("fold")

@@ -1,20 +1,14 @@
 """Facts as they stand in a sentence: amounts, odds, ranks, hands and lists."""
 
-from collections.abc import Callable
+import re
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from trainer.rules.cards import Rank
 from trainer.rules.hands import Category, Hand
+from trainer.rules.messages import N_ as N_
+from trainer.rules.messages import Message, Translate, english
 from trainer.rules.money import dollars
-
-Translate: TypeAlias = Callable[[str], str]
-
-
-def N_(message: str) -> str:  # noqa: N802 (the name that gettext's tools look for)
-    """The message itself, marked for translation."""
-    return message
-
 
 _RANKS = {
     Rank.TWO: (N_("two"), N_("twos")),
@@ -49,14 +43,14 @@ _HANDS: dict[Category, tuple[str, ...]] = {
     Category.PAIR: (N_("a pair of {first}"), N_("pair of {first}")),
     Category.TWO_PAIR: (N_("two pair, {first} and {second}"),),
     Category.THREE_OF_A_KIND: (N_("three of a kind, {first}"),),
-    Category.STRAIGHT: (N_("{a_top}-high straight"), N_("{top}-high straight")),
-    Category.FLUSH: (N_("{a_top}-high flush"), N_("{top}-high flush")),
+    Category.STRAIGHT: (N_("a {top}-high straight"), N_("{top}-high straight")),
+    Category.FLUSH: (N_("a {top}-high flush"), N_("{top}-high flush")),
     Category.FULL_HOUSE: (
         N_("a full house, {first} full of {second}"),
         N_("full house, {first} full of {second}"),
     ),
     Category.FOUR_OF_A_KIND: (N_("four of a kind, {first}"),),
-    Category.STRAIGHT_FLUSH: (N_("{a_top}-high straight flush"), N_("{top}-high straight flush")),
+    Category.STRAIGHT_FLUSH: (N_("a {top}-high straight flush"), N_("{top}-high straight flush")),
     Category.ROYAL_FLUSH: (N_("a royal flush"), N_("royal flush")),
 }
 _WRAPAROUNDS = {
@@ -67,9 +61,14 @@ _WRAPAROUNDS = {
     ),
 }
 _LISTS = {"and": N_("{others} and {last}"), "or": N_("{others} or {last}")}
+# Translators: what parts the items of a list.
+_COMMA = N_(", ")
+# Translators: odds, as in "3 to 2".
+_ODDS = N_("{win} to {stake}")
+_A_BEFORE_VOWEL = re.compile("^a (?=(eight|ace)-high )")
 
 
-def in_words(fact: Any, form: str = "", _: Translate = str) -> str:
+def in_words(fact: Any, form: str = "", _: Translate = english) -> str:
     """A fact in the form that a placeholder asks for, as in `{stake:$}`.
 
     `$` and `+$` are amounts. A rank may be `plural`; a hand `bare`, a `run` or its `ranks`; and a
@@ -82,8 +81,8 @@ def in_words(fact: Any, form: str = "", _: Translate = str) -> str:
     match fact:
         case int() if "$" in form:
             return dollars(fact, signed=form == "+$")
-        case str() if hasattr(fact, "worded"):
-            return str(fact if _ is str else fact.worded(_))
+        case Message():
+            return fact if _ is english else fact.worded(_)
         case str():
             return _(fact) if form == "term" else str(fact)
         case Category():
@@ -93,13 +92,12 @@ def in_words(fact: Any, form: str = "", _: Translate = str) -> str:
         case Hand():
             return _hand(fact, form, _)
         case Fraction():
-            return _("{win} to {stake}").format(win=fact.numerator, stake=fact.denominator)
+            return _(_ODDS).format_map({"win": fact.numerator, "stake": fact.denominator})
         case tuple():
             form, _comma, terms = form.partition(",")
             *others, last = (in_words(item, "term" if terms else "", _) for item in fact)
-            return (
-                _(_LISTS[form]).format(others=_(", ").join(others), last=last) if others else last
-            )
+            parts = {"others": _(_COMMA).join(others), "last": last}
+            return _(_LISTS[form]).format_map(parts) if others else last
     return str(fact)
 
 
@@ -111,14 +109,13 @@ def _hand(hand: Hand, form: str, _: Translate) -> str:
     if form in ("run", "ranks"):
         return ranks or _("{top}-high").format(top=one)
     name = (_WRAPAROUNDS if wraps else _HANDS)[hand.category][-1 if form == "bare" else 0]
-    a_top = (_("an {top}") if top in (Rank.EIGHT, Rank.ACE) else _("a {top}")).format(top=one)
-    second = _(_RANKS[fourth][1])
-    return _(name).format(top=one, a_top=a_top, first=several, second=second, ranks=ranks)
+    parts = {"top": one, "first": several, "second": _(_RANKS[fourth][1]), "ranks": ranks}
+    return _A_BEFORE_VOWEL.sub("an ", _(name).format_map(parts))
 
 
 def hand_name(hand: Hand) -> str:
     """A hand as it stands in a sentence: "a pair of kings"."""
-    return _hand(hand, "", str)
+    return _hand(hand, "", english)
 
 
 def category_name(category: Category) -> str:

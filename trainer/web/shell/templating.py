@@ -1,40 +1,49 @@
 """The filters and names that every template may use."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
+from typing import Any
 
+from babel.dates import format_date
 from flask import Flask, request, url_for
-from jinja2 import StrictUndefined
+from jinja2 import StrictUndefined, pass_eval_context
+from jinja2.filters import make_attrgetter, sync_do_join
+from jinja2.nodes import EvalContext
+from markupsafe import Markup
 
 from trainer.drills.chips import cut
 from trainer.drills.mistakes import CAUSES
 from trainer.drills.skills import skill_name
 from trainer.rules.cards import DECK, parse_cards
 from trainer.rules.games import GAMES
-from trainer.rules.money import dollars, format_odds
+from trainer.rules.messages import N_
+from trainer.rules.money import dollars
 from trainer.rules.paytables import SAMPLE_WARNING
-from trainer.rules.reasons.words import hand_name, sentence_case
+from trainer.rules.reasons.words import in_words, sentence_case
 from trainer.store.people import Role
 from trainer.web.shell import navigation
 from trainer.web.shell.clock_warning import clock_warning
 from trainer.web.shell.context import house, now, visitor
+from trainer.web.shell.language import language, shown
 
 
 def install(app: Flask) -> None:
     # A misspelt name must fail loudly: here a blank could be a missing amount.
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.add_extension("jinja2.ext.i18n")
-    app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.filters.update(
+        bdi=Markup("<bdi>{}</bdi>").format,
+        bold=lambda text: Markup("<b>{}</b>").format(shown(text)),
         day=day,
         dollars=dollars,
         duration=duration,
-        hand_name=hand_name,
-        odds=format_odds,
+        hand_name=worded,
+        join=join,
+        listed=lambda items, word="and": worded(tuple(items), word),
+        odds=worded,
         percent=percent,
         plural=plural,
-        sentence=sentence_case,
+        sentence=lambda text: sentence_case(shown(text)),
         when=when,
     )
     app.jinja_env.globals.update(
@@ -57,17 +66,30 @@ def install(app: Flask) -> None:
     )
 
 
+def worded(fact: Any, form: str = "") -> str:
+    """A hand, odds or a list, in the page's language."""
+    return in_words(fact, form, language().translate)
+
+
+@pass_eval_context
+def join(context: EvalContext, items: Iterable[Any], between: str = "", attribute: str = "") -> str:
+    """Jinja's own filter, which by itself would leave a reason in English."""
+    if attribute:
+        items = map(make_attrgetter(context.environment, attribute), items)
+    return sync_do_join(context, map(shown, items), between)
+
+
 def when(moment: date) -> str:
     if not isinstance(moment, datetime):
         return day(moment)
     local = moment.astimezone(house().zone)
-    return f"{day(local)}, {local:%H:%M}"
+    return N_("{day}, {time}").format(day=day(local), time=f"{local:%H:%M}")
 
 
 def day(value: date) -> str:
     if isinstance(value, datetime):
         value = value.astimezone(house().zone)
-    return f"{value.day} {value:%b %Y}"
+    return format_date(value, "medium", language().locale)
 
 
 def duration(ms: float | None) -> str:
@@ -78,7 +100,9 @@ def duration(ms: float | None) -> str:
     if ms is None:
         return "–"
     minutes, seconds = divmod(round(ms / 1000), 60)
-    return f"{minutes} min {seconds} s" if minutes else f"{ms / 1000:.1f} s"
+    if minutes:
+        return N_("{minutes} min {seconds} s").format(minutes=minutes, seconds=seconds)
+    return N_("{seconds} s").format(seconds=f"{ms / 1000:.1f}")
 
 
 def percent(part: int, whole: int) -> str:
