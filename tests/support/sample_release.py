@@ -19,7 +19,7 @@ from trainer.drills.ladder import Drill
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.rules.house import Limit
-from trainer.services import certifications, exam_terms, house_rules, practice
+from trainer.services import certifications, exam_terms, house_rules, pay_drills, practice
 from trainer.services.attempts import answer_step, quiz_for
 from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details, correct_details, enter_hand, open_case
@@ -35,7 +35,7 @@ GAME = GAMES["heads-up"]
 
 
 def practise(db, dealer, now, random):
-    """Every rung, an entered hand, and a hand left paused with half an answer."""
+    """Every rung, an entered hand, a pay drill, and a hand left paused with half an answer."""
     learner = Learner(dealer, PROFILES[0], random)
     for drill in Drill:
         table = {"seats": 3, "clock": True, "count_stacks": True} if drill.has_a_table else {}
@@ -48,6 +48,8 @@ def practise(db, dealer, now, random):
     )
     quiz = quiz_for(db, attempts.get(db, quiz_on(db, dealer, scenarios.get(db, token), now)))
     answer_step(db, quiz, learner.answers(quiz), now + learner.time_taken())
+
+    pay_drills.start(db, dealer, rules, now, random)
 
     six_seats = Plan(game=GAME.id, drill=Drill.TABLE, seats=6, clock=True)
     left_open = attempts.get(db, practice.start(db, dealer, six_seats, now, random))

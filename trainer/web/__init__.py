@@ -40,6 +40,7 @@ _BLUEPRINTS = (
     "exams.views",
     "home.views",
     "house_rules.views",
+    "pay_drills.views",
     "people.views",
     "practice.views",
     "reports.progress",

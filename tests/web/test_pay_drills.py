@@ -1,0 +1,103 @@
+import re
+from decimal import Decimal
+from random import Random
+
+import pytest
+
+from tests.support.practice import scored
+from trainer.drills.pay_drills import deal_asks
+from trainer.rules import read_rules
+
+HANDS = ["Royal flush", "Straight flush", "Four of a kind", "Full house", "Flush", "Straight"]
+POCKETS = ["Pair of aces", "Ace and face, suited", "Ace and face, unsuited", "Any other pair"]
+FELT = {
+    "Odds": dict(zip(HANDS, [500, 50, 10, 3, Decimal("1.5"), 1], strict=True)),
+    "Bad Beat": dict(zip(HANDS[1:], [500, 25, 6, 5, 4], strict=True)),
+    "Trips Plus": dict(zip([*HANDS, "Three of a kind"], [100, 40, 30, 8, 7, 4, 3], strict=True)),
+    "Pocket Bonus": dict(zip(POCKETS, [25, 20, 10, 5], strict=True)),
+}
+
+
+def due(page):
+    """What the question on the page wins, going only by its words and the felt."""
+    row, bet, *loses = page.texts("#ask p > *")
+    stake, wager = re.fullmatch(r"\$([\d.]+) on (.+)", bet).groups()
+    return Decimal(stake) * FELT["Bad Beat" if loses else wager][row]
+
+
+def start(dealer):
+    return dealer.get("/pay-drill?game=heads-up").submit("Start the minute")
+
+
+def play(site, page, right):
+    for _ in range(right):
+        page = page.submit("Pay", pay=str(due(page)))
+    site.wait(seconds=60)
+    return page.visitor.get(page.url)
+
+
+def test_pays_by_the_felt_are_right_and_stay_out_of_the_scores(site):
+    assert "20 pays right in a minute" in play(site, start(site.signed_in()), 20).text
+    assert not scored(site)
+
+
+def test_a_miss_and_a_skip_are_worked_out_and_do_not_count(site):
+    first = start(site.signed_in())
+    second = first.submit("Pay", pay=str(due(first) + 1))
+    assert f"wins ${due(first):,}" in second.texts("#said .bad")[0].replace(".50", ".5")
+    result = play(site, second.submit("Skip", pay="half typed"), 1)
+    assert "1 pay right" in result.text
+    assert [hint.split()[1] for hint in result.texts(".missed .hint")] == ["said", "skipped"]
+
+
+def test_the_best_outlasts_worse_minutes_and_belongs_to_one_person_and_rule_set(site):
+    dealer = site.signed_in()
+    page = play(site, start(dealer), 2)
+    assert "A new personal best" in page.text
+    for right in (0, 1, 2):
+        page = play(site, page.submit("Go again"), right)
+        assert "Your best: 2" in page.text
+    assert "A new personal best" in play(site, page.submit("Go again"), 3).text
+    assert "Your best: 3" in dealer.get("/pay-drill?game=heads-up").text
+    assert "Your best" not in dealer.get("/pay-drill?game=ultimate").text
+    assert "Your best" not in site.signed_in(username="other").get(page.url).text
+
+
+@pytest.mark.parametrize(("seconds", "score"), [(59, "1 pay"), (60, "0 pays"), (-5, "0 pays")])
+def test_only_an_answer_within_the_minute_counts(site, seconds, score):
+    page = start(site.signed_in())
+    site.wait(seconds=seconds)
+    page.submit("Pay", pay=str(due(page)))
+    site.wait(seconds=70)
+    assert f"{score} right" in page.visitor.get(page.url).text
+
+
+def test_a_form_sent_twice_answers_once(site):
+    page = start(site.signed_in())
+    once, twice = (page.submit("Pay", pay=str(due(page))) for _ in range(2))
+    assert twice.text == once.text
+
+
+@pytest.mark.parametrize(("typed", "said"), [("", "or skip"), ("1o", "not an amount")])
+def test_what_is_no_amount_is_refused_and_the_question_stays(site, typed, said):
+    page = start(site.signed_in())
+    refused = page.submit("Pay", pay=typed)
+    assert (refused.status, refused.value("pay")) == (422, typed)
+    assert said in refused.text
+    assert refused.texts("#ask") == page.texts("#ask")
+
+
+def test_a_minute_keeps_the_rules_that_it_started_under(site):
+    page = start(site.signed_in())
+    site.set_rules(round_to="5")
+    assert "20 pays right" in play(site, page, 20).text
+
+
+def test_every_row_comes_up_within_the_limits_and_under_the_cap():
+    rules = read_rules(
+        {"game": "heads-up", "limits": {"ante": [10, 50]}, "max_payout": {"amount": 6000}}
+    )
+    asks = [ask for seed in range(12) for ask in deal_asks(rules, Random(seed))]
+    assert len({ask[:2] for ask in asks}) == sum(map(len, FELT.values()))
+    assert all(10_00 <= ask.stake <= 50_00 for ask in asks if ask.table in ("odds", "bad_beat"))
+    assert all(ask.stake <= 12_00 for ask in asks if ask[:2] == ("odds", "royal_flush"))

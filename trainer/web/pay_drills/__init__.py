@@ -1,0 +1,1 @@
+"""The one-minute drill of pay tables."""
