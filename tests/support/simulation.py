@@ -1,14 +1,17 @@
 """Simulated Heads Up dealers who practice with the coach, through the real services."""
 
 from datetime import timedelta
+from functools import cache
 from random import Random
 
 from tests.support.habits import right_nets
 from tests.support.notation import house
 from trainer.drills.plans import Plan
 from trainer.drills.shuffle import shuffle
+from trainer.rules.games import GAMES
 from trainer.services import practice
 from trainer.services.attempts import answer_step, quiz_for
+from trainer.services.reports import readiness
 from trainer.store import attempts
 
 HANDS_A_DAY = 30
@@ -36,9 +39,14 @@ def with_slips(share, random):
 
 def real_rate(habit, shuffles):
     """The mispays per 100 plain shuffles of a dealer who acts on it four times in five."""
+    return 100 * ACTED_ON * sum(habit(one) != due for one, due in _real_hands(shuffles)) / shuffles
+
+
+@cache
+def _real_hands(count):
     rules, random = house(), Random(1)
-    rounds = (shuffle(rules, random) for _ in range(shuffles))
-    return 100 * ACTED_ON * sum(habit(one) != right_nets(one) for one in rounds) / shuffles
+    rounds = (shuffle(rules, random) for _ in range(count))
+    return [(round, right_nets(round)) for round in rounds]
 
 
 class Trainee:
@@ -62,3 +70,10 @@ class Trainee:
                 if len(self.rounds) % HANDS_A_DAY == 0:
                     self.now += timedelta(days=1)
         return self
+
+    def standing(self):
+        games = [GAMES["heads-up"]]
+        return readiness.of_people(self.db, [self.person], games, self.now)[self.person.id][0]
+
+    def is_ready(self):
+        return self.standing().state is readiness.State.READY

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
+from trainer.drills.habits import HabitRecord, after_mistakes, after_passing
+from trainer.drills.mistakes import habits_tested
 from trainer.drills.scheduling import SkillRecord, after_hand
 from trainer.drills.scoring import Score, SeatSkills
 from trainer.drills.skills import skills_shown
-from trainer.rules import HouseRules, Round, settle
+from trainer.rules import HouseRules, Round, Settlement, settle
 from trainer.rules.house import CapScope
 
 # Enough for a skill to be treated as a weak spot until it is shown to be sound.
@@ -21,7 +24,7 @@ def learn_from(
 ) -> dict[str, SkillRecord]:
     """The records that a hand changes, by skill. `target` is what its first seat was dealt for."""
     changed: dict[str, SkillRecord] = {}
-    for place, (_, shown, missed) in enumerate(seats):
+    for place, (_, shown, missed, _) in enumerate(seats):
         dealt_for = None if place else target
         # A look-alike tests the skill that it imitates, though it does not show it.
         target_missed = bool(missed) and (dealt_for in missed or dealt_for not in shown)
@@ -35,6 +38,22 @@ def learn_from(
                 now=score.answered_at,
             )
     return changed
+
+
+def habits_after(
+    records: Mapping[str, HabitRecord],
+    settlement: Settlement,
+    seats: Sequence[SeatSkills],
+    now: datetime,
+) -> dict[str, HabitRecord]:
+    """All of a dealer's habit records after a hand. Only a seat with no mistake passes a test."""
+    after = dict(records)
+    for seat, marked in zip(settlement.seats, seats, strict=True):
+        if marked.mistakes:
+            after |= after_mistakes(after, [found.habits for found in marked.mistakes], now)
+        elif any(record.needs_testing(now) for record in after.values()):
+            after |= after_passing(after, habits_tested(settlement, seat), now)
+    return after
 
 
 def skills_to_redo(hands: Iterable[tuple[Score | None, str | None]]) -> list[str]:

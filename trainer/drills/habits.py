@@ -9,6 +9,8 @@ from typing import Any, Self
 # A habit acted on four times in five passes three tests about once in 100, and five once in 3,000.
 _TESTS_AFTER_ONE_MISS, _TESTS_AFTER_MORE = 3, 5
 _CHECKED_AGAIN_AFTER = (timedelta(days=3), timedelta(days=14))
+# While a habit waits. With more, the answer could be guessed and other skills would starve.
+_SHARE_CHASED = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +88,9 @@ def after_passing(
 
 
 def choose_habit(records: Mapping[str, HabitRecord], now: datetime, random: Random) -> str | None:
-    """A habit to test next, favoring those named most often. None if none needs it."""
+    """The habit that the next hand should test, favoring those named most often, or None."""
     waiting = [habit for habit, record in records.items() if record.needs_testing(now)]
     weights = [1 + min(records[habit].times_named, 5) for habit in waiting]
-    return random.choices(waiting, weights)[0] if waiting else None
+    if waiting and random.random() < _SHARE_CHASED:
+        return random.choices(waiting, weights)[0]
+    return None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from trainer.drills.dealing import LOOK_ALIKE_CHANCE, deal_with_look_alikes
 from trainer.drills.ladder import Drill, Setup
-from trainer.drills.mistakes import OVER_CAP, realistic_mispay
+from trainer.drills.mistakes import OVER_CAP, deal_against, realistic_mispay
 from trainer.drills.scheduling import SkillRecord, choose_skill
 from trainer.drills.script import write_script
 from trainer.drills.shuffle import shuffle
@@ -61,6 +61,11 @@ class Plan:
     @property
     def takes_referrals(self) -> bool:
         return self.drill is Drill.SETTLE and not self.narrowed
+
+    @property
+    def chases_habits(self) -> bool:
+        """Whether it settles hands that are left wholly to the coach."""
+        return self.drill.settles and not (self.shuffle or self.narrowed or self.limit)
 
     def redoing(self, skills: Sequence[str], random: Random) -> Self:
         """The same drill, with one hand for each of these skills in a random order."""
@@ -127,7 +132,21 @@ def deal(
         )
     else:
         round = shuffle(rules, random, seats=plan.seats, limit=plan.limit)
-    setup = replace(_bare_setup(plan), chosen=plan.narrowed or plan.limit is not None)
+    chosen = plan.narrowed or plan.limit is not None
+    return _set_up(plan, round, rules, random, target=skill.id if skill else None, chosen=chosen)
+
+
+def chase(plan: Plan, habit: str, rules: HouseRules, random: Random) -> Dealt | None:
+    """A hand on which the habit gives a wrong answer, or None if the rules leave none."""
+    round = deal_against(habit, rules, random, seats=plan.seats)
+    return _set_up(plan, round, rules, random, target=None, chosen=True) if round else None
+
+
+def _set_up(
+    plan: Plan, round: Round, rules: HouseRules, random: Random, *, target: str | None, chosen: bool
+) -> Dealt:
+    """The round as the plan's drill shows it."""
+    setup = replace(_bare_setup(plan), chosen=chosen)
     match plan.drill:
         case Drill.READ:
             round = _played_to_the_end(round)
@@ -135,7 +154,7 @@ def deal(
             setup = replace(setup, paid=_another_dealers_work(round, rules, random))
         case Drill.ROUND:
             setup = replace(setup, script=write_script(round, rules, random))
-    return Dealt(round, setup, skill.id if skill else None)
+    return Dealt(round, setup, target)
 
 
 def _bare_setup(plan: Plan) -> Setup:

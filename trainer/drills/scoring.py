@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from trainer.drills.blame import skills_missed
 from trainer.drills.grading import Answer, mispaid, mistakes
+from trainer.drills.mistakes import Finding
 from trainer.drills.pace import Pace
 from trainer.drills.skills import skills_shown
 from trainer.rules import Settlement
@@ -30,6 +31,7 @@ class SeatSkills(NamedTuple):
     number: int
     shown: Sequence[str]
     missed: Sequence[str]
+    mistakes: Sequence[Finding] = ()
 
 
 def score_hand(
@@ -40,8 +42,9 @@ def score_hand(
     for seat in settlement.seats:
         number, shown = seat.seat.number, skills_shown(settlement, seat)
         wrong = {one.question for one in answers if one.seat == number and not one.correct}
-        missed = skills_missed(shown, wrong, findings.get(number, ()), settlement.rules)
-        seats.append(SeatSkills(number, shown, missed))
+        found = findings.get(number, ())
+        missed = skills_missed(shown, wrong, found, settlement.rules)
+        seats.append(SeatSkills(number, shown, missed, found))
     overpaid, underpaid = mispaid(settlement, answers)
     score = Score(
         answered_at=now,

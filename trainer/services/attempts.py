@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from trainer.drills.coach import learn_from
+from trainer.drills.coach import habits_after, learn_from
 from trainer.drills.grading import Answer, mark
 from trainer.drills.pace import RECENT_HANDS, judge_pace
 from trainer.drills.questions import Step, Value, steps_for
 from trainer.drills.scoring import score_hand
 from trainer.rules import Settlement, settle
-from trainer.store import attempts, rule_versions, skill_records
+from trainer.store import attempts, habit_records, rule_versions, skill_records
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db
 from trainer.store.rule_versions import Version
@@ -96,3 +96,6 @@ def _score(db: Db, quiz: Quiz, answers: Sequence[Answer], now: datetime, looked_
         records = skill_records.load(db, attempt.person_id, attempt.game)
         changed = learn_from(records, score, seats, attempt.target)
         skill_records.update(db, attempt.person_id, attempt.game, changed)
+        habits = habit_records.load(db, attempt.person_id, attempt.game)
+        if (after := habits_after(habits, quiz.settlement, seats, now)) != habits:
+            habit_records.save(db, attempt.person_id, attempt.game, after)

@@ -7,14 +7,23 @@ from typing import NamedTuple
 
 from trainer.drills import coach
 from trainer.drills.bets import antes
+from trainer.drills.habits import choose_habit
 from trainer.drills.ladder import Setup
-from trainer.drills.plans import Dealt, Plan, deal
+from trainer.drills.plans import Dealt, Plan, chase, deal
 from trainer.drills.runs import RESUMED_WITHIN, hand_to_bring_back, next_plan, share_done
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
 from trainer.services import referrals
 from trainer.services.settings import require_offered
-from trainer.store import assignments, attempts, rule_versions, runs, settings, skill_records
+from trainer.store import (
+    assignments,
+    attempts,
+    habit_records,
+    rule_versions,
+    runs,
+    settings,
+    skill_records,
+)
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db
 from trainer.store.people import Person
@@ -129,7 +138,7 @@ def _share_done(run: Run, hands: Sequence[Attempt]) -> float:
 
 
 def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: Random) -> int:
-    """The id of the run's next hand: one left open, or else one referred, or else a new one."""
+    """The id of the run's next hand: one left open, or one referred, or else a new one."""
     plan, version = run.plan, version_for(db, run.plan, now)
     if not earlier and (left_open := _left_open(db, run, version)):
         attempts.carry_over(db, left_open, run.id)
@@ -153,9 +162,23 @@ def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: R
             attempt_id = add(hand, referral.version_id)
             referrals.take_up(db, run.person_id, referral, attempt_id)
             return attempt_id
+    if plan.chases_habits and (chased := _chased(db, run, version, now, random)):
+        return add(chased, version.id)
     records = skill_records.load(db, run.person_id, plan.game)
     targets = [hand.target for hand in earlier]
     return add(deal(plan, version.rules, records, targets, now, random), version.id)
+
+
+def _chased(db: Db, run: Run, version: Version, now: datetime, random: Random) -> Dealt | None:
+    """A hand against one of the dealer's habits, or None if it is not the turn of one."""
+    records = habit_records.load(db, run.person_id, run.plan.game)
+    habit = choose_habit(records, now, random)
+    hand = chase(run.plan, habit, version.rules, random) if habit else None
+    if habit and not hand:
+        # The rules have changed, and it could never be shown gone.
+        del records[habit]
+        habit_records.save(db, run.person_id, run.plan.game, records)
+    return hand
 
 
 def _left_open(db: Db, run: Run, version: Version) -> int | None:

@@ -11,7 +11,7 @@ from trainer.drills.mistakes.diagnosis import (
     diagnose_net,
     habits_tested,
 )
-from trainer.drills.mistakes.mispay import realistic_mispay
+from trainer.drills.mistakes.mispay import mispay_from, realistic_mispay
 
 __all__ = [
     "AMBIGUOUS",
@@ -26,5 +26,6 @@ __all__ = [
     "diagnose_net",
     "habit_name",
     "habits_tested",
+    "mispay_from",
     "realistic_mispay",
 ]

@@ -34,6 +34,12 @@ def realistic_mispay(
     return random.choice(random.choice(causes)) if causes else None
 
 
+def mispay_from(habit: str, settlement: Settlement, seat: SeatSettlement) -> Mapping[str, Cents]:
+    """The nets that a dealer with this habit gets wrong. Empty if the seat does not test it."""
+    beliefs = wrong_beliefs(Scene(settlement, seat))
+    return max((one.nets for one in beliefs if one.habit == habit), key=len, default={})
+
+
 def _payable(nets: Mapping[str, Cents], scene: Scene) -> bool:
     pays = [net for net in nets.values() if net > 0]
     return all(can_make(amount, scene.rules.chips) for amount in (*pays, scene.cut_after(nets)))
