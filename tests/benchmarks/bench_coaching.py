@@ -1,92 +1,113 @@
-"""A simulation, not a trial with people: does practice find a simulated learner's weak skills?
+"""A simulation, not a trial with people: does practice tell how often a dealer would mispay?
 
-The learner plays Heads Up under the default rules, 15 hands a day, with the real scheduler and
-the real deals, look-alikes included. It errs at its weak rate on any hand that shows one of its
-three weak skills, whichever skill the hand was dealt for, and it never improves.
-
-The three are drawn at random from all the game's skills so that they do not overlap: no more than
-one in twenty of the hands dealt for one of them shows another. Each may overlap sound skills.
+Each dealer holds one wrong habit, acts on it four times in five, and never improves. They press
+Practice for thirty Heads Up hands a day, through the real services and a real store. Their true
+rate comes from plain shuffles that the product's own estimate has not seen.
 """
 
-from collections import Counter
-from datetime import UTC, datetime, timedelta
-from itertools import permutations
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
 from random import Random
-from statistics import mean
+from statistics import correlation, mean, median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from tests.benchmarks.measure import Figure
-from tests.support.notation import house
-from trainer.drills.dealing import deal_skill, deal_with_look_alikes
-from trainer.drills.scheduling import after_hand, choose_skill, standing
-from trainer.drills.skills import skills_for, skills_shown
-from trainer.rules import settle
+from tests.support.habits import HABITS, OTHER_HABITS, right_nets
+from tests.support.simulation import Trainee, real_rate, with_habit, with_slips
+from trainer.drills.estimate import Estimate
+from trainer.store import people
+from trainer.store.directory import Store
+from trainer.store.people import Role
 
-SEEDS = 200
-HANDS = 300
-FIRST_COUNTED = 100
-HANDS_A_DAY = 15
-START = datetime(2026, 1, 5, 9, tzinfo=UTC)
-RULES = house("heads-up")
-SKILLS = skills_for(RULES)
+CLASSES = 10
+CAREFUL_DEALERS = 100
+SHUFFLES = 12_000
+START = datetime(2031, 1, 6, 9, tzinfo=UTC)
 
 
-def shown_by(round):
-    settlement = settle(round, RULES)
-    return skills_shown(settlement, settlement.seats[0])
+class Result(NamedTuple):
+    true: float
+    estimate: Estimate | None
+    tests: int
+    """How many of hands 51 to 150 the habit mispays."""
+    ready: tuple[bool, bool]
+    """At 150 hands and at 300."""
 
 
-def overlapping_pairs(deals=200):
-    random, together = Random(0), Counter()
-    for id, skill in SKILLS.items():
-        for _ in range(deals):
-            together.update((id, other) for other in shown_by(deal_skill(skill, RULES, random)))
-    return {pair for pair, count in together.items() if count > deals / 20}
+@cache
+def true_rate(name):
+    return real_rate((HABITS | OTHER_HABITS)[name], SHUFFLES)
 
 
-def weak_skills(overlaps, random):
-    while True:
-        three = random.sample(list(SKILLS), 3)
-        if overlaps.isdisjoint(permutations(three, 2)):
-            return set(three)
+def enroll(db, username, dealer, random):
+    with db.writing():
+        person = people.add(db, username, username, [Role.DEALER], START, "")
+    return Trainee(db, person, dealer, START, random)
 
 
-def simulate(seed, overlaps, when_weak, elsewhere):
-    """The weak skills' share of the deals against an even one, and how many head the map."""
+def with_a_habit(db, name, seed):
+    habit, random = (HABITS | OTHER_HABITS)[name], Random(f"{name} {seed}")
+    trainee = enroll(db, f"{name}-{seed}", with_habit(habit, random), random).practice(150)
+    estimate, ready = trainee.standing().estimate, trainee.is_ready()
+    tests = sum(habit(round) != right_nets(round) for round in trainee.rounds[-100:])
+    return Result(true_rate(name), estimate, tests, (ready, trainee.practice(150).is_ready()))
+
+
+def hands_until_ready(db, seed, most=400):
+    """For a dealer with only 1% of random slips, who looks after every tenth hand."""
     random = Random(seed)
-    weak = weak_skills(overlaps, random)
-    records, dealt = {}, []
-    for hand in range(HANDS):
-        day, place = divmod(hand, HANDS_A_DAY)
-        now = START + timedelta(days=day, seconds=20 * place)
-        skill = choose_skill(SKILLS.values(), records, now=now, random=random, recent=dealt)
-        shown = shown_by(deal_with_look_alikes(skill, RULES, random))
-        right = random.random() < (elsewhere if weak.isdisjoint(shown) else when_weak)
-        records |= after_hand(records, shown, skill.id, right=right, slow=False, now=now)
-        dealt.append(skill.id)
-    share = mean(id in weak for id in dealt[FIRST_COUNTED - 1 :])
-    weakest = sorted(SKILLS, key=lambda skill: standing(records.get(skill), now).strength)[:3]
-    return share / (3 / len(SKILLS)), len(weak.intersection(weakest))
+    trainee = enroll(db, f"careful-{seed}", with_slips(0.01, random), random)
+    while len(trainee.rounds) < most and not trainee.practice(10).is_ready():
+        pass
+    return len(trainee.rounds)
+
+
+def ranks(values):
+    """Equal values share their mean rank."""
+    ordered = sorted(values)
+    return [ordered.index(one) + (ordered.count(one) - 1) / 2 for one in values]
+
+
+def class_figures(label, classes, targets):
+    """Figures for several classes, each with one dealer for every habit."""
+
+    def figure(name, value, unit="", **target):
+        return Figure(f"{label}: {name}", value, unit, **(target if targets else {}))
+
+    everyone = [one for results in classes for one in results]
+    yield figure("no estimate at 150 hands", sum(not one.estimate for one in everyone), at_most=0)
+    rated = [[one for one in results if one.estimate] for results in classes]
+    pairs = [([one.true for one in r], [one.estimate.per_100 for one in r]) for r in rated]
+    by_rank = [correlation(ranks(true), ranks(said)) for true, said in pairs]
+    errors = [mean(abs(one.estimate.per_100 - one.true) for one in results) for results in rated]
+    chased = [sum(one.tests >= 15 for one in results) for results in classes]
+    yield figure("correlation, worst class", min(correlation(*one) for one in pairs), at_least=0.9)
+    yield figure("rank correlation, mean", mean(by_rank), at_least=0.9)
+    yield figure("rank correlation, worst class", min(by_rank))
+    yield figure("mean error", mean(errors), "per 100", at_most=2.5)
+    yield figure("mean error, worst class", max(errors), "per 100")
+    held = [one.estimate.low <= one.true <= one.estimate.high for r in rated for one in r]
+    yield figure("the range holds the true rate", 100 * mean(held), "%")
+    yield figure("habits tested by 15 of the last 100 hands, worst class", min(chased), at_least=18)
+    unsafe = [one for one in everyone if one.true > 2]
+    for place, hands in enumerate((150, 300)):
+        ready = sum(one.ready[place] for one in unsafe)
+        yield figure(f"over 2 per 100 and ready at {hands}", ready, f"of {len(unsafe)}", at_most=0)
 
 
 def run():
-    overlaps = overlapping_pairs()
-    for when_weak, elsewhere, least_share, least_found in (
-        (0.3, 0.97, 3, 85),
-        (0.6, 0.9, None, None),
+    with (
+        TemporaryDirectory() as data,
+        closing(Store(Path(data))) as store,
+        store.connection() as db,
     ):
-        runs = [simulate(seed, overlaps, when_weak, elsewhere) for seed in range(SEEDS)]
-        shares, found = zip(*runs, strict=True)
-        learner = f"simulated {when_weak:.0%} / {elsewhere:.0%} learner"
-        yield Figure(
-            f"{learner}: hands {FIRST_COUNTED} to {HANDS} dealt for the weak skills",
-            mean(shares),
-            "times their even share",
-            at_least=least_share,
-        )
-        yield Figure(
-            f"{learner}: they are the three weakest on the map",
-            100 * found.count(3) / SEEDS,
-            f"% of {SEEDS} runs",
-            at_least=least_found,
-        )
-        yield Figure(f"{learner}: how many of them are among its three weakest", sum(found) / SEEDS)
+        for label, habits, count in (("listed", HABITS, CLASSES), ("other", OTHER_HABITS, 3)):
+            classes = [[with_a_habit(db, name, seed) for name in habits] for seed in range(count)]
+            yield from class_figures(f"{len(habits)} {label} habits", classes, habits is HABITS)
+        hands = [hands_until_ready(db, seed) for seed in range(CAREFUL_DEALERS)]
+    in_time = 100 * mean(count <= 250 for count in hands)
+    yield Figure("1% of slips: ready within 250 hands", in_time, "% of runs", at_least=90)
+    yield Figure("1% of slips: median hands until ready", round(median(hands)))
