@@ -16,6 +16,7 @@ _COMMANDS = {
     "audit": "audit",
     "people": "people",
     "export": "export",
+    "languages": "languages",
     "demo": "demo",
     "backup": "backup",
     "restore": "backup",
@@ -63,7 +64,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dealer-trainer")
 def main() -> None:
-    """Dealer Trainer: practise and check payouts for casino hold'em. With no command, it serves."""
+    """Dealer Trainer: practice and check payouts for casino hold'em. With no command, it serves."""
     # Windows gives a redirected stream a code page that lacks most of Unicode.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

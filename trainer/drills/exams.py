@@ -12,12 +12,25 @@ from trainer.drills.grading import Answer
 from trainer.drills.shuffle import shuffle
 from trainer.drills.skills import TOPICS, Skill, find_skill, skills_for, skills_shown
 from trainer.rules import HouseRules, RefusedError, Round, Settlement
+from trainer.rules.messages import N_, Nn_
 
 Paper: TypeAlias = Sequence[str | None]
 """The skill that each hand is dealt for. None is a plain shuffle."""
 
 # Some hands are plain, or a dealer could count on each one hiding something.
 _ONE_PLAIN_HAND_IN = 6
+# By whether the pay tables are hidden, and whether a critical miss fails.
+_TERMS = {
+    (False, False): N_("{hands} in {minutes}, {right} right to pass"),
+    (True, False): N_("{hands} in {minutes} with the pay tables hidden, {right} right to pass"),
+    (False, True): N_(
+        "{hands} in {minutes}, {right} right to pass, and no miss on a qualifier or a bad beat"
+    ),
+    (True, True): N_(
+        "{hands} in {minutes} with the pay tables hidden, {right} right to pass, and no miss on a "
+        "qualifier or a bad beat"
+    ),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +52,10 @@ class Terms:
         >>> print(Terms(no_critical_miss=False, hide_pay_table=True))
         30 hands in 15 minutes with the pay tables hidden, 28 right to pass
         """
-        return (
-            f"{self.hands} hands in {self.minutes} minute{'s' * (self.minutes != 1)}"
-            + " with the pay tables hidden" * self.hide_pay_table
-            + f", {self.pass_mark} right to pass"
-            + ", and no miss on a qualifier or a bad beat" * self.no_critical_miss
+        return _TERMS[self.hide_pay_table, self.no_critical_miss].format(
+            hands=Nn_("{count} hand", "{count} hands").format(count=self.hands),
+            minutes=Nn_("{count} minute", "{count} minutes").format(count=self.minutes),
+            right=self.pass_mark,
         )
 
 
@@ -54,8 +66,8 @@ class Critical(StrEnum):
     BAD_BEAT = "bad-beats"
 
     @property
-    def label(self) -> str:
-        return "Qualifier" if self is Critical.QUALIFIER else "Bad beat"
+    def missed(self) -> str:
+        return N_("Qualifier missed") if self is Critical.QUALIFIER else N_("Bad beat missed")
 
 
 def hard_cases(rules: HouseRules) -> list[Skill]:

@@ -56,7 +56,7 @@ def _shipped(code: str) -> NullTranslations:
 
 def load(data: Path) -> tuple[dict[str, Language], list[str]]:
     """Every language by its code, and what is wrong in the house's files and so is left out."""
-    languages = {path.stem: Language(locale_of(path)) for path in SHIPPED}
+    languages = {path.stem: Language(locale_of(path.stem)) for path in SHIPPED}
     problems: list[str] = []
     for path in sorted((data / HOUSE_FOLDER).glob("*.po")):
         try:
@@ -65,7 +65,7 @@ def load(data: Path) -> tuple[dict[str, Language], list[str]]:
             problems.append(f"{path.name} is not used. {error}")
             continue
         problems += [f"{path.name}, {fault}" for fault in faults]
-        language = Language(locale_of(path), compiled(catalog))
+        language = Language(locale_of(path.stem), compiled(catalog))
         languages[language.code] = language
     return {ENGLISH.code: ENGLISH} | languages, problems
 

@@ -24,18 +24,18 @@ class CatalogError(RefusedError):
     """A file that cannot be read as a catalog."""
 
 
-def locale_of(path: Path) -> Locale:
+def locale_of(code: str) -> Locale:
     try:
-        return Locale.parse(path.stem.replace("-", "_"))
+        return Locale.parse(code.replace("-", "_"))
     except (ValueError, UnknownLocaleError):
         raise CatalogError(
-            f"{quoted(path.stem)} is not a language's code, such as es, vi or zh_Hant."
+            f"{quoted(code)} is not a language's code, such as es, vi or zh_Hant."
         ) from None
 
 
 def read(path: Path) -> Catalog:
     """The catalog, in the language that its file is named for."""
-    locale = locale_of(path)
+    locale = locale_of(path.stem)
     try:
         if path.stat().st_size > MAX_BYTES:
             raise CatalogError(f"It is larger than {MAX_BYTES >> 20} MB.")

@@ -12,6 +12,7 @@ from trainer.drills.plans import Plan
 from trainer.drills.skills import find_skill
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
+from trainer.rules.messages import N_
 from trainer.services import practice
 from trainer.services.settings import require_offered
 from trainer.store import assignments, people, runs, settings
@@ -35,7 +36,21 @@ class State(StrEnum):
     WITHDRAWN = "withdrawn"
     ON_HOLD = "on hold"
 
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
 
+
+_LABELS = {
+    State.OVERDUE: N_("Overdue"),
+    State.NOT_STARTED: N_("Not started"),
+    State.STARTED: N_("Started"),
+    State.TOO_MANY_MISSES: N_("Too many misses"),
+    State.DONE_LATE: N_("Done late"),
+    State.DONE: N_("Done"),
+    State.WITHDRAWN: N_("Withdrawn"),
+    State.ON_HOLD: N_("On hold"),
+}
 _TO_DO = (State.NOT_STARTED, State.STARTED, State.TOO_MANY_MISSES, State.OVERDUE)
 
 
@@ -140,9 +155,9 @@ def withdraw(db: Db, assignment: Assignment, now: datetime) -> None:
 def why_on_hold(db: Db, plan: Plan, now: datetime) -> str | None:
     """Why work to this plan cannot be dealt just now, or None if it can."""
     if plan.game in settings.load(db, House).games_off:
-        return f"{GAMES[plan.game].name} is switched off."
+        return N_("{game} is switched off.").format(game=GAMES[plan.game].name)
     if not plan.choices(practice.version_for(db, plan, now).rules):
-        return "None of its skills can come up under today's rules."
+        return N_("None of its skills can come up under today's rules.")
     return None
 
 
@@ -151,11 +166,11 @@ def work_on(db: Db, person: Person, assignment: Assignment, now: datetime, rando
     with db.writing():
         progress = assignments.progress(db, assignment, person.id).get(person.id)
         if progress is None or assignments.is_withdrawn(db, assignment.id):
-            raise RefusedError("This assignment is no longer set for you.")
+            raise RefusedError(N_("This assignment is no longer set for you."))
         if progress.done_at:
-            raise RefusedError("You have done this assignment.")
+            raise RefusedError(N_("You have done this assignment."))
         if why := why_on_hold(db, assignment.plan, now):
-            raise RefusedError(f"This assignment is on hold. {why}")
+            raise RefusedError(N_("This assignment is on hold. {why}").format(why=why))
         last = runs.latest(db, person.id, Mode.PRACTICE)
         resuming = last and last.assignment_id == assignment.id
         if last and resuming and (hand := practice.next_hand(db, last.id, now, random)):

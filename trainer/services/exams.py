@@ -53,6 +53,14 @@ def obstacle(db: Db, proctor: Person, person: Person, game_id: str, now: datetim
 
 def why_no_retake(db: Db, person_id: int, game_id: str, now: datetime) -> str | None:
     """A sentence that says when the next retake comes, or None if the person has one left."""
+    if retake := next_retake(db, person_id, game_id, now):
+        local = retake.astimezone(settings.load(db, House).zone)
+        return f"No retakes are left until {local:%b} {local.day}, {local:%Y, %H:%M}."
+    return None
+
+
+def next_retake(db: Db, person_id: int, game_id: str, now: datetime) -> datetime | None:
+    """When the next retake comes, or None if the person has one left."""
     terms = terms_for(db, game_id)
     window = timedelta(days=terms.retake_days)
     recent = (
@@ -63,8 +71,7 @@ def why_no_retake(db: Db, person_id: int, game_id: str, now: datetime) -> str | 
     failed = list(takewhile(lambda exam: not exam.passed, recent))
     if len(failed) <= terms.retakes:
         return None
-    free = (failed[terms.retakes].opened_at + window).astimezone(settings.load(db, House).zone)
-    return f"No retakes are left until {free:%b} {free.day}, {free:%Y, %H:%M}."
+    return failed[terms.retakes].opened_at + window
 
 
 def open_exams(
@@ -144,7 +151,7 @@ def end_early(db: Db, exam_id: int, ending: Ending, now: datetime) -> None:
         if exam.ended_at:
             return
         if exam.waiting != (ending is Ending.CANCELLED):
-            state = "has not begun" if exam.waiting else "has begun, so it cannot be cancelled"
+            state = "has not begun" if exam.waiting else "has begun, so it cannot be canceled"
             raise RefusedError(f"This exam {state}.")
         _end(db, exam, ending, now)
 

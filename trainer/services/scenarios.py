@@ -6,6 +6,7 @@ from datetime import datetime
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.plans import Dealt
 from trainer.rules import Card, RefusedError, Round
+from trainer.rules.messages import N_
 from trainer.store import attempts, scenarios
 from trainer.store.attempts import Mode
 from trainer.store.connection import Db
@@ -26,7 +27,7 @@ def refuse_an_open_hand(db: Db, person: Person, round: Round) -> None:
     for hand in attempts.left_open(db, person.id, Mode.PRACTICE):
         dealt = attempts.round_of(db, hand)
         if _ranks(dealt.board + dealt.dealer) == _ranks(round.board + round.dealer):
-            raise RefusedError("You have this hand open in Practice. Answer it there first.")
+            raise RefusedError(N_("You have this hand open in Practice. Answer it there first."))
 
 
 def _ranks(cards: Iterable[Card]) -> list[int]:

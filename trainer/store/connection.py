@@ -12,6 +12,8 @@ from typing import Any, TypeAlias
 
 import sqlite_utils
 
+from trainer.rules.messages import N_
+
 Parameters: TypeAlias = Sequence[object] | dict[str, Any]
 
 BUSY_SECONDS = 5.0
@@ -23,18 +25,25 @@ STEPS_BETWEEN_CHECKS = 100_000
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_LOCKED = "The database is locked by another program. Try again in a moment."
-_QUEUED = "The server is busy saving other work. Try again in a moment."
-DAMAGED = "The database file is damaged, or is not a database. Restore a sound backup."
+_LOCKED = N_("The database is locked by another program. Try again in a moment.")
+_QUEUED = N_("The server is busy saving other work. Try again in a moment.")
+DAMAGED = N_("The database file is damaged, or is not a database. Restore a sound backup.")
 _FAILURES = {
     sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_LOCKED: _LOCKED,
-    sqlite3.SQLITE_FULL: "The disk that holds the database is full. Free some space and try again.",
-    sqlite3.SQLITE_READONLY: "The database is read-only. Check the data directory's permissions.",
-    sqlite3.SQLITE_CANTOPEN: "The database cannot be opened. Check the data directory's "
-    "permissions, and that its disk is neither full nor read-only.",
-    sqlite3.SQLITE_IOERR: "The disk that holds the database could not be written or read. "
-    "It may be full.",
+    sqlite3.SQLITE_FULL: N_(
+        "The disk that holds the database is full. Free some space and try again."
+    ),
+    sqlite3.SQLITE_READONLY: N_(
+        "The database is read-only. Check the data directory's permissions."
+    ),
+    sqlite3.SQLITE_CANTOPEN: N_(
+        "The database cannot be opened. Check the data directory's "
+        "permissions, and that its disk is neither full nor read-only."
+    ),
+    sqlite3.SQLITE_IOERR: N_(
+        "The disk that holds the database could not be written or read. It may be full."
+    ),
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
 }

@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import ClassVar, NamedTuple
 
 from trainer.drills.exams import Paper, Terms
+from trainer.rules.messages import N_
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.rule_versions import Version
 from trainer.store.tables import table
@@ -48,6 +49,20 @@ class Ending(StrEnum):
     # No card was dealt in these two, so they are not results.
     LAPSED = "never begun"
     CANCELLED = "cancelled"
+
+    @property
+    def label(self) -> str:
+        return _ENDINGS[self]
+
+
+_ENDINGS = {
+    Ending.FINISHED: N_("Finished"),
+    Ending.OUT_OF_TIME: N_("Out of time"),
+    Ending.HANDED_IN: N_("Handed in early"),
+    Ending.STOPPED: N_("Stopped by a supervisor"),
+    Ending.LAPSED: N_("Never begun"),
+    Ending.CANCELLED: N_("Canceled"),
+}
 
 
 class Marks(NamedTuple):

@@ -9,6 +9,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
+from trainer.rules.messages import N_
 from trainer.store.connection import Db, from_ms_or_none, to_json, to_ms
 from trainer.store.search import plain
 from trainer.store.tables import Row, table
@@ -25,9 +26,15 @@ class Role(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.replace("_", " ")
+        return _ROLE_LABELS[self]
 
 
+_ROLE_LABELS = {
+    Role.DEALER: N_("dealer"),
+    Role.SUPERVISOR: N_("supervisor"),
+    Role.PIT_BOSS: N_("pit boss"),
+    Role.ADMIN: N_("admin"),
+}
 DEALER_ONLY = frozenset({Role.DEALER})
 
 
@@ -170,7 +177,7 @@ def save(db: Db, *everyone: Person) -> None:
     )
 
 
-def set_four_colour_deck(db: Db, person_id: int, wanted: bool) -> None:
+def set_four_color_deck(db: Db, person_id: int, wanted: bool) -> None:
     _people(db).update(person_id, {"four_colour_deck": wanted})
 
 

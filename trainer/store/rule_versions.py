@@ -14,6 +14,7 @@ from trainer.rules import HouseRules
 from trainer.rules.games import GAMES, Game
 from trainer.rules.house import default_rules
 from trainer.rules.house_file import read_snapshot, rules_to_snapshot
+from trainer.rules.messages import N_
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.tables import table
 
@@ -61,7 +62,9 @@ class Version:
 
     @property
     def label(self) -> str:
-        return "Built-in defaults" if self.built_in else f"{self.rules.name}, version {self.number}"
+        if self.built_in:
+            return N_("Built-in defaults")
+        return N_("{name}, version {number}").format(name=self.rules.name, number=self.number)
 
 
 def get(db: Db, version_id: int) -> Version:

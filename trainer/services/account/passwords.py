@@ -11,12 +11,14 @@ from functools import cache
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from trainer.rules import RefusedError
+from trainer.rules.messages import N_
 from trainer.store import people, sessions
 from trainer.store.connection import Db
 from trainer.store.people import Credentials, Person
 
 MIN_LENGTH = 8
 MAX_LENGTH = 200
+WRONG_LENGTH = N_("Use {least} to {most} characters.").format(least=MIN_LENGTH, most=MAX_LENGTH)
 CODE_LIFE = timedelta(days=14)
 METHOD = "scrypt"
 
@@ -28,9 +30,7 @@ _hashing = threading.Lock()
 
 def hash_password(password: str) -> str:
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-        raise RefusedError(
-            f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters.", field="password"
-        )
+        raise RefusedError(WRONG_LENGTH, field="password")
     with _hashing:
         return generate_password_hash(unicodedata.normalize("NFKC", password), METHOD)
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from trainer.rules import RefusedError
+from trainer.rules.messages import N_
 from trainer.services.account import passwords
 from trainer.store import audit_log, people, sessions, settings
 from trainer.store.audit_log import Area
@@ -12,7 +13,7 @@ from trainer.store.connection import Db
 from trainer.store.people import Credentials, Person, Role
 from trainer.store.settings import House
 
-WRONG = "The username or the password is wrong."
+WRONG = N_("The username or the password is wrong.")
 
 
 class Proof(NamedTuple):
@@ -51,7 +52,7 @@ def authenticate(db: Db, username: str, secret: str, now: datetime) -> Proof | N
     if not (person and person.active and known):
         return None
     if held.code_expires_at and held.code_expires_at < now:
-        raise RefusedError("This one-time code has expired. Ask a supervisor for a new one.")
+        raise RefusedError(N_("This one-time code has expired. Ask a supervisor for a new one."))
     return Proof(person, held)
 
 

@@ -6,12 +6,18 @@ from flask import Blueprint, abort, flash, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
+from trainer.rules.messages import N_
 from trainer.store.drafts import Fields
 from trainer.web.shell import unsaved
 from trainer.web.shell.access import public
 from trainer.web.shell.context import db, house, now, site, visitor
 
 blueprint = Blueprint("idle", __name__, url_prefix="/session")
+
+_CLEARED = N_("The session has ended, so the page was cleared.")
+_CLEARED_AND_KEPT = N_(
+    "The session has ended, so the page was cleared. What you typed comes back when you sign in."
+)
 
 
 @blueprint.get("")
@@ -40,9 +46,8 @@ def leave() -> ResponseReturnValue:
     fields = _fields(request.form.get("fields", "[]"))
     unsaved.set_aside(page, fields)
     site().activity.sign_out(db(), session.pop("token", ""))
-    kept = " What you typed comes back when you sign in." if fields else ""
     session.pop("_flashes", None)  # Each open tab comes here.
-    flash(f"The session has ended, so the page was cleared.{kept}", "notice")
+    flash(_CLEARED_AND_KEPT if fields else _CLEARED, "notice")
     return {"next": url_for("account.sign_in", next=page, left_by=owner)}
 
 

@@ -7,19 +7,22 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
+from trainer.rules.messages import N_
 from trainer.services.account import passwords, preferences
 from trainer.services.account import sign_in as service
 from trainer.web.account.first_start import setup_token
 from trainer.web.account.forms import (
+    UNREVIEWED,
     ChangePasswordForm,
-    DeckForm,
     FirstAdminForm,
     NewPasswordForm,
+    PreferencesForm,
     SignInForm,
 )
 from trainer.web.shell import unsaved
 from trainer.web.shell.access import any_role, public
 from trainer.web.shell.context import db, me, now, site
+from trainer.web.shell.language import keep_in_english, offered
 from trainer.web.shell.navigation import first_page
 from trainer.web.shell.throttle import ThrottledError, throttled
 
@@ -29,6 +32,7 @@ blueprint = Blueprint("account", __name__)
 @blueprint.route("/setup/<token>", methods=["GET", "POST"])
 @public
 def setup(token: str) -> ResponseReturnValue:
+    keep_in_english()
     if not hmac.compare_digest(token.encode(), setup_token(site().store).encode()):
         abort(404)
     if not service.needs_first_admin(db()):
@@ -59,6 +63,8 @@ def sign_in() -> ResponseReturnValue:
             return _sign_in_page(form), 429 if isinstance(error, ThrottledError) else 422
         held = unsaved.take_held()
         begin_session(token)
+        if (chosen := request.args.get("language", "")) in offered():
+            preferences.adopt_language(db(), me(), chosen)
         return redirect(_after_signing_in(held), 303)
     return _sign_in_page(form), form.status
 
@@ -81,7 +87,9 @@ def _after_signing_in(held: unsaved.Draft | None) -> str:
 
 def _sign_in_page(form: SignInForm) -> str:
     no_admin = service.needs_first_admin(db())
-    return render_template("account/sign_in.html", form=form, no_admin=no_admin)
+    return render_template(
+        "account/sign_in.html", form=form, no_admin=no_admin, unreviewed=UNREVIEWED
+    )
 
 
 @blueprint.post("/sign-out")
@@ -96,12 +104,12 @@ def sign_out() -> ResponseReturnValue:
 @blueprint.route("/account", methods=["GET", "POST"])
 @any_role
 def index() -> ResponseReturnValue:
-    form = DeckForm(obj=me())
+    form = PreferencesForm(me())
     if form.validate_on_submit():
-        preferences.choose_deck(db(), me(), four_colour=form.four_colour_deck.data)
-        flash("Saved.")
+        preferences.choose(db(), me(), form.language.data, four_color=form.four_colour_deck.data)
+        flash(N_("Saved."))
         return redirect(url_for(".index"), 303)
-    return render_template("account/index.html", form=form)
+    return render_template("account/index.html", form=form), form.status
 
 
 @blueprint.route("/account/password", methods=["GET", "POST"])
@@ -116,9 +124,9 @@ def password() -> ResponseReturnValue:
                 if not throttled(
                     person.username, lambda: passwords.is_password(db(), person, current)
                 ):
-                    raise RefusedError("That is not your password.", field="current_password")
+                    raise RefusedError(N_("That is not your password."), field="current_password")
             begin_session(service.choose_password(db(), person, form.password.data or "", now()))
-            flash("Your password is set. Any other session of yours has ended.")
+            flash(N_("Your password is set. Any other session of yours has ended."))
             return redirect(url_for(first_page()), 303)
     return render_template("account/password.html", form=form), form.status
 

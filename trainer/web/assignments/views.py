@@ -19,6 +19,7 @@ from trainer.web.assignments.forms import AssignmentForm, DueForm
 from trainer.web.reports.forms import Filters
 from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, me, now, site
+from trainer.web.shell.language import translated
 from trainer.web.widgets import downloads
 from trainer.web.widgets.paging import page_of, paged
 from trainer.web.widgets.picking import GamePick, dealers, today
@@ -123,7 +124,7 @@ def work(assignment_id: int) -> ResponseReturnValue:
     try:
         hand = service.work_on(db(), me(), assignment, now(), site().random)
     except RefusedError as error:
-        flash(str(error), "notice")
+        flash(translated(str(error)), "notice")
         return redirect(url_for("home.index"), 303)
     return redirect(url_for("attempts.show", attempt_id=hand), 303)
 

@@ -14,7 +14,7 @@ from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, me, now
 from trainer.web.shell.unsaved import submitted
 from trainer.web.widgets.answer_form import AnswerForm
-from trainer.web.widgets.picking import supervising
+from trainer.web.widgets.picking import may_see
 
 blueprint = Blueprint("attempts", __name__, url_prefix="/hands")
 
@@ -45,7 +45,7 @@ def _visible(attempt_id: int) -> Attempt:
     if attempt is None:
         abort(404)
     mine = attempt.person_id == me().id
-    if not (mine or (attempt.score and supervising())):
+    if not (may_see(attempt.person_id) and (mine or attempt.score)):
         abort(404)
     if attempt.mode is Mode.EXAM:
         run = runs.get(db(), attempt.run_id or 0)

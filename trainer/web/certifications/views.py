@@ -12,9 +12,10 @@ from trainer.store.people import Person, Role
 from trainer.web.certifications.forms import SignForm, WithdrawForm
 from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, house, me, now
+from trainer.web.shell.language import keep_in_english
 from trainer.web.widgets import downloads
 from trainer.web.widgets.paging import page_of
-from trainer.web.widgets.picking import GamePick, dealers, supervising, today
+from trainer.web.widgets.picking import GamePick, dealers, may_see, today
 
 blueprint = Blueprint("certifications", __name__, url_prefix="/certifications")
 
@@ -111,8 +112,9 @@ def show(certification_id: int) -> ResponseReturnValue:
 @any_role
 def record(person_id: int) -> str:
     person = people.get(db(), person_id)
-    if person is None or not (person.id == me().id or supervising()):
+    if person is None or not may_see(person.id):
         abort(404)
+    keep_in_english()
     return render_template(
         "certifications/record.html",
         dealer=person,

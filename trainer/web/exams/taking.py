@@ -5,6 +5,7 @@ from contextlib import suppress
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from trainer.rules.messages import N_
 from trainer.services import exams as service
 from trainer.services.attempts import quiz_for
 from trainer.store import exams
@@ -37,7 +38,7 @@ def invigilate() -> ResponseReturnValue | None:
             service.end_overdue(db(), now())
     if exam_id is None or request.blueprint == blueprint.name:
         return None
-    flash("Your exam is under way. Other pages are closed until it ends.", "notice")
+    flash(N_("Your exam is under way. Other pages are closed until it ends."), "notice")
     return _onward(exam_id)
 
 
@@ -93,9 +94,11 @@ def _mine(exam_id: int) -> Exam:
 
 def _say_not_counted(*, answered: bool) -> None:
     if answered:
-        flash("That hand had been answered already, and the first answers stand.", "notice")
+        flash(N_("That hand had been answered already, and the first answers stand."), "notice")
     else:
-        flash("Those answers came when the exam was not running, so they do not count.", "notice")
+        flash(
+            N_("Those answers came when the exam was not running, so they do not count."), "notice"
+        )
 
 
 def _onward(exam_id: int) -> ResponseReturnValue:

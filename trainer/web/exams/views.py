@@ -22,7 +22,7 @@ from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, me, now, site
 from trainer.web.widgets import downloads
 from trainer.web.widgets.paging import page_of, paged
-from trainer.web.widgets.picking import GamePick, dealers, supervising
+from trainer.web.widgets.picking import GamePick, dealers, may_see
 
 blueprint = Blueprint("exams", __name__, url_prefix="/exams")
 blueprint.add_app_template_global(lambda who: exams.taken_by(db(), who.id), "exams_of")
@@ -71,7 +71,7 @@ def open_exams() -> ResponseReturnValue:
 @any_role
 def result(exam_id: int) -> ResponseReturnValue:
     exam = exams.get(db(), exam_id)
-    if exam is None or not (exam.person_id == me().id or supervising()):
+    if exam is None or not may_see(exam.person_id):
         abort(404)
     if exam.person_id == me().id and not exam.ended_at:
         return redirect(url_for("taking.start", exam_id=exam.id))
@@ -82,7 +82,7 @@ def result(exam_id: int) -> ResponseReturnValue:
         "exams/result.html",
         exam=exam,
         dealer=people.get(db(), exam.person_id),
-        no_retake=service.why_no_retake(db(), exam.person_id, exam.game, now()),
+        next_retake=service.next_retake(db(), exam.person_id, exam.game, now()),
         lines=lines,
         scores=scores,
         pace=Scores.of(scores).pace,

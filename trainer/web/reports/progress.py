@@ -16,7 +16,7 @@ from trainer.web.shell.context import db, house, me, now
 from trainer.web.widgets.charts import Chart, line_chart
 from trainer.web.widgets.downloads import download
 from trainer.web.widgets.paging import paged
-from trainer.web.widgets.picking import supervising
+from trainer.web.widgets.picking import may_see
 
 blueprint = Blueprint("progress", __name__, url_prefix="/progress")
 
@@ -71,7 +71,7 @@ def export_attempts(person_id: int, format: str) -> Response:
 
 
 def _subject(person_id: int) -> Person:
-    if person_id != me().id and not supervising():
+    if not may_see(person_id):
         abort(404)
     return people.get(db(), person_id) or abort(404)
 

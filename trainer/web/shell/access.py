@@ -7,7 +7,8 @@ from flask import Flask, abort, current_app, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import CSRFProtect
 
-from trainer.rules.errors import listed
+from trainer.rules.messages import N_
+from trainer.rules.reasons import Wording
 from trainer.store.people import Person, Role
 from trainer.web.shell import unsaved
 from trainer.web.shell.context import visitor
@@ -18,6 +19,11 @@ MAX_FIELD_BYTES = 2 * 1024 * 1024
 """In a request that may upload. Files go to disk, but other fields are held in memory."""
 
 _View = TypeVar("_View", bound=Callable[..., ResponseReturnValue])
+
+
+class _Refusal(Wording):
+    ROLE = N_("This page is for the {roles:or} role.")
+    CLOSED = N_("This page is closed.")
 
 
 class Rule(NamedTuple):
@@ -70,7 +76,7 @@ def install(app: Flask) -> None:
         if request.endpoint is None:
             return None
         if request.method == "POST" and request.headers.get("Sec-Fetch-Site") == "cross-site":
-            abort(400, "This form was sent from another site, so nothing was done.")
+            abort(400, N_("This form was sent from another site, so nothing was done."))
         rule = rule_for(request.endpoint)
         if rule.uploads:
             request.max_content_length = MAX_UPLOAD_BYTES if _may_upload() else MAX_FIELD_BYTES
@@ -82,8 +88,8 @@ def install(app: Flask) -> None:
             if not person.has_password and request.endpoint != "account.password":
                 return redirect(url_for("account.password"), 303)
             if not rule.admits(person):
-                needed = [role.label for role in Role if role in rule.roles] or ["nobody"]
-                abort(403, f"This page is for the {listed(needed, 'or')} role.")
+                needed = tuple(role.label for role in Role if role in rule.roles)
+                abort(403, _Refusal.ROLE(roles=needed) if needed else _Refusal.CLOSED())
         csrf.protect()
         return None
 

@@ -15,26 +15,28 @@ from werkzeug.exceptions import (
 )
 
 from trainer.rules import RefusedError
+from trainer.rules.messages import N_
 from trainer.store.connection import StoreError, explain
 from trainer.store.settings import House
 from trainer.web.shell import unsaved
 from trainer.web.shell.context import house, visitor
+from trainer.web.shell.language import translated
 
 _TITLES = {
-    400: "That could not be done",
-    403: "Not for your role",
-    404: "There is no such page",
-    405: "That link does not open by itself",
-    413: "That is too large",
-    429: "The server is busy",
-    500: "Something went wrong",
-    503: "The database cannot be used just now",
-    507: "The server's disk is full",
+    400: N_("That could not be done"),
+    403: N_("Not for your role"),
+    404: N_("There is no such page"),
+    405: N_("That link does not open by itself"),
+    413: N_("That is too large"),
+    429: N_("The server is busy"),
+    500: N_("Something went wrong"),
+    503: N_("The database cannot be used just now"),
+    507: N_("The server's disk is full"),
 }
 _ADVICE = {
-    404: "Check the link. It may also belong to someone else.",
-    405: "Go back and use the button on the page.",
-    500: "The fault is in the program, and has been logged. Nothing half-done was saved.",
+    404: N_("Check the link. It may also belong to someone else."),
+    405: N_("Go back and use the button on the page."),
+    500: N_("The fault is in the program, and has been logged. Nothing half-done was saved."),
 }
 
 
@@ -61,23 +63,25 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     if isinstance(error, RequestEntityTooLarge):
         limit = request.max_content_length or 0
         size = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} kB"
-        return _page(status, f"This page takes at most {size}. Go back and send less.")
+        return _page(
+            status, N_("This page takes at most {size}. Go back and send less.").format(size=size)
+        )
     stock = error.description == type(error).description
     return _page(status, (stock and _ADVICE.get(status)) or error.description or "")
 
 
 def _stale_form(_error: CSRFError) -> ResponseReturnValue:
     if "csrf_token" not in request.form:
-        return _page(400, "The form came without its security token. Reload it and try again.")
+        return _page(400, N_("The form came without its security token. Reload it and try again."))
     if request.endpoint == "account.sign_out" and not visitor():
         return redirect(url_for("account.sign_in"), 303)
-    return unsaved.send_back("The page had expired. Check the form and send it again.", 400)
+    return _send_back(N_("The page had expired. Check the form and send it again."), 400)
 
 
 def _store_error(error: StoreError) -> ResponseReturnValue:
     current_app.logger.error("%s", error)
     if request.method == "POST":
-        return unsaved.send_back(str(error), 503)
+        return _send_back(str(error), 503)
     return _page(503, str(error))
 
 
@@ -95,17 +99,26 @@ def _os_error(error: OSError) -> ResponseReturnValue:
         raise error
     current_app.logger.error("A file could not be written: %s", error)
     return _page(
-        507, "There was no room for a file that this needs. Free some space and try again."
+        507, N_("There was no room for a file that this needs. Free some space and try again.")
     )
 
 
+def _send_back(why: str, status: int) -> ResponseReturnValue:
+    _load_the_frame()
+    return unsaved.send_back(translated(N_("Not saved. {why}").format(why=why)), status)
+
+
 def _page(status: int, message: str) -> ResponseReturnValue:
+    _load_the_frame()
+    title = _TITLES.get(status, _TITLES[400])
+    return render_template("error.html", title=title, message=message), status
+
+
+def _load_the_frame() -> None:
+    """Load what every page needs, or stand-ins, so that none goes back to a failed database."""
     try:
         house()
         visitor()
     except (StoreError, sqlite3.Error):
-        # The page's own frame must not go back to the database.
         g.setdefault("visitor", None)
         g.setdefault("house", House())
-    title = _TITLES.get(status, _TITLES[400])
-    return render_template("error.html", title=title, message=message), status

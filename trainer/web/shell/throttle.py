@@ -11,6 +11,7 @@ from limits.strategies import MovingWindowRateLimiter
 from werkzeug.exceptions import ClientDisconnected
 
 from trainer.rules import RefusedError
+from trainer.rules.messages import N_
 from trainer.store import people
 from trainer.web.shell.context import client_watch, db
 
@@ -41,8 +42,10 @@ def throttled(username: str, attempt: Callable[[], _Result]) -> _Result:
         key, limiter = _key(username), _limiter()
         if not limiter.test(_WAIT, key):
             raise ThrottledError(
-                f"Too many wrong tries for this username. Wait {MINUTES} minutes, "
-                "or ask a supervisor for a new one-time code."
+                N_(
+                    "Too many wrong tries for this username. Wait {minutes} minutes, "
+                    "or ask a supervisor for a new one-time code."
+                ).format(minutes=MINUTES)
             )
         if result := attempt():
             limiter.clear(_WRONG_TRIES, key)

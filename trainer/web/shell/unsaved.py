@@ -19,6 +19,7 @@ from flask import Flask, Response, current_app, flash, g, redirect, request, ses
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
+from trainer.rules.messages import N_
 from trainer.services.account import drafts
 from trainer.store.connection import StoreError
 from trainer.store.drafts import Fields
@@ -92,9 +93,9 @@ def submitted() -> MultiDict[str, str] | None:
 
 
 def send_back(why: str, status: int) -> ResponseReturnValue:
-    """Return to the form that was just posted, with everything in it."""
+    """Return to the form that was just posted, with everything in it. `why` says it is unsaved."""
     draft = Draft(_form_page(), _worth_keeping(request.form.items(multi=True)), status=status)
-    flash(f"Not saved. {why}", "error")
+    flash(why, "error")
     _waiting().put(draft)
     return redirect(draft.page, 303)
 
@@ -105,7 +106,7 @@ def ask_to_sign_in() -> ResponseReturnValue:
         return redirect(url_for("account.sign_in", next=None if wanted == "/" else wanted))
     page = _form_page()
     set_aside(page, request.form.items(multi=True))
-    flash("Your session had ended. Sign in, and the form comes back as you left it.", "notice")
+    flash(N_("Your session had ended. Sign in, and the form comes back as you left it."), "notice")
     return redirect(url_for("account.sign_in", next=page, left_by=session.get("person_id")), 303)
 
 
@@ -139,7 +140,7 @@ def resume(person_id: int, held: Draft | None, wanted: str | None) -> str | None
             return None
         held = Draft(*kept)
     _waiting().put(held._replace(status=200))
-    flash("Not saved yet. Check the form and send it again.", "notice")
+    flash(N_("Not saved yet. Check the form and send it again."), "notice")
     return held.page
 
 

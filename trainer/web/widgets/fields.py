@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-from wtforms import Field, SelectMultipleField, StringField, TextAreaField
-from wtforms.validators import Length
+import wtforms
+from wtforms import Field, SelectMultipleField, StringField, TextAreaField, ValidationError
 from wtforms.widgets import TextInput
 
 from trainer.rules import format_amount, parse_amount
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 
 MAX_LINE = 100
@@ -25,8 +26,18 @@ def _tidy_text(text: str | None) -> str:
     return "\n".join(map(_tidy_line, (text or "").splitlines())).strip()
 
 
+class Length(wtforms.validators.Length):
+    """Raises its message as it is. WTForms would format it, and so leave it in English."""
+
+    def __call__(self, form: Any, field: Any) -> None:
+        try:
+            super().__call__(form, field)
+        except ValidationError:
+            raise ValidationError(str(self.message)) from None
+
+
 def _at_most(limit: int) -> Length:
-    return Length(max=limit, message=f"Use at most {limit:,} characters.")
+    return Length(max=limit, message=N_("Use at most {most:,} characters.").format(most=limit))
 
 
 class LineField(StringField):

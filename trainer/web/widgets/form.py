@@ -9,6 +9,7 @@ from flask import request
 from flask_wtf import FlaskForm
 
 from trainer.rules import RefusedError
+from trainer.rules.messages import N_
 from trainer.web.shell.unsaved import submitted
 
 if TYPE_CHECKING:
@@ -18,6 +19,11 @@ if TYPE_CHECKING:
 
 else:
     _Base = FlaskForm
+
+# WTForms' own messages that a dealer can meet. Errors are looked up in the catalog by their text.
+N_("This field is required.")
+N_("Not a valid choice.")
+N_("Invalid Choice: could not coerce.")
 
 
 class Form(_Base):

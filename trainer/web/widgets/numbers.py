@@ -6,6 +6,8 @@ from typing import Any
 from wtforms import DateField, IntegerField
 from wtforms.validators import InputRequired, NumberRange
 
+from trainer.rules.messages import N_
+
 
 def optional_id(text: object) -> int | None:
     digits = str(text)
@@ -16,7 +18,9 @@ class CountField(IntegerField):
     data: int
 
     def __init__(self, label: str, least: int, most: int, **kwargs: Any) -> None:
-        self.advice = f"Use a whole number from {least:,} to {most:,}."
+        self.advice = N_("Use a whole number from {least:,} to {most:,}.").format(
+            least=least, most=most
+        )
         super().__init__(label, [InputRequired(), NumberRange(least, most)], **kwargs)
 
     def post_validate(self, form: Any, validation_stopped: bool) -> None:

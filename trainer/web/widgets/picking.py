@@ -11,6 +11,7 @@ from trainer.store.attempts import Mode
 from trainer.store.people import Person, Role
 from trainer.store.rule_versions import Version
 from trainer.web.shell.context import db, house, me, now
+from trainer.web.shell.language import keep_in_english
 
 
 def offered() -> list[Version]:
@@ -62,8 +63,13 @@ def dealers(group: str | None = None) -> list[Person]:
     return people.find(db(), role=Role.DEALER, group=group or None)
 
 
-def supervising() -> bool:
-    return me().holds(Role.SUPERVISOR, Role.ADMIN)
+def may_see(owner_id: int) -> bool:
+    """Whether this person's records are open to the reader. Someone else's show in English."""
+    if owner_id == me().id:
+        return True
+    if supervises := me().holds(Role.SUPERVISOR, Role.ADMIN):
+        keep_in_english()
+    return supervises
 
 
 def today() -> date:
