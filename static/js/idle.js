@@ -1,7 +1,7 @@
 // A shared terminal. Typing counts as being here, though it sends no form. Once the session has
 // ended the page is wiped, and what was typed goes to the server to wait for its owner.
 const warning = document.getElementById("idle");
-const { sessionUrl, leaveUrl, person, seconds, signedOut } = warning.dataset;
+const { sessionUrl, leaveUrl, person, seconds } = warning.dataset;
 const LIMIT = seconds * 1000;
 const WARN_WITHIN = Math.min(60_000, LIMIT / 3);
 const ASK_EVERY = WARN_WITHIN / 2;
@@ -71,9 +71,9 @@ function wipe() {
   clearInterval(timer);
   const fields = workInHand() ?? "[]";
   const notice = document.createElement("main");
-  notice.textContent = signedOut;
+  notice.textContent = "Signed out. Waiting for the server…";
   document.body.replaceChildren(notice);
-  document.title = "Dealer Trainer";
+  document.title = "Signed out · Dealer Trainer";
   leave({ person, page: location.pathname + location.search, fields });
 }
 
