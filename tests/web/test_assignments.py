@@ -40,7 +40,7 @@ def test_it_shows_on_the_home_page_and_completes_itself(site, dealer, supervisor
     page = dealer.get("/").submit("Keep going")
     assert dealer.get("/").submit("Keep going").path == page.path
     answer(site, answer(site, page, "Check").submit("Next hand"), "Check")
-    assert "3 of 3 answered, 2 right" in dealer.get("/").text
+    assert "3 of 3 answered · 2 right" in dealer.get("/").text
     assert "You have done" in dealer.post("/assignments/1/work").text
     assert "1 of 2 done" in supervisor.get("/assignments").text
 

@@ -238,7 +238,7 @@ def test_an_exam_is_its_dealers_alone(site, dealer, supervisor):
 def test_cancelling_stopping_and_handing_in(site, dealer, supervisor):
     set_terms(site, pass_mark=1, no_critical_miss=False)
     open_exam(site, dealer.person)
-    assert "Cancelled" in supervisor.get("/exams").submit("Cancel").text
+    assert "Canceled" in supervisor.get("/exams").submit("Cancel").text
 
     answer(site, begun(site, dealer))
     assert "cannot be cancelled" in supervisor.post("/exams/2/cancel").text

@@ -40,7 +40,7 @@ def test_the_first_admin_link_works_once(site):
 
 @pytest.mark.parametrize(
     ("again", "password", "message"),
-    [("short", "short", "Use 8 to 200"), ("one thing", "and another", "differ")],
+    [("short", "short", "Use 8 to 200"), ("one thing", "and another", "do not match")],
 )
 def test_a_poor_first_password_keeps_the_rest_of_the_form(site, again, password, message):
     form = site.stranger().get(setup_notice(site.store, "").split()[-1])
