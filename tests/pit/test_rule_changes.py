@@ -2,7 +2,7 @@ from dataclasses import fields
 
 import pytest
 
-from tests.support.notation import house
+from tests.support.notation import felt, felt_data, house
 from trainer.pit.house_rules.changes import changes, payouts_differ
 from trainer.pit.house_rules.warnings import rule_warnings
 from trainer.rules import HouseRules
@@ -35,6 +35,14 @@ def test_each_option(option, words, pays):
     assert payouts_differ(house(), house(**option)) is pays
 
 
+def test_a_house_bets_own_limits():
+    wider = felt_data()
+    wider["side_bets"]["bad_beat_bonus"]["limits"] = [1, 50]
+    (change,) = changes(felt(), felt(**wider))
+    assert change[1:] == ("$1 to $10", "$1 to $50")
+    assert not payouts_differ(felt(), felt(**wider))
+
+
 def test_no_option_is_left_out_above():
     varied = {
         field.name
@@ -42,7 +50,7 @@ def test_no_option_is_left_out_above():
         for field in fields(HouseRules)
         if getattr(house(**option), field.name) != getattr(house(), field.name)
     }
-    assert varied == {field.name for field in fields(HouseRules)} - {"game"}
+    assert varied == {field.name for field in fields(HouseRules)} - {"game", "own_limits"}
 
 
 def test_rounding_changes_no_payout_where_there_is_nothing_to_round():

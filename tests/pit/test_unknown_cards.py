@@ -1,13 +1,12 @@
 """Unknown cards, against dealing out every way that they could fall."""
 
-from itertools import combinations
 from random import Random
 
 import pytest
 
-from tests.support.checks import assessed, nets, only_seat, seat
+from tests.support.checks import assessed, deals, nets, only_seat, seat
 from tests.support.notation import house
-from trainer.pit.checks.check import Check, CheckSeat, known
+from trainer.pit.checks.check import Check, CheckSeat
 from trainer.pit.checks.dues import Dues
 from trainer.rules import Round, Seat, settle
 from trainer.rules.cards import DECK
@@ -22,16 +21,6 @@ SHORT_DECKS = [
     [card for card in DECK if card.suit == "s" or card.rank in (14, 9)],
     list(DECK),
 ]
-
-
-def deals(places, deck):
-    if not places:
-        yield ()
-        return
-    first, *others = places
-    for drawn in combinations(deck, first.count(None)):
-        for rest in deals(others, [card for card in deck if card not in drawn]):
-            yield (known(first) + drawn, *rest)
 
 
 def compare_with_brute_force(random, unknown, spare):

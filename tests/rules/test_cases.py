@@ -14,10 +14,12 @@ def only_what_is_in(expected, actual):
     return actual
 
 
-@pytest.mark.parametrize("case", cases("settlement.jsonl"), ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case", [*cases("settlement.jsonl"), *cases("side-bets.jsonl")], ids=lambda case: case["name"]
+)
 def test_settles_as_labelled(case):
     rules = read_rules(case["rules"]) if "rules" in case else None
-    actual = settlement_to_dict(settle(read_round(case["hand"]), rules))
+    actual = settlement_to_dict(settle(read_round(case["hand"], rules), rules))
     expected = case["settlement"]
     assert only_what_is_in(expected, actual) == expected
     assert [set(seat["wagers"]) for seat in actual["seats"]] == [

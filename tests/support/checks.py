@@ -1,7 +1,10 @@
 """Quick checks in the table's own notation."""
 
+from itertools import combinations
+
 from tests.support.notation import house
 from trainer.pit.checks.assessment import assess
+from trainer.pit.checks.check import known
 from trainer.pit.checks.check_entry import read_check
 
 # The guide's worked example: the dealer has two pair, queens and nines.
@@ -21,7 +24,7 @@ def entry(line, *seats, game="heads-up", **irregularity):
 
 def assessed(line, *seats, rules=None, **irregularity):
     rules = rules or house()
-    return assess(read_check(entry(line, *seats, game=rules.game.id, **irregularity)), rules)
+    return assess(read_check(entry(line, *seats, game=rules.game.id, **irregularity), rules), rules)
 
 
 def only_seat(*arguments, **options):
@@ -35,3 +38,14 @@ def in_dollars(cents):
 
 def nets(due):
     return {key: in_dollars(wager.net) for key, wager in due.wagers.items()}
+
+
+def deals(places, deck):
+    """Every way to fill in the unknown cards of these places."""
+    if not places:
+        yield ()
+        return
+    first, *others = places
+    for drawn in combinations(deck, first.count(None)):
+        for rest in deals(others, [card for card in deck if card not in drawn]):
+            yield (known(first) + drawn, *rest)

@@ -1,6 +1,7 @@
 """Hands in the table's own notation, and the labelled cases."""
 
 import json
+import tomllib
 from pathlib import Path
 
 from trainer.rules import read_round, read_rules
@@ -16,6 +17,15 @@ def cases(name):
 
 def house(game="heads-up", **options):
     return read_rules({"game": game, **options})
+
+
+def felt_data(game="ultimate"):
+    """The keys of a sample house's rules, with side bets of its own."""
+    return tomllib.loads((DATA / f"{game}-felt.toml").read_text("utf-8"))
+
+
+def felt(game="ultimate", **options):
+    return read_rules(felt_data(game) | options)
 
 
 def hand_data(board, dealer, *players, game="heads-up", ante=10, times=1, **side_bets):

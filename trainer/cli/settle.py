@@ -9,7 +9,7 @@ import click
 
 from trainer import rules as engine
 from trainer.cli.options import json_option, rules_option
-from trainer.rules import Hand, HouseRules, RefusedError, Settlement, settlement_to_dict
+from trainer.rules import Hand, HouseRules, RefusedError, Round, Settlement, settlement_to_dict
 from trainer.rules.cards import format_cards
 from trainer.rules.errors import listed
 from trainer.rules.hand_file import read_hands
@@ -25,17 +25,16 @@ from trainer.rules.reasons.words import hand_name
 def settle(file: BinaryIO, rules: Mapping[str, HouseRules], as_json: bool) -> None:
     """Settle the hands in FILE or standard input: a JSON document, an array or JSON Lines."""
     number = refused = 0
-    for number, (line, round) in enumerate(read_hands(file), 1):
-        if isinstance(round, RefusedError):
+    for number, (line, round) in enumerate(read_hands(file, rules), 1):
+        settlement = _settled(round, rules)
+        if isinstance(settlement, RefusedError):
             refused += 1
             if as_json:
-                print(json.dumps({"error": str(round), "line": line}))
+                print(json.dumps({"error": str(settlement), "line": line}))
             else:
                 sys.stdout.flush()
-                click.echo(f"Hand {number} (line {line}) is refused. {round}\n", err=True)
-            continue
-        settlement = engine.settle(round, rules[round.game.id])
-        if as_json:
+                click.echo(f"Hand {number} (line {line}) is refused. {settlement}\n", err=True)
+        elif as_json:
             print(json.dumps(settlement_to_dict(settlement)))
         else:
             print(*_readable(number, settlement), "", sep="\n")
@@ -44,6 +43,15 @@ def settle(file: BinaryIO, rules: Mapping[str, HouseRules], as_json: bool) -> No
         raise click.ClickException("There are no hands in the input.")
     if refused:
         raise click.ClickException(f"{refused:,} of {number:,} hands refused.")
+
+
+def _settled(
+    round: Round | RefusedError, rules: Mapping[str, HouseRules]
+) -> Settlement | RefusedError:
+    try:
+        return engine.settle(round, rules[round.game.id]) if isinstance(round, Round) else round
+    except RefusedError as error:
+        return error
 
 
 def _readable(number: int, settlement: Settlement) -> Iterator[str]:

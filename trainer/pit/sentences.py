@@ -25,8 +25,10 @@ class Due(Wording):
         "It depends on what is unknown {places:and,terms}, and on whether the player raises or "
         "folds: it could {fates:or}."
     )
+    ON_OTHER_SEATS = N_("It depends on what is unknown at another seat, for envy or the meter.")
     CERTAIN = N_("Whatever is not known, it can only {fate}.")
     WIN = N_("win {amount:$}")
+    SHARE = N_("win {share} of the meter")
     PUSH = N_("push")
     LOSE = N_("lose {amount:$}")
     CUT_UNKNOWN = N_(
@@ -72,6 +74,14 @@ class Say(Wording):
     ON_TABLE = N_("Your {stake:$} {wager} pays {odds} for this hand, so it wins {net:$}.")
     BELOW_TABLE = N_("You won with less than {lowest}, so your {stake:$} {wager} comes back.")
     OFF_TABLE = N_("Your cards are not on the {wager} table, so that {stake:$} loses.")
+    PRIZE = N_("Your {wager} bet wins {paid:$}. Its {stake:$} stake is never returned.")
+    WITH_ENVY = N_(
+        "Your {wager} bet wins {paid:$}, with {envy:$} of that for another player's hand. "
+        "Its {stake:$} stake is never returned."
+    )
+    ONLY_ENVY = N_(
+        "Another player's hand wins you {envy:$} on {wager}. Its {stake:$} stake is never returned."
+    )
     WINS = N_("Your {stake:$} {wager} wins {net:$}.")
     PUSHES = N_("Your {stake:$} {wager} comes back.")
     LOSES = N_("Your {stake:$} {wager} loses.")

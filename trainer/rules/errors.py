@@ -25,6 +25,15 @@ class RoundError(RefusedError):
     """A hand that cannot have been dealt, or a bet that the game does not allow."""
 
 
+class MeterError(RoundError):
+    """A share of a meter is won, and the hand does not say what the meter stood at."""
+
+    def __init__(self, key: str, name: str, share: object) -> None:
+        message = f"A seat wins {share} of the {name} meter, so give the meter (meters.{key})."
+        super().__init__(message, field=f"meters.{key}")
+        self.key = key
+
+
 class RulesError(RefusedError):
     """House rules that are incomplete, misspelt or contradictory."""
 

@@ -1,15 +1,15 @@
 """Hands and settlements written in their JSON shapes. `hand_reader.py` reads a hand back."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from trainer.rules.cards import format_cards
 from trainer.rules.hands import Hand
-from trainer.rules.money import format_amount
+from trainer.rules.money import Cents, format_amount
 from trainer.rules.reasons.words import hand_name
-from trainer.rules.rounds import (
-    Round,
-)
-from trainer.rules.settlement import Settlement
+from trainer.rules.rounds import Round
+from trainer.rules.settlement import SeatSettlement, Settlement
+from trainer.rules.wagers.results import WagerResult
 
 
 def round_to_dict(round: Round) -> dict[str, Any]:
@@ -26,7 +26,13 @@ def round_to_dict(round: Round) -> dict[str, Any]:
             }
             for seat in round.seats
         ],
+        **meters_to_dict(round.meters),
     }
+
+
+def meters_to_dict(meters: Mapping[str, Cents]) -> dict[str, Any]:
+    """A hand's `meters` key, which is left out if there are none."""
+    return {"meters": {key: format_amount(at) for key, at in meters.items()}} if meters else {}
 
 
 def settlement_to_dict(settlement: Settlement) -> dict[str, Any]:
@@ -39,14 +45,7 @@ def settlement_to_dict(settlement: Settlement) -> dict[str, Any]:
                 **_hand(seat.hand),
                 "showdown": seat.showdown.value,
                 "reason": seat.reason,
-                "wagers": {
-                    key: {
-                        "outcome": result.outcome.value,
-                        "net": format_amount(result.net),
-                        "reason": result.reason,
-                    }
-                    for key, result in seat.wagers.items()
-                },
+                "wagers": {key: _wager(result, seat) for key, result in seat.wagers.items()},
                 "over_cap": format_amount(seat.over_cap),
                 "net": format_amount(seat.net),
                 "notices": [notice.text for notice in seat.notices],
@@ -55,6 +54,13 @@ def settlement_to_dict(settlement: Settlement) -> dict[str, Any]:
         ],
         "sample_tables": list(settlement.rules.sample_tables),
     }
+
+
+def _wager(result: WagerResult, seat: SeatSettlement) -> dict[str, str]:
+    data = {"outcome": result.outcome.value, "net": format_amount(result.net)}
+    if result.wager.progressive:
+        data["envy"] = format_amount(seat.situation.turn(result.wager).envy)
+    return data | {"reason": result.reason}
 
 
 def _hand(hand: Hand) -> dict[str, Any]:

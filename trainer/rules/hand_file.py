@@ -4,13 +4,14 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from itertools import accumulate
 from typing import IO, NamedTuple, cast
 
 from trainer.rules.errors import RoundError, quoted
-from trainer.rules.hand_reader import read_round
+from trainer.rules.hand_reader import read_round_among
+from trainer.rules.house import HouseRules
 from trainer.rules.rounds import Round
 
 MAX_HAND_LENGTH = 64_000
@@ -28,7 +29,9 @@ class HandInFile(NamedTuple):
     round: Round | RoundError
 
 
-def read_hands(file: IO[bytes]) -> Iterator[HandInFile]:
+def read_hands(
+    file: IO[bytes], rules: Mapping[str, HouseRules] | None = None
+) -> Iterator[HandInFile]:
     """Each hand in order, or its refusal. A bad hand does not stop those on later lines."""
     text = _Window(file)
     open_array = False
@@ -39,7 +42,7 @@ def read_hands(file: IO[bytes]) -> Iterator[HandInFile]:
             continue
         line = text.line
         try:
-            yield HandInFile(line, read_round(text.take_value()))
+            yield HandInFile(line, read_round_among(text.take_value(), rules or {}))
         except RoundError as error:
             yield HandInFile(line, error)
     # Whatever was skipped may have held the closing bracket.

@@ -9,8 +9,9 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from trainer.rules.cards import Card, parse_cards
-from trainer.rules.errors import RefusedError, RoundError, quoted
+from trainer.rules.errors import RefusedError, RoundError, choices, quoted
 from trainer.rules.games import Game, find_game
+from trainer.rules.house import HouseRules
 from trainer.rules.money import Cents, format_amount, parse_amount, parse_stake
 from trainer.rules.rounds import MAX_SEATS, Round, Seat, check_bets, named_wager, no_such_wager
 
@@ -51,14 +52,26 @@ class Play(NamedTuple):
     folded: bool
 
 
-def read_round(data: object, *, as_placed: bool = False) -> Round:
-    """A round from its JSON shape. `as_placed` lets through bets of a size not allowed."""
+def read_round(data: object, rules: HouseRules | None = None, *, as_placed: bool = False) -> Round:
+    """A round from its JSON shape. A house's own side bets are known only from its `rules`.
+
+    `as_placed` lets through bets of a size not allowed.
+    """
+    return read_round_among(data, {rules.game.id: rules} if rules else {}, as_placed=as_placed)
+
+
+def read_round_among(
+    data: object, rules: Mapping[str, HouseRules], *, as_placed: bool = False
+) -> Round:
+    """The same, given rules by game id."""
     if not isinstance(data, Mapping):
         raise RoundError("A hand must be an object with game, board, dealer and seats.")
     for key in ("game", "board", "dealer", "seats"):
         if data.get(key) is None:
             raise RoundError(f'The hand has no "{key}".', field=key)
-    return HandReader(find_game(str(data["game"]))).round(data, as_placed=as_placed)
+    game = find_game(str(data["game"]))
+    reader = HandReader(rules[game.id].game if game.id in rules else game)
+    return reader.round(data, as_placed=as_placed)
 
 
 class HandReader:
@@ -82,14 +95,25 @@ class HandReader:
             number = self.seat_number(seat, place)
             cards = self.cards(seat.get("cards"), "cards", number)
             seats.append(Seat(number, cards, *self.play(seat, number)))
+        meters = self.meters(data.get("meters"))
         self.raise_faults()
-        round = Round(self.game, board, dealer, tuple(seats))
+        round = Round(self.game, board, dealer, tuple(seats), meters)
         if not as_placed:
             check_bets(round)
         return round
 
     def cards(self, value: object, field: str, seat: int | None = None) -> tuple[Card, ...]:
         return self.read(value, lambda given: parse_cards(cards_text(given)), field, seat) or ()
+
+    def meters(self, value: object) -> dict[str, Cents]:
+        """The meters that are given, by wager key. A game with no progressive passes them over."""
+        keys = [wager.key for wager in self.game.progressives]
+        given = self.section(value, "meters") if keys else {}
+        for key in given:
+            if key not in keys:
+                self.refuse(f"There is no meter {quoted(key)}. {choices(key, keys)}", "meters")
+        read = {key: self.read(given.get(key), parse_amount, f"meters.{key}") for key in keys}
+        return {key: meter for key, meter in read.items() if meter}
 
     def seat_number(self, seat: Mapping[str, object], place: int) -> int:
         """The seat's own number, or else its place among the seats."""
@@ -166,7 +190,7 @@ class HandReader:
         except RefusedError as error:
             is_wager = field in self.game.wagers
             about = named_wager(self.game, field) if is_wager else _CARDS_OF.get(field, "")
-            self.refuse(str(error), field, seat, about)
+            self.refuse(str(error), field, seat, "The meter" if "meters." in field else about)
             return None
 
     def refuse(self, cause: str, field: str, seat: int | None = None, about: str = "") -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache, cached_property
@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from trainer.rules.games import Game, Wager
 from trainer.rules.money import Cents
-from trainer.rules.paytables import PayTable
+from trainer.rules.money import Limit as Limit
+from trainer.rules.paytables import PayTable, odds_among
+from trainer.rules.prizes import Prize
 
 
 class Rounding(StrEnum):
@@ -28,11 +30,6 @@ class MaxPayout(NamedTuple):
     amount: Cents
     per: CapScope
     wagers: frozenset[str]
-
-
-class Limit(NamedTuple):
-    low: Cents
-    high: Cents
 
 
 class Chip(NamedTuple):
@@ -67,7 +64,9 @@ class HouseRules:
     """One game's complete rules. Make them with `read_rules` or `parse_rules`, which check them."""
 
     game: Game
+    """With the house's own side bets, in the house's order of settling."""
     pay_tables: Mapping[str, PayTable]
+    """The tables that pay odds. `prizes` has a progressive's too."""
     name: str = "Standard"
     confirmed_tables: frozenset[str] = frozenset()
     wraparound_straights: bool = False
@@ -77,6 +76,8 @@ class HouseRules:
     max_payout: MaxPayout | None = None
     ante_limit: Limit = Limit(5_00, 100_00)  # noqa: RUF009 (a tuple)
     side_bet_limit: Limit = Limit(1_00, 25_00)  # noqa: RUF009
+    own_limits: Mapping[str, Limit] = field(default_factory=dict)
+    """For those of the house's side bets that have their own."""
     chips: tuple[Chip, ...] = DEFAULT_CHIPS
     """Lowest first."""
     notices: Thresholds = Thresholds()  # noqa: RUF009
@@ -93,14 +94,23 @@ class HouseRules:
         return to_step(stake * odds / self.round_to) * self.round_to
 
     def limit_for(self, wager: Wager) -> Limit:
-        return self.side_bet_limit if wager.is_side_bet else self.ante_limit
+        if wager.progressive:
+            return Limit(wager.progressive.stake, wager.progressive.stake)
+        usual = self.side_bet_limit if wager.is_side_bet else self.ante_limit
+        return self.own_limits.get(wager.key, usual)
 
     def loses_on_fold(self, wager: Wager) -> bool:
         return not wager.is_side_bet or wager.key in self.lost_on_fold
 
     def lowest_row(self, table: str) -> str:
-        *_, row = self.pay_tables[table]
+        *_, row = self.prizes[table]
         return row
+
+    @cached_property
+    def prizes(self) -> Mapping[str, Mapping[str, Prize]]:
+        """What each row of each of the game's tables pays."""
+        others = {wager.key: terms.prizes for wager, terms in self.game.progressives.items()}
+        return {key: others.get(key) or self.pay_tables[key] for key in self.game.tables}
 
     @cached_property
     def sample_tables(self) -> tuple[str, ...]:
@@ -109,12 +119,12 @@ class HouseRules:
             key
             for key, spec in self.game.tables.items()
             if key not in self.confirmed_tables
-            and (preset := spec.preset_for(self.pay_tables[key]))
+            and (preset := spec.preset_for(self.prizes[key]))
             and preset.sample
         )
 
     def source_of(self, table: str) -> str:
-        preset = self.game.tables[table].preset_for(self.pay_tables[table])
+        preset = self.game.tables[table].preset_for(self.prizes[table])
         if preset is None:
             return "The house's own table"
         return "Confirmed by the house" if table in self.confirmed_tables else preset.source
@@ -122,5 +132,7 @@ class HouseRules:
 
 @cache
 def default_rules(game: Game) -> HouseRules:
-    tables = {key: spec.presets[0].pays for key, spec in game.tables.items()}
+    """The rules of the game as its file has it, with none of a house's own bets."""
+    game = game.base or game
+    tables = {key: odds_among(spec.presets[0].pays) for key, spec in game.tables.items()}
     return HouseRules(game=game, pay_tables=MappingProxyType(tables))

@@ -14,12 +14,12 @@ from trainer.rules.house import (
     CapScope,
     Chip,
     HouseRules,
-    Limit,
     MaxPayout,
     Rounding,
     Thresholds,
     default_rules,
 )
+from trainer.rules.house_bets import house_bets_to_dict, on_this_felt, read_house_bets
 from trainer.rules.money import (
     Cents,
     dollars,
@@ -27,10 +27,17 @@ from trainer.rules.money import (
     format_odds,
     parse_amount,
     parse_odds,
-    parse_stake,
 )
-from trainer.rules.paytables import PayTable, TableSpec
-from trainer.rules.sections import Section, one_of, short_text, some_of, whole_number, yes_or_no
+from trainer.rules.paytables import PayTable, TableSpec, odds_among
+from trainer.rules.sections import (
+    Section,
+    bet_limits,
+    one_of,
+    short_text,
+    some_of,
+    whole_number,
+    yes_or_no,
+)
 from trainer.rules.toml_file import read_toml
 
 MAX_RULES_LENGTH = 64_000
@@ -40,6 +47,7 @@ _GAME_FILE = "game_file"
 _KEYS = (
     *("game", "name", "wraparound_straights", "lost_on_fold", "round_to", "rounding", "chips"),
     *("limits", "notices", "max_payout", "pay_tables", "confirmed_tables"),
+    *("side_bets", "settle_order"),
 )
 
 
@@ -67,22 +75,24 @@ def read_snapshot(data: Mapping[str, Any]) -> HouseRules:
 
 def rules_to_snapshot(rules: HouseRules) -> dict[str, Any]:
     """The rules to store: every option, and the whole game, so that no later edit changes them."""
-    return {**rules_to_dict(rules), _GAME_FILE: game_to_dict(rules.game)}
+    return {**rules_to_dict(rules), _GAME_FILE: game_to_dict(rules.game.base or rules.game)}
 
 
-def _rules(file: Section, game: Game) -> HouseRules:
+def _rules(file: Section, base: Game) -> HouseRules:
     count = whole_number(0, 1_000_000)
-    default = default_rules(game)
+    default, own = default_rules(base), read_house_bets(file, base)
+    game = on_this_felt(base, own, file)
     limits = file.section("limits", ("ante", "side_bets"))
     notices = file.section("notices", Thresholds._fields)
-    tables = file.section("pay_tables", game.tables)
+    tables = file.section("pay_tables", base.tables)
+    pays = {key: _pay_table(tables, spec) for key, spec in base.tables.items()}
+    pays |= {bet.wager.key: odds_among(bet.pays) for bet in own if not bet.wager.progressive}
     side_bets = [wager.key for wager in game.side_bets]
     return replace(
         default,
         name=file.get("name", short_text, default.name),
-        pay_tables=MappingProxyType(
-            {key: _pay_table(tables, spec) for key, spec in game.tables.items()}
-        ),
+        game=game,
+        pay_tables=MappingProxyType({key: pays[key] for key in game.tables if key in pays}),
         confirmed_tables=file.get("confirmed_tables", some_of(game.tables), frozenset()),
         wraparound_straights=file.get("wraparound_straights", yes_or_no, False),
         lost_on_fold=file.get("lost_on_fold", some_of(side_bets), frozenset()),
@@ -91,8 +101,9 @@ def _rules(file: Section, game: Game) -> HouseRules:
             "rounding", one_of({way.value: way for way in Rounding}), default.rounding
         ),
         max_payout=_max_payout(file, game),
-        ante_limit=limits.get("ante", _limit, default.ante_limit),
-        side_bet_limit=limits.get("side_bets", _limit, default.side_bet_limit),
+        ante_limit=limits.get("ante", bet_limits, default.ante_limit),
+        side_bet_limit=limits.get("side_bets", bet_limits, default.side_bet_limit),
+        own_limits={bet.wager.key: bet.limit for bet in own if bet.limit},
         chips=file.get("chips", _chips, default.chips),
         notices=Thresholds(
             *(
@@ -125,7 +136,9 @@ def rules_to_dict(rules: HouseRules) -> dict[str, Any]:
         "pay_tables": {
             key: {row: format_odds(odds, ":") for row, odds in table.items()}
             for key, table in rules.pay_tables.items()
+            if key in (rules.game.base or rules.game).tables
         },
+        **house_bets_to_dict(rules),
     }
     if cap := rules.max_payout:
         data["max_payout"] = {
@@ -143,25 +156,17 @@ def format_rules(rules: HouseRules) -> str:
 
 def _pay_table(tables: Section, spec: TableSpec) -> PayTable:
     if spec.key not in tables:
-        return spec.presets[0].pays
-    table = tables.section(spec.key, spec.rows)
-    rows = list(spec.rows)[: max(len(table.data), 1)]
-    for row in rows:
-        if row not in table:
-            raise RulesError(
-                f"{table.path} has no {row} row. A table runs from its highest hand down to its "
-                "lowest row without a gap.",
-                field=table.field(row),
-            )
-    return MappingProxyType({row: table.require(row, parse_odds) for row in rows})
+        return odds_among(spec.presets[0].pays)
+    return tables.section(spec.key, spec.rows).rows(spec.rows, parse_odds)
 
 
 def _max_payout(file: Section, game: Game) -> MaxPayout | None:
     if "max_payout" not in file:
         return None
     cap = file.section("max_payout", MaxPayout._fields)
-    paid_from_tables = frozenset(spec.wager for spec in game.tables.values())
-    wagers = cap.get("wagers", some_of(game.wagers), paid_from_tables)
+    tabled = [game.wagers[spec.wager] for spec in game.tables.values()]
+    at_odds = frozenset(wager.key for wager in tabled if not wager.progressive)
+    wagers = cap.get("wagers", some_of(game.wagers), at_odds)
     if not wagers:
         raise RulesError("max_payout.wagers: List at least one wager.", field="max_payout.wagers")
     return MaxPayout(
@@ -182,15 +187,6 @@ def _chips(value: object) -> tuple[Chip, ...]:
             raise RulesError(f"The {dollars(worth)} chip is listed twice.")
         chips[worth] = Chip(worth, chip.require("colour", short_text))
     return tuple(sorted(chips.values()))
-
-
-def _limit(value: object) -> Limit:
-    if not isinstance(value, list) or len(value) != 2:
-        raise RulesError("Give the lowest and the highest bet, as in [5, 100].")
-    low, high = map(parse_stake, value)
-    if not 0 < low <= high:
-        raise RulesError("The lowest bet must be above zero and no more than the highest.")
-    return Limit(low, high)
 
 
 def _positive(value: object) -> Cents:

@@ -29,6 +29,14 @@ class IllegalRaise(NamedTuple):
         return listed((f"{size}x ({dollars(stake)})" for size, stake in self.allowed.items()), "or")
 
 
+class WrongStake(NamedTuple):
+    """A progressive takes one amount, and no other."""
+
+    wager: Wager
+    stake: Cents
+    allowed: Cents
+
+
 class OutsideLimits(NamedTuple):
     wager: Wager
     stake: Cents
@@ -37,7 +45,7 @@ class OutsideLimits(NamedTuple):
 
 def bet_faults(
     game: Game, bets: Mapping[str, Cents], decisions: Iterable[Decision] | None = None
-) -> Iterator[Unequal | IllegalRaise]:
+) -> Iterator[Unequal | IllegalRaise | WrongStake]:
     """What the game does not allow in one seat's bets.
 
     `decisions` are those at which the raise may have been made: by default, any.
@@ -49,6 +57,9 @@ def bet_faults(
         allowed = allowed_raises(ante, game.decisions if decisions is None else decisions)
         if raised not in allowed.values():
             yield IllegalRaise(game.raise_bet, raised, allowed)
+    for wager, terms in game.progressives.items():
+        if bets.get(wager.key, terms.stake) != terms.stake:
+            yield WrongStake(wager, bets[wager.key], terms.stake)
 
 
 def allowed_raises(ante: Cents, decisions: Iterable[Decision]) -> dict[int, Cents]:
@@ -59,6 +70,6 @@ def allowed_raises(ante: Cents, decisions: Iterable[Decision]) -> dict[int, Cent
 def limit_faults(rules: HouseRules, bets: Mapping[str, Cents]) -> Iterator[OutsideLimits]:
     """The bets outside the house's limits. The Ante's limit is the only one on the main bets."""
     for wager in (rules.game.ante, *rules.game.side_bets):
-        limit = rules.limit_for(wager)
-        if (stake := bets.get(wager.key)) and not limit.low <= stake <= limit.high:
+        stake, limit = bets.get(wager.key), rules.limit_for(wager)
+        if stake and not wager.progressive and not limit.low <= stake <= limit.high:
             yield OutsideLimits(wager, stake, limit)

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from trainer.rules.errors import AmountError, quoted
 
@@ -27,6 +27,11 @@ _NUMBER = {
     for mark, other in (".,", ",.")
 }
 _ODDS = re.compile(r"([0-9][0-9,.]{0,8})\s*(?:(?::|to|/)\s*([0-9]{1,6}))?", re.IGNORECASE)
+
+
+class Limit(NamedTuple):
+    low: Cents
+    high: Cents
 
 
 def parse_amount(

@@ -1,6 +1,6 @@
 """Reminders that go with a seat's settlement. They never change a payout."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class NoticeKind(StrEnum):
     OVER_CAP = "over_cap"
     CALL_FLOOR = "call_floor"
     TAX_FORM = "tax_form"
+    SHARED_METER = "shared_meter"
 
 
 class Notice(NamedTuple):
@@ -24,7 +25,10 @@ class Notice(NamedTuple):
     text: Reason
 
 
-def notices_for(wagers: Mapping[str, WagerResult], cut: Cut, rules: HouseRules) -> Iterator[Notice]:
+def notices_for(
+    wagers: Mapping[str, WagerResult], cut: Cut, rules: HouseRules, shared: Collection[str] = ()
+) -> Iterator[Notice]:
+    """One seat's notices. `shared` are the progressives on which more than one seat has a prize."""
     thresholds, cap = rules.notices, rules.max_payout
     if cut.reason:
         yield Notice(NoticeKind.OVER_CAP, cut.reason)
@@ -39,6 +43,12 @@ def notices_for(wagers: Mapping[str, WagerResult], cut: Cut, rules: HouseRules) 
             note = Note.TAX_FORM_BEFORE_CAP if is_cut else Note.TAX_FORM
             text = note(wager=wager.name, win=net, stake=stake, cut=cut.amount)
             yield Notice(NoticeKind.TAX_FORM, text)
-    if 0 < thresholds.call_floor <= (wins := wins_of(wagers, cut.amount)):
+    shares = [result for result in wagers.values() if result.wager.progressive and result.share]
+    for result in shares:
+        text = Note.CALL_FLOOR_FOR_SHARE(wager=result.wager.name, share=result.share)
+        yield Notice(NoticeKind.CALL_FLOOR, text)
+        if result.wager.key in shared:
+            yield Notice(NoticeKind.SHARED_METER, Note.SHARED_METER(wager=result.wager.name))
+    if not shares and 0 < thresholds.call_floor <= (wins := wins_of(wagers, cut.amount)):
         text = Note.CALL_FLOOR(wins=wins, threshold=thresholds.call_floor)
         yield Notice(NoticeKind.CALL_FLOOR, text)

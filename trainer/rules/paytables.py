@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from types import MappingProxyType
 from typing import TypeAlias
 
 from trainer.rules.hands import Category
+from trainer.rules.prizes import Prize
 from trainer.rules.reasons.words import N_
 
 PayTable: TypeAlias = Mapping[str, Fraction]
@@ -23,14 +25,14 @@ class Preset:
     """A known pay table. A sample is one that no posted rule vouches for."""
 
     name: str
-    pays: PayTable
+    pays: Mapping[str, Prize]
     source: str
     sample: bool
 
 
 @dataclass(frozen=True, slots=True)
 class TableSpec:
-    """A game's place for a pay table. The first preset is the default."""
+    """A game's place for a pay table. The game's own have their first preset by default."""
 
     key: str
     name: str
@@ -39,5 +41,10 @@ class TableSpec:
     """Every row that the table may have, highest first, with its label."""
     presets: tuple[Preset, ...]
 
-    def preset_for(self, pays: PayTable) -> Preset | None:
+    def preset_for(self, pays: Mapping[str, Prize]) -> Preset | None:
         return next((preset for preset in self.presets if preset.pays == pays), None)
+
+
+def odds_among(pays: Mapping[str, Prize]) -> PayTable:
+    """The rows that pay odds: all of them, or none of a progressive's."""
+    return MappingProxyType({row: pay for row, pay in pays.items() if isinstance(pay, Fraction)})

@@ -47,6 +47,9 @@ def rule_on_opening(bets: Mapping[str, Cents], rules: HouseRules) -> Ruling:
         return Ruling(False, Play.UNEQUAL(**names))
     if game.raise_bet.key in bets:
         return Ruling(False, Play.EARLY_RAISE(wager=game.raise_bet.name))
+    for fault in bet_faults(game, bets):
+        facts = {"wager": fault.wager.name, "stake": fault.stake}
+        return Ruling(False, Play.WRONG_STAKE(allowed=rules.limit_for(fault.wager).low, **facts))
     for wager, stake, (low, high) in limit_faults(rules, bets):
         return Ruling(False, Play.OUTSIDE_LIMITS(stake=stake, wager=wager.name, low=low, high=high))
     return Ruling(True, Play.GOOD_OPENING(**names))

@@ -1,12 +1,12 @@
 """A round as it lies on the table, and whether its bets are ones that the game allows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from trainer.rules.cards import Card
 from trainer.rules.errors import RoundError, choices, quoted
 from trainer.rules.games import Game
-from trainer.rules.legality import Unequal, bet_faults
+from trainer.rules.legality import Unequal, WrongStake, bet_faults
 from trainer.rules.money import MAX_STAKE, Cents, dollars
 
 MAX_SEATS = 7
@@ -27,8 +27,11 @@ class Round:
 
     game: Game
     board: tuple[Card, ...]
+    """In the order dealt: the flop is the first three."""
     dealer: tuple[Card, ...]
     seats: tuple[Seat, ...]
+    meters: Mapping[str, Cents] = field(default_factory=dict)
+    """What each progressive's meter stood at, by wager key. Only a share of it needs one."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.seats) <= MAX_SEATS:
@@ -46,6 +49,9 @@ class Round:
                 raise _refusal(seat, "seat", "Two seats have this number.")
             _place(seat.cards, 2, f"seat {seat.number}'s hand", places, "cards", seat.number)
             _check_stakes(seat, self.game)
+        for key, meter in self.meters.items():
+            if type(meter) is not int or meter <= 0:
+                raise RoundError("A meter is whole cents, above zero.", field=f"meters.{key}")
 
 
 def check_bets(round: Round) -> None:
@@ -59,6 +65,8 @@ def check_bets(round: Round) -> None:
             placed = dollars(fault.stake) if fault.stake else "missing"
             if isinstance(fault, Unequal):
                 rule = f"it must equal the {game.ante.name}, {dollars(fault.ante)}"
+            elif isinstance(fault, WrongStake):
+                rule = f"it is always {dollars(fault.allowed)}"
             else:
                 rule = f"a raise in {game.name} is {fault.sizes}"
             key = fault.wager.key

@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from types import MappingProxyType
 from typing import Any, TypeAlias, TypeVar
 
 from trainer.rules.errors import RefusedError, RulesError, choices, quoted
-from trainer.rules.money import parse_amount
+from trainer.rules.money import Cents, Limit, parse_amount, parse_stake
 
 MAX_NAME_LENGTH = 60
 
@@ -53,6 +54,18 @@ class Section:
             # Python will not even spell a number of thousands of digits, or such a nest of lists.
             raise self.refusal(key, "The value is far too long.") from None
 
+    def rows(self, every_row: Collection[str], read: _Reader[_T]) -> Mapping[str, _T]:
+        """This section as a pay table, which runs down `every_row` from the top."""
+        rows = list(every_row)[: max(len(self.data), 1)]
+        for row in rows:
+            if row not in self:
+                raise RulesError(
+                    f"{self.path} has no {row} row. A table runs from its highest hand down to "
+                    "its lowest row without a gap.",
+                    field=self.field(row),
+                )
+        return MappingProxyType({row: self.require(row, read) for row in rows})
+
     def refusal(self, key: str, cause: str) -> RulesError:
         return RulesError(f"{self.field(key)}: {cause}", field=self.field(key))
 
@@ -81,6 +94,21 @@ def whole_number(least: int, most: int) -> _Reader[int]:
         raise RulesError(f"It must be a whole number from {least} to {most:,}.")
 
     return read
+
+
+def stake(value: object) -> Cents:
+    if amount := parse_stake(value):
+        return amount
+    raise RulesError("It must be above zero.")
+
+
+def bet_limits(value: object) -> Limit:
+    if not isinstance(value, list) or len(value) != 2:
+        raise RulesError("Give the lowest and the highest bet, as in [5, 100].")
+    low, high = map(parse_stake, value)
+    if not 0 < low <= high:
+        raise RulesError("The lowest bet must be above zero and no more than the highest.")
+    return Limit(low, high)
 
 
 def one_of(options: Mapping[str, _T]) -> _Reader[_T]:

@@ -1,7 +1,7 @@
 """The one pass that settles a table. Every page and command goes through it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from trainer.rules.cap import cap_cuts
@@ -15,10 +15,11 @@ from trainer.rules.reasons import Reason
 from trainer.rules.rounds import Round, Seat
 from trainer.rules.showdown import Showdown, what_decided
 from trainer.rules.wagers.main import settle_main_bet
+from trainer.rules.wagers.progressive import take_turns
 from trainer.rules.wagers.readings import Cards
 from trainer.rules.wagers.results import Bet, WagerResult, net_of, wins_of
 from trainer.rules.wagers.side import settle_side_bet
-from trainer.rules.wagers.situation import Situation, read_cards
+from trainer.rules.wagers.situation import NEUTRAL, Situation, read_cards
 
 
 class Staked(NamedTuple):
@@ -52,6 +53,8 @@ class SeatSettlement:
     """Every wager placed, at full pay, in the order that they are settled."""
     over_cap: Cents
     notices: tuple[Notice, ...]
+    situation: Situation = field(default=NEUTRAL, repr=False)
+    """What its wagers were settled on, envy and the meter included."""
 
     @property
     def wins(self) -> Cents:
@@ -84,24 +87,42 @@ def settle(round: Round, rules: HouseRules | None = None) -> Settlement:
         read_cards(cards_of(round, seat), hand, dealer, rules, folded=seat.folded)
         for seat, hand in zip(round.seats, hands, strict=True)
     ]
+    if rules.game.progressives:
+        situations = _with_turns(round, situations, rules)
     table = [
         all_staked(seat.bets, situation, rules)
         for seat, situation in zip(round.seats, situations, strict=True)
     ]
     seats = [
-        SeatSettlement(seat, hand, ended, what_decided(hand, dealer, ended), *payout)
-        for seat, hand, (_, ended, *_), payout in zip(
+        SeatSettlement(
+            seat, hand, one.showdown, what_decided(hand, dealer, one.showdown), *payout, one
+        )
+        for seat, hand, one, payout in zip(
             round.seats, hands, situations, settle_table(table, rules), strict=True
         )
     ]
     return Settlement(round, rules, dealer, situations[0].dealer_qualifies, tuple(seats))
 
 
+def _with_turns(round: Round, situations: list[Situation], rules: HouseRules) -> list[Situation]:
+    by_seat = {seat.number: one for seat, one in zip(round.seats, situations, strict=True)}
+    for wager, terms in rules.game.progressives.items():
+        bettors = frozenset(seat.number for seat in round.seats if wager.key in seat.bets)
+        turns = take_turns(wager, terms, by_seat, bettors, round.meters.get(wager.key), rules)
+        by_seat |= {seat: by_seat[seat].with_turn(wager, turn) for seat, turn in turns.items()}
+    return list(by_seat.values())
+
+
 def settle_table(seats: Iterable[Iterable[Staked]], rules: HouseRules) -> list[Payout]:
-    """Each seat's payout. Whatever depends on another seat, as a table's cap does, belongs here."""
+    """Each seat's payout, with the cap's cut and the notices, which may depend on other seats."""
     results = [{bet.wager.key: settle_wager(*bet, rules) for bet in bets} for bets in seats]
+    shared = [
+        wager.key
+        for wager in rules.game.progressives
+        if sum(bool(wagers[wager.key].row) for wagers in results if wager.key in wagers) > 1
+    ]
     return [
-        Payout(wagers, cut.amount, tuple(notices_for(wagers, cut, rules)))
+        Payout(wagers, cut.amount, tuple(notices_for(wagers, cut, rules, shared)))
         for wagers, cut in zip(results, cap_cuts(results, rules), strict=True)
     ]
 
@@ -127,7 +148,7 @@ def cards_of(round: Round, seat: Seat) -> Cards:
 
 
 def check_game(game: Game, seats: Iterable[Mapping[str, Cents]], rules: HouseRules) -> None:
-    """Refuse rules that are another game's, or from before its file had one of these bets."""
+    """Refuse rules that are another game's, or that lack one of these bets."""
     if rules.game.id != game.id:
         raise RulesError(f"These rules are for {rules.game.name}, not {game.name}.")
     for key in (key for bets in seats for key in bets if key not in rules.game.wagers):

@@ -24,4 +24,5 @@ def load_round(db: Db, text: str, version_id: int) -> Round:
         for seat in data["seats"]
     )
     game = rule_versions.get(db, version_id).rules.game
-    return Round(game, parse_cards(data["board"]), parse_cards(data["dealer"]), seats)
+    meters = {key: parse_amount(meter) for key, meter in data.get("meters", {}).items()}
+    return Round(game, parse_cards(data["board"]), parse_cards(data["dealer"]), seats, meters)

@@ -6,7 +6,7 @@ from trainer.pit.checks.dues import SeatDue
 from trainer.pit.sentences import Say
 from trainer.rules import Hand, HouseRules, Outcome, Showdown, WagerResult
 from trainer.rules.reasons import Reason, Wording
-from trainer.rules.reasons.sentences import Why
+from trainer.rules.reasons.sentences import Prized, Why
 from trainer.rules.showdown import deciding_place, names_match
 
 _SURE = {Showdown.WIN: Say.SURE_WIN, Showdown.TIE: Say.SURE_TIE, Showdown.LOSE: Say.SURE_LOSS}
@@ -38,7 +38,11 @@ def announce(
 
 
 def _explained(due: SeatDue, dealer: Hand | None, rules: HouseRules) -> list[Reason]:
-    surprises = (result for result in due.results.values() if result.reason.kind in _SURPRISES)
+    surprises = (
+        result
+        for result in due.results.values()
+        if result.reason.kind in _SURPRISES or (result.wager.progressive and result.paid)
+    )
     return [_showdown(due, dealer), *(_wager(result, rules) for result in surprises)]
 
 
@@ -60,9 +64,13 @@ def _wager(result: WagerResult, rules: HouseRules) -> Reason:
     facts = {**why.facts, "wager": wager.name, "stake": result.stake, "net": result.net}
     if say := _BY_REASON.get(why.kind):
         return say(**facts)
+    if why.kind is Prized.WITH_ENVY:
+        return (Say.WITH_ENVY if result.row else Say.ONLY_ENVY)(**facts, paid=result.paid)
+    if wager.progressive and result.paid:
+        return Say.PRIZE(**facts, paid=result.paid)
     if result.table and result.row:
         return Say.ON_TABLE(**facts, odds=rules.pay_tables[result.table][result.row])
-    if wager.is_side_bet and why.kind is wager.reading.misses:
+    if wager.is_side_bet and why.kind in (wager.reading.misses, Prized.NOTHING):
         return Say.OFF_TABLE(**facts)
     return _PLAIN[result.outcome](**facts)
 

@@ -11,10 +11,10 @@ from trainer.pit.checks.check import Check, known
 from trainer.pit.checks.dues import Dues, SeatDue
 from trainer.pit.checks.irregularities import Irregularity, find_irregularities
 from trainer.pit.checks.remedies import Remedy, remedies
-from trainer.pit.checks.reminders import Reminder, reminders_for
+from trainer.pit.checks.reminders import Reminder, envy_reminders, reminders_for
 from trainer.pit.paid import check_paid
 from trainer.rules import Hand, HouseRules, RefusedError, Round, Seat, settle
-from trainer.rules.errors import RoundError, choices, quoted
+from trainer.rules.errors import MeterError, RoundError, choices, quoted
 from trainer.rules.hand_reader import HandError
 from trainer.rules.reasons import Reason
 from trainer.rules.settlement import check_game
@@ -65,7 +65,7 @@ class Assessment:
 
 
 def assess(check: Check, rules: HouseRules) -> Assessment:
-    """Raises `HandError` if a seat's net paid contradicts its wagers under these rules.
+    """Raises `HandError` if a net paid contradicts its wagers, or a meter is won and not given.
 
     >>> from trainer.pit.checks.check_entry import read_check
     >>> from trainer.rules import read_rules
@@ -80,8 +80,12 @@ def assess(check: Check, rules: HouseRules) -> Assessment:
     if errors := list(_contradictions(check, rules)):
         raise HandError(errors)
     dues = Dues(check, rules)
-    laid_out = tuple(_choice(remedy, dues) for remedy in remedies(check))
-    reminders = tuple(reminders_for([choice.seats for choice in laid_out], rules))
+    try:
+        laid_out = tuple(_choice(remedy, dues) for remedy in remedies(check))
+    except MeterError as error:
+        raise HandError([error]) from None
+    rulings = [choice.seats for choice in laid_out]
+    reminders = (*envy_reminders(rulings, dues), *reminders_for(rulings, rules))
     return Assessment(check, rules, dues.dealer, find_irregularities(check), laid_out, reminders)
 
 
@@ -116,11 +120,11 @@ def _traces(seats: Sequence[SeatDue], dues: Dues) -> Iterator[tuple[int, Trace]]
     if not any(due.comparison and due.comparison.is_mispay for due in traceable):
         return
     whole = [Seat(s.number, known(s.cards), s.bets, s.folded) for s in (d.seat for d in traceable)]
-    round = Round(check.game, known(check.board), known(check.dealer), tuple(whole))
+    round = Round(check.game, known(check.board), known(check.dealer), tuple(whole), check.meters)
     settlement = settle(round, dues.rules)
     for due, settled in zip(traceable, settlement.seats, strict=True):
         paid, mispaid = due.seat.paid, due.comparison and due.comparison.is_mispay
-        # The nets differ if seats with unknown cards share a table-wide cap.
+        # The nets differ if seats with unknown cards share a table-wide cap, or cause envy.
         comparable = mispaid and settled.net == due.net
         if paid and comparable:
             found = diagnosis_of(settlement, settled, paid)

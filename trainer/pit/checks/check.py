@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from trainer.pit.paid import Paid
 from trainer.rules import Card, Round, format_amount
+from trainer.rules.formats import meters_to_dict
 from trainer.rules.games import Game
 from trainer.rules.money import Cents
 
@@ -26,6 +27,7 @@ class IrregularityKind(StrEnum):
     FOLDED_IN_ERROR = "folded_in_error"
     UNEQUAL_BETS = "unequal_bets"
     ILLEGAL_RAISE = "illegal_raise"
+    WRONG_STAKE = "wrong_stake"
 
 
 DECLARABLE = {
@@ -69,6 +71,7 @@ class Check:
     dealer: Cards
     seats: tuple[CheckSeat, ...]
     irregularity: Declared | None = None
+    meters: Mapping[str, Cents] = field(default_factory=dict)
 
 
 def check_of(round: Round, paid: Mapping[int, Paid] | None = None) -> Check:
@@ -79,7 +82,7 @@ def check_of(round: Round, paid: Mapping[int, Paid] | None = None) -> Check:
         )
         for seat in round.seats
     )
-    return Check(round.game, round.board, round.dealer, seats)
+    return Check(round.game, round.board, round.dealer, seats, meters=round.meters)
 
 
 def known(cards: Iterable[Card | None]) -> tuple[Card, ...]:
@@ -97,6 +100,7 @@ def check_to_dict(check: Check) -> dict[str, Any]:
         "board": format_entered_cards(check.board),
         "dealer": format_entered_cards(check.dealer),
         "seats": [_seat_to_dict(seat, check.game) for seat in check.seats],
+        **meters_to_dict(check.meters),
     }
     if declared := check.irregularity:
         data["irregularity"] = {

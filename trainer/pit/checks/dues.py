@@ -6,11 +6,13 @@ from itertools import product, starmap
 from typing import NamedTuple
 
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Cards, Check, CheckSeat, known
-from trainer.pit.checks.unknown_cards import NEUTRAL, Possibilities
+from trainer.pit.checks.turns import worst_and_best_turns
+from trainer.pit.checks.unknown_cards import Possibilities
 from trainer.pit.paid import Bounds, Comparison, Paid, Uncompared, compare_paid
 from trainer.pit.sentences import IN_DEALERS_HAND, IN_HAND, ON_BOARD, Due
 from trainer.rules import Category, Hand, HouseRules, Showdown, WagerResult, best_hand
 from trainer.rules.cap import Cut
+from trainer.rules.errors import MeterError
 from trainer.rules.games import Wager
 from trainer.rules.money import Cents
 from trainer.rules.notices import Notice, notices_for
@@ -18,9 +20,11 @@ from trainer.rules.reasons import Reason
 from trainer.rules.settlement import Payout, Staked, settle_table, settle_wager
 from trainer.rules.showdown import compare, what_decided
 from trainer.rules.wagers.results import net_of
-from trainer.rules.wagers.situation import Situation
+from trainer.rules.wagers.situation import NEUTRAL, Situation, Turn
 
 _SURE = {Showdown.WIN: Due.SURE_WIN, Showdown.TIE: Due.SURE_TIE, Showdown.LOSE: Due.SURE_LOSS}
+# Stands in for a meter that was not given. No amount that depends on it is ever stated.
+_ANY_METER = 10**13
 
 
 class WagerDue(NamedTuple):
@@ -127,6 +131,8 @@ class _Outlook(NamedTuple):
     certain: bool = True
     reason: Reason | None = None
     """If it is not the settlement's own."""
+    turns: tuple[Turn, ...] = ()
+    """For a progressive, the worst and the best that the other seats can leave it."""
 
 
 class Dues:
@@ -141,10 +147,11 @@ class Dues:
         """`seats` are the check's own, in order, with the bets that are to stand.
 
         The table is settled twice: with the open bets left out, and with each winning its most.
+        Raises `MeterError` if a seat is sure to win a share of a meter that was not given.
         """
         wagers = self.rules.game.wagers
         table = [
-            {key: self._outlook(seat, wager) for key, wager in wagers.items() if key in seat.bets}
+            {key: self._outlook(seat, wagers[key], seats) for key in wagers if key in seat.bets}
             for seat in seats
         ]
         certain = [[one.bet for one in bets.values() if one.certain] for bets in table]
@@ -173,7 +180,7 @@ class Dues:
         nets = {key: due.net for key, due in wagers.items()}
         paid = seat.paid or Paid()
         comparison = compare_paid(paid, entered.bets, nets, over_cap, self.rules)
-        unsettled = [due.wager for due in wagers.values() if due.net is None]
+        unsettled = [outlook for outlook in outlooks.values() if not outlook.certain]
         bounds = None if over_cap is None else self._bounds(seat, unsettled, least.net)
         total = None if comparison and comparison.net else paid.total(entered.bets)
         uncompared = None if total is None else Uncompared(total, bounds)
@@ -183,19 +190,27 @@ class Dues:
             seat, hand, showdown, reason, wagers, over_cap, notices, comparison, bounds, uncompared
         )
 
-    def _bounds(self, seat: CheckSeat, unsettled: Sequence[Wager], settled: Cents) -> Bounds | None:
+    def _bounds(
+        self, seat: CheckSeat, unsettled: Sequence[_Outlook], settled: Cents
+    ) -> Bounds | None:
         # Without the whole board the search is long, and a raise not yet made has no size.
         if not unsettled or None in self.check.board or self._undecided(seat):
             return None
-        least = most = settled
         # Wagers that read the same cards move together.
-        for reads in dict.fromkeys(wager.reads for wager in unsettled):
-            group = [wager for wager in unsettled if wager.reads == reads]
-            nets = [
-                sum(self._result(seat, wager, situation).net for wager in group)
-                for situation in self.possible.situations(seat, group[0])
+        groups: dict[object, list[_Outlook]] = {}
+        for outlook in unsettled:
+            wager = outlook.bet.wager
+            groups.setdefault(wager.is_side_bet and wager.reading, []).append(outlook)
+        least = most = settled
+        for group in groups.values():
+            endings = [
+                [self._results(outlook, situation) for outlook in group]
+                for situation in self.possible.situations(seat, group[0].bet.wager)
             ]
-            least, most = least + min(nets), most + max(nets)
+            if any(self._lacks_meter(best) for ending in endings for *_, best in ending):
+                return None
+            least += min(sum(worst.net for worst, *_ in ending) for ending in endings)
+            most += max(sum(best.net for *_, best in ending) for ending in endings)
         return Bounds(least, most)
 
     def _best_five(self, hole: Cards) -> Hand | None:
@@ -235,24 +250,52 @@ class Dues:
                 void = Due.VOID if entered.paid else Due.RETURN
                 yield WagerDue(wager, placed, 0, void(stake=placed))
 
-    def _outlook(self, seat: CheckSeat, wager: Wager) -> _Outlook:
+    def _outlook(self, seat: CheckSeat, wager: Wager, table: Sequence[CheckSeat]) -> _Outlook:
+        if not wager.progressive:
+            return self._own_outlook(seat, wager, ())
+        meter = self.check.meters.get(wager.key, _ANY_METER)
+        outlook = self._own_outlook(seat, wager, (Turn(meter),))
+        lost = seat.folded and self.rules.loses_on_fold(wager)
+        # Searching the other seats is long without the board, and would change nothing here.
+        if lost or (not outlook.certain and ON_BOARD in self._unknown(seat, wager)):
+            return outlook
+        turns = worst_and_best_turns(seat, wager, table, meter, self.possible, self.rules)
+        outlook = self._own_outlook(seat, wager, turns)
+        for situation in self.possible.situations(seat, wager) if outlook.certain else ():
+            worst, best = self._results(outlook, situation)
+            if self._lacks_meter(best):
+                raise MeterError(wager.key, wager.name, best.share)
+            if worst.net != best.net:
+                return outlook._replace(certain=False, reason=Due.ON_OTHER_SEATS())
+        return outlook
+
+    def _own_outlook(self, seat: CheckSeat, wager: Wager, turns: tuple[Turn, ...]) -> _Outlook:
+        """As far as the seat's own cards, the board and the dealer's tell."""
         situations = self.possible.situations(seat, wager)
-        outlook = _Outlook(Staked(wager, seat.bets[wager.key], next(situations)))
+        if turns:
+            situations = (situation.with_turn(wager, turns[0]) for situation in situations)
+        outlook = _Outlook(Staked(wager, seat.bets[wager.key], next(situations)), turns=turns)
         first = settle_wager(*outlook.bet, self.rules)
         for situation in situations:
-            other = self._result(seat, wager, situation)
+            other = settle_wager(wager, first.stake, situation, self.rules)
             if other.net != first.net:
                 places, fates = self._unknown(seat, wager), (_fate(first), _fate(other))
                 depends = Due.ON_CARDS
                 if self._undecided(seat) and self.rules.loses_on_fold(wager):
                     depends = Due.ON_BOTH if places else Due.ON_DECISION
-                return _Outlook(outlook.bet, False, depends(places=places, fates=fates))
+                return outlook._replace(certain=False, reason=depends(places=places, fates=fates))
             if other.reason.value != first.reason.value:
                 outlook = outlook._replace(reason=Due.CERTAIN(fate=_fate(first)))
         return outlook
 
-    def _result(self, seat: CheckSeat, wager: Wager, situation: Situation) -> WagerResult:
-        return settle_wager(wager, seat.bets[wager.key], situation, self.rules)
+    def _results(self, outlook: _Outlook, situation: Situation) -> list[WagerResult]:
+        """The bet's result in this situation: a progressive's at worst, and then at best."""
+        wager, stake, _ = outlook.bet
+        situations = [situation.with_turn(wager, turn) for turn in outlook.turns] or [situation]
+        return [settle_wager(wager, stake, one, self.rules) for one in situations]
+
+    def _lacks_meter(self, result: WagerResult) -> bool:
+        return bool(result.share) and result.wager.key not in self.check.meters
 
     def _undecided(self, seat: CheckSeat) -> bool:
         return not seat.folded and self.rules.game.raise_bet.key not in seat.bets
@@ -268,20 +311,23 @@ class Dues:
     def _best_cases(self, seat: CheckSeat, outlooks: Iterable[_Outlook]) -> Iterator[Staked]:
         """The open bets that count toward the cap, each where it wins the most."""
         cap = self.rules.max_payout
-        for (wager, stake, _), certain, _reason in outlooks:
-            if certain or not cap or wager.key not in cap.wagers:
+        for outlook in outlooks:
+            wager, stake, _ = outlook.bet
+            if outlook.certain or not cap or wager.key not in cap.wagers:
                 continue
             # With the board known the search is short. Without, assume that any hand may come.
             situations: Iterable[Situation]
             if ON_BOARD not in self._unknown(seat, wager):
                 situations = self.possible.situations(seat, wager)
             elif wager.is_side_bet:
-                situations = (NEUTRAL.with_row(wager.reading, row) for row in wager.reading.rows)
+                situations = (NEUTRAL.with_row(wager.reading, row) for row in wager.rows)
             else:
                 situations = starmap(Situation, product(Category, Showdown, [True]))
-            best = max(situations, key=lambda one: self._result(seat, wager, one).net)
-            yield Staked(wager, stake, best)
+            best = max(situations, key=lambda one: self._results(outlook, one)[-1].net)
+            yield Staked(wager, stake, best.with_turn(wager, (Turn(), *outlook.turns)[-1]))
 
 
 def _fate(result: WagerResult) -> Reason:
-    return Due[result.outcome.name](amount=abs(result.net))
+    if result.share:
+        return Due.SHARE(share=result.share)
+    return Due[result.outcome.name](amount=result.paid or abs(result.net))

@@ -15,7 +15,7 @@ from trainer.pit.checks.check import (
 from trainer.rules import Card
 from trainer.rules.errors import listed
 from trainer.rules.games import Decision, Game
-from trainer.rules.legality import Unequal, bet_faults
+from trainer.rules.legality import Unequal, WrongStake, bet_faults
 from trainer.rules.money import dollars
 from trainer.rules.play import cards_up
 
@@ -68,6 +68,9 @@ def size_faults(game: Game, seats: Iterable[CheckSeat]) -> Iterator[Irregularity
                 kind = IrregularityKind.UNEQUAL_BETS
                 ante = f"{game.ante.name} is {dollars(fault.ante)}"
                 text = f"the {ante} and the {name} {stake}, but they must be equal"
+            elif isinstance(fault, WrongStake):
+                kind = IrregularityKind.WRONG_STAKE
+                text = f"the {name} is {stake}, but that bet is always {dollars(fault.allowed)}"
             else:
                 kind = IrregularityKind.ILLEGAL_RAISE
                 when = f" with {cards_up(decisions[0])}" if len(decisions) == 1 else ""

@@ -8,7 +8,7 @@ from trainer.pit.checks.check import Check, CheckSeat, Declared, IrregularityKin
 from trainer.pit.checks.irregularities import card_faults, possible_decisions, size_faults
 from trainer.rules.errors import listed
 from trainer.rules.games import Decision, Game
-from trainer.rules.legality import allowed_raises
+from trainer.rules.legality import WrongStake, allowed_raises, bet_faults
 from trainer.rules.money import MAX_STAKE, Cents, dollars
 from trainer.rules.play import cards_up
 
@@ -156,6 +156,19 @@ def _cuts(check: Check, faulty: Sequence[CheckSeat]) -> Iterator[Remedy]:
 
 def _cut(game: Game, seat: CheckSeat, assumed: Decision) -> dict[str, Cents]:
     """The stakes that a cut changes. Empty if there is no cut to make."""
+    faults = list(bet_faults(game, seat.bets, possible_decisions(game, seat)))
+    fixed = {
+        fault.wager.key: fault.allowed if fault.stake > fault.allowed else 0
+        for fault in faults
+        if isinstance(fault, WrongStake)
+    }
+    if len(fixed) == len(faults):
+        return fixed
+    main = _main_cut(game, seat, assumed)
+    return main and main | fixed
+
+
+def _main_cut(game: Game, seat: CheckSeat, assumed: Decision) -> dict[str, Cents]:
     pair = (game.ante.key, game.matching_bet.key)
     smaller = min(seat.bets.get(key, 0) for key in pair)
     if not smaller:

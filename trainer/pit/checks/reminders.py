@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from trainer.pit.checks.dues import SeatDue
+from trainer.pit.checks.dues import Dues, SeatDue
 from trainer.rules import HouseRules
 from trainer.rules.errors import listed
 from trainer.rules.house import CapScope
 from trainer.rules.money import Cents, dollars
 from trainer.rules.paytables import SAMPLE_WARNING
+from trainer.rules.wagers.progressive import claim_on_table
 
 
 class ReminderKind(StrEnum):
     SAMPLE_TABLES = "sample_tables"
+    ENVY = "envy"
     SEAT_CAP = "seat_cap"
     TABLE_CAP = "table_cap"
     TELL_REGULATOR = "tell_regulator"
@@ -46,6 +48,34 @@ def reminders_for(choices: Sequence[Sequence[SeatDue]], rules: HouseRules) -> It
             f"Up to {dollars(at_issue)} is at issue. Tell the regulator if {dollars(threshold)} "
             "or more stays in dispute.",
         )
+
+
+def envy_reminders(choices: Sequence[Sequence[SeatDue]], dues: Dues) -> Iterator[Reminder]:
+    """Where a seat that was not entered may owe envy to these, or be owed it."""
+    seats = [due for choice in choices for due in choice if not due.is_void]
+    for wager, terms in dues.rules.game.progressives.items():
+        bettors = [due for due in seats if wager.key in due.seat.bets]
+        if bettors and dues.possible.another_seat_could_make(terms.envy, wager):
+            rows = listed((wager.rows[row] for row in terms.envy), "or")
+            yield Reminder(
+                ReminderKind.ENVY,
+                f"This board could give another seat an envied hand ({rows}). "
+                f"If one had it, enter that seat too, or {wager.name} comes out too low.",
+            )
+        envied = (
+            due.seat.number
+            for due in (bettors if terms.envy_needs_bet else seats)
+            if all(
+                claim_on_table(wager, situation, dues.rules)[0]
+                for situation in dues.possible.situations(due.seat, wager)
+            )
+        )
+        if number := next(envied, None):
+            yield Reminder(
+                ReminderKind.ENVY,
+                f"Seat {number}'s hand is envied. Enter every other seat that bet {wager.name}, "
+                "since each is due envy.",
+            )
 
 
 def _at_issue(rulings: Sequence[SeatDue]) -> Cents:

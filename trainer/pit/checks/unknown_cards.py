@@ -4,7 +4,7 @@ Nothing is sampled: each situation comes from cards that could really have been 
 missed. They come lazily, because two that pay differently are all it takes to leave a wager open.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, product, tee
 from typing import TypeAlias
 
@@ -13,9 +13,10 @@ from trainer.pit.checks.completions import FLUSH, FLUSH_DRAW, Completion, comple
 from trainer.rules import Card, Category, Hand, HouseRules, Showdown, best_hand
 from trainer.rules.cards import DECK, Rank, Suit
 from trainer.rules.games import Wager
+from trainer.rules.rounds import MAX_SEATS
 from trainer.rules.showdown import compare
-from trainer.rules.wagers.readings import Cards, Reading
-from trainer.rules.wagers.situation import Situation, read_cards
+from trainer.rules.wagers.readings import BeatenHand, Cards, Reading
+from trainer.rules.wagers.situation import NEUTRAL, Situation, read_cards
 
 _Hole: TypeAlias = tuple[Card, ...]
 _Strength: TypeAlias = tuple[int, ...]
@@ -32,8 +33,6 @@ _CODES = {
     }
     for suit in (*Suit, None)
 }
-# For the parts of a situation that a wager does not look at: these add nothing to its reason.
-NEUTRAL = Situation(Category.HIGH_CARD, Showdown.WIN, True)
 
 
 class Possibilities:
@@ -43,7 +42,7 @@ class Possibilities:
         seen = {*check.board, *check.dealer, *(card for s in check.seats for card in s.cards)}
         self._deck = [card for card in DECK if card not in seen]
         self._strengths: dict[int, _Strength] = {}
-        self._searches: dict[tuple[str, _Hole], Iterator[Situation]] = {}
+        self._searches: dict[tuple[Reading | None, _Hole], Iterator[Situation]] = {}
 
     def situations(self, seat: CheckSeat, wager: Wager) -> Iterator[Situation]:
         """Those that differ in what `wager` looks at.
@@ -55,6 +54,13 @@ class Possibilities:
         if not seat.folded:
             yield from self._situations(known(seat.cards), wager, folded=False)
 
+    def another_seat_could_make(self, rows: Collection[str], wager: Wager) -> bool:
+        """Whether a seat that was not entered could be on one of these rows of a side bet."""
+        if not rows or len(self._check.seats) == MAX_SEATS:
+            return False
+        situations = self._situations((), wager, folded=False)
+        return any(situation.row(wager.reading) in rows for situation in situations)
+
     def _situations(self, hole: _Hole, wager: Wager, *, folded: bool) -> Iterable[Situation]:
         if len(self._board + self._dealer + hole) == BOARD_SIZE + 2 * HAND_SIZE:
             cards = Cards(hole, self._dealer, self._board)
@@ -63,41 +69,54 @@ class Possibilities:
         if folded and self._rules.loses_on_fold(wager):
             return [NEUTRAL._replace(showdown=Showdown.FOLD)]
         # A search resumes where it stopped, so wagers and choices share the work.
-        key = (wager.reads, hole)
-        search = self._rows(hole, wager.reading) if wager.is_side_bet else self._showdowns(hole)
+        key = (reading := wager.reading if wager.is_side_bet else None, hole)
+        search = self._rows(hole, reading) if reading else self._showdowns(hole, self._ending)
         self._searches[key], found = tee(self._searches.get(key) or _distinct(search))
         return (one._replace(showdown=Showdown.FOLD) for one in found) if folded else found
 
     def _rows(self, hole: _Hole, reading: Reading) -> Iterator[Situation]:
-        dealer = known(self._check.dealer[: reading.dealer_cards])
-        board = known(self._check.board[: reading.board_cards])
-        if reading.ranks_a_hand:
-            filled = completions(hole + board, HAND_SIZE + reading.board_cards, self._deck, FLUSH)
-            deals = (Cards(cards[:HAND_SIZE], (), cards[HAND_SIZE:]) for cards, _ in filled)
-        else:
-            places = (
-                (hole, HAND_SIZE),
-                (dealer, reading.dealer_cards),
-                (board, reading.board_cards),
+        if isinstance(reading, BeatenHand):
+            return self._showdowns(
+                hole, lambda *hands: NEUTRAL.with_row(reading, reading.row_between(*hands))
             )
-            deals = (Cards(*cards) for cards in _every_deal(places, self._deck))
-        for cards in deals:
-            yield NEUTRAL.with_row(reading, reading.row(cards, self._rules.wraparound_straights))
+        deals = (self._patterns if reading.ranks_a_hand else self._every_deal)(hole, reading)
+        wraparound = self._rules.wraparound_straights
+        return (NEUTRAL.with_row(reading, reading.row(cards, wraparound)) for cards in deals)
+
+    def _patterns(self, hole: _Hole, reading: Reading) -> Iterator[Cards]:
+        board = known(self._check.board[: reading.board_cards])
+        size = HAND_SIZE + reading.board_cards
+        for cards, _ in completions(hole + board, size, self._deck, FLUSH):
+            # Which of them lie on the board matters to a royal flush there.
+            filled = cards[len(hole + board) :]
+            for held in combinations(filled, HAND_SIZE - len(hole)):
+                yield Cards(hole + held, (), (*board, *(c for c in filled if c not in held)))
+
+    def _every_deal(self, hole: _Hole, reading: Reading) -> Iterator[Cards]:
+        board = known(self._check.board[: reading.board_cards])
+        for player, deck in _filled(hole, HAND_SIZE, self._deck):
+            needed = reading.dealer_cards_beside(player)
+            for dealer, left in _filled(known(self._check.dealer[:needed]), needed, deck):
+                for cards, _ in _filled(board, reading.board_cards, left):
+                    yield Cards(player, dealer, cards)
 
     def _best(self, cards: Iterable[Card]) -> Hand:
         return best_hand(cards, wraparound=self._rules.wraparound_straights)
 
-    def _showdowns(self, hole: _Hole) -> Iterator[Situation]:
-        qualifies = self._rules.game.qualifies
+    def _ending(self, ours: _Strength, theirs: _Strength) -> Situation:
+        qualifies = self._rules.game.qualifies(theirs[0])
+        return Situation(Category(ours[0]), compare(ours, theirs), qualifies)
+
+    def _showdowns(
+        self, hole: _Hole, read: Callable[[_Strength, _Strength], Situation]
+    ) -> Iterator[Situation]:
         found: set[Situation] = set()
         for board in completions(self._board, BOARD_SIZE, self._deck, FLUSH_DRAW):
             left = self._left(board) if len(hole + self._dealer) < 2 * HAND_SIZE else {}
             players = self._holdings(hole, board, left)
             dealers = self._holdings(self._dealer, board, left)
             for ours, theirs in product(players, dealers):
-                situation = Situation(
-                    Category(ours[0]), compare(ours, theirs), qualifies(theirs[0])
-                )
+                situation = read(ours, theirs)
                 if situation not in found and _can_both_be_dealt(
                     players[ours], dealers[theirs], left
                 ):
@@ -137,17 +156,10 @@ def _can_both_be_dealt(
     return any(all(codes.count(code) <= len(left[code]) for code in codes) for codes in draws)
 
 
-def _every_deal(
-    places: Sequence[tuple[_Hole, int]], deck: Sequence[Card]
-) -> Iterator[tuple[_Hole, ...]]:
-    """Every way to fill each place's known cards up to its size."""
-    if not places:
-        yield ()
-        return
-    (held, size), *others = places
+def _filled(held: _Hole, size: int, deck: Sequence[Card]) -> Iterator[tuple[_Hole, Sequence[Card]]]:
+    """Every way to fill the cards up to `size`, with what is then left of the deck."""
     for drawn in combinations(deck, size - len(held)):
-        for rest in _every_deal(others, [card for card in deck if card not in drawn]):
-            yield (held + drawn, *rest)
+        yield held + drawn, [card for card in deck if card not in drawn] if drawn else deck
 
 
 def _distinct(situations: Iterable[Situation]) -> Iterator[Situation]:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from trainer.rules import HouseRules
 from trainer.rules.errors import RulesError, listed
-from trainer.rules.games import Game
+from trainer.rules.games import Game, Wager
 from trainer.rules.house import CapScope, Limit, MaxPayout
-from trainer.rules.money import Cents, dollars, format_odds
+from trainer.rules.money import Cents, dollars
 from trainer.rules.play import cards_up
+from trainer.rules.prizes import Share, format_prize
 
 
 class Change(NamedTuple):
@@ -31,7 +32,7 @@ def changes(old: HouseRules, new: HouseRules) -> list[Change]:
 
 
 def payouts_differ(old: HouseRules, new: HouseRules) -> bool:
-    """Whether some hand would be paid differently. Names, limits, chips and notices never are."""
+    """Whether some hand would be paid differently. Limits, chips and notices never are."""
     return _payout_terms(old) != _payout_terms(new)
 
 
@@ -40,13 +41,15 @@ def _payout_terms(rules: HouseRules) -> tuple[object, ...]:
     fractional = any(
         odds.denominator > 1 for table in rules.pay_tables.values() for odds in table.values()
     )
-    # Shares of a table-wide cap are rounded too, but always down.
-    shares = cap is not None and cap.per is CapScope.TABLE
+    # Shares of a table-wide cap or of a meter are rounded too, but always down.
+    shares = (cap is not None and cap.per is CapScope.TABLE) or any(
+        isinstance(prize, Share) for table in rules.prizes.values() for prize in table.values()
+    )
     return (
         *(
             game.id,
             game.qualifier,
-            {key: (bet.kind, bet.reads) for key, bet in game.wagers.items()},
+            {key: (bet.kind, bet.reads, bet.progressive) for key, bet in game.wagers.items()},
         ),
         *(rules.pay_tables, rules.wraparound_straights, rules.lost_on_fold, cap),
         rules.round_to if fractional or shares else None,
@@ -59,17 +62,22 @@ def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
     game, notices = rules.game, rules.notices
     yield "Name", rules.name
     yield "The dealer qualifies with", game.qualifier.label
-    yield "Bets", _wagers(game, game.wagers)
+    yield "Bets, in the order settled", _wagers(game, game.wagers)
     for step in game.decisions:
         moves = (
             ["check"] * step.may_check + [f"{n}x" for n in step.raises] + ["fold"] * step.may_fold
         )
         yield f"With {cards_up(step)}", listed(moves, "or")
     for key, spec in game.tables.items():
-        pays = rules.pay_tables[key]
+        pays = rules.prizes[key]
         for row, label in spec.rows.items():
-            yield f"{spec.name}: {label}", format_odds(pays[row]) if row in pays else "does not pay"
+            yield (
+                f"{spec.name}: {label}",
+                format_prize(pays[row]) if row in pays else "does not pay",
+            )
         yield f"{spec.name}: confirmed by the house", _yes_or_no(key in rules.confirmed_tables)
+    for wager in game.house_bets:
+        yield from ((f"{wager.name}: {label}", text) for label, text in _terms(wager, rules))
     yield "Wraparound straights", _yes_or_no(rules.wraparound_straights)
     yield "Side bets that a fold loses", _wagers(game, rules.lost_on_fold)
     yield "Fractional pays are rounded", f"{rules.rounding} to {dollars(rules.round_to)}"
@@ -81,6 +89,20 @@ def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
     yield "Check for a tax form when a wager wins", _threshold(notices.tax_form)
     yield "A tax form also needs a win of", f"{notices.tax_form_multiple:,} times the stake"
     yield "Tell the regulator of a dispute of", _threshold(notices.tell_regulator)
+
+
+def _terms(wager: Wager, rules: HouseRules) -> Iterator[tuple[str, str]]:
+    """What a house says of its own side bet, beside the table."""
+    yield "reads", wager.reading.title
+    if not (terms := wager.progressive):
+        yield "limits", _limit(rules.limit_for(wager))
+        return
+    yield "stake", dollars(terms.stake)
+    yield "the meter resets to", dollars(terms.reset)
+    for row, envy in terms.envy.items():
+        yield f"envy of {wager.rows[row]}", str(envy)
+    if terms.envy:
+        yield "the envied seat must have made the bet", _yes_or_no(terms.envy_needs_bet)
 
 
 def _yes_or_no(value: bool) -> str:

@@ -9,14 +9,18 @@ EDGE_ASSUMES = "The edge assumes that a fold does not lose the bet, and no cap o
 
 
 def house_edges(rules: HouseRules) -> dict[str, Fraction]:
-    """What the house keeps of each unit bet, by side bet. Below zero, the player has the edge.
+    """What the house keeps of each unit bet, by side bet at odds. Below zero, the player gains.
 
     >>> from trainer.rules import read_rules
     >>> edges = house_edges(read_rules({"game": "heads-up"}))
     >>> edges["pocket_bonus"], format_edge(edges["trips_plus"])
     (Fraction(15, 221), '3.3363%')
     """
-    return {wager.key: house_edge(wager, rules) for wager in rules.game.side_bets}
+    return {
+        wager.key: house_edge(wager, rules)
+        for wager in rules.game.side_bets
+        if not wager.progressive
+    }
 
 
 def format_edge(edge: Fraction) -> str:

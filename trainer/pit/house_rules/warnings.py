@@ -11,6 +11,8 @@ from trainer.rules import HouseRules
 from trainer.rules.house import Limit
 from trainer.rules.money import Cents, dollars, format_odds
 from trainer.rules.paytables import TableSpec
+from trainer.rules.prizes import format_prize, is_less
+from trainer.rules.wagers.progressive import fixed_return
 
 # Whether chips can make a pay repeats with the stake, so the lowest stakes tell.
 _MOST_STAKES_PER_CHIP = 200
@@ -48,22 +50,26 @@ def _player_edges(rules: HouseRules) -> Iterator[RuleWarning]:
         if edge < 0:
             text = f"{rules.game.wagers[key].name} favours the player, by {format_edge(-edge)}."
             yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{key}")
+    for wager, terms in rules.game.progressives.items():
+        if (back := fixed_return(wager, terms, rules)) > 1:
+            text = f"The dollar prizes of {wager.name} alone pay back {format_edge(back)}."
+            yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{wager.key}")
 
 
 def _inversions(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:
-    for (better, pay), (worse, more) in pairwise(rules.pay_tables[spec.key].items()):
-        if pay < more:
+    for (better, pay), (worse, more) in pairwise(rules.prizes[spec.key].items()):
+        if is_less(pay, more):
             yield RuleWarning(
                 WarningKind.BETTER_HAND_PAYS_LESS,
-                f"{spec.name} pays less for a better hand: {format_odds(pay)} for "
-                f"{spec.rows[better]}, but {format_odds(more)} for {spec.rows[worse]}.",
+                f"{spec.name} pays less for a better hand: {format_prize(pay)} for "
+                f"{spec.rows[better]}, but {format_prize(more)} for {spec.rows[worse]}.",
                 f"pay_tables.{spec.key}.{better}",
             )
 
 
 def _unpayable(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:
     stakes = _stakes(rules.limit_for(rules.game.wagers[spec.wager]), rules)
-    for row, odds in rules.pay_tables[spec.key].items():
+    for row, odds in rules.pay_tables.get(spec.key, {}).items():
         # Whole odds are paid with so many stacks like the bet.
         if odds.denominator == 1:
             continue

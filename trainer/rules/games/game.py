@@ -7,7 +7,8 @@ from functools import cached_property
 
 from trainer.rules.hands import Category
 from trainer.rules.paytables import TableSpec
-from trainer.rules.wagers.readings import READINGS, Reading
+from trainer.rules.prizes import Progressive
+from trainer.rules.wagers.readings import Reading, reading_for
 
 BAD_BEAT = "bad_beat"
 
@@ -35,6 +36,9 @@ class Wager:
     """
     reads: str = ""
     """The key of a side bet's reading."""
+    own_rows: tuple[str, ...] | None = None
+    """For a house's own bet, the rows that its reading tells apart."""
+    progressive: Progressive | None = None
 
     @property
     def is_side_bet(self) -> bool:
@@ -42,7 +46,12 @@ class Wager:
 
     @property
     def reading(self) -> Reading:
-        return READINGS[self.reads]
+        return reading_for(self.reads, self.own_rows)
+
+    @property
+    def rows(self) -> Mapping[str, str]:
+        """Every row that a side bet's table may have, the best first, with its label."""
+        return self.reading.rows
 
     @property
     def name_across_games(self) -> str:
@@ -70,6 +79,8 @@ class Game:
     wagers: Mapping[str, Wager] = field(hash=False, repr=False)
     """In the order that they are settled."""
     tables: Mapping[str, TableSpec] = field(hash=False, repr=False)
+    base: "Game | None" = field(default=None, hash=False, repr=False)
+    """The game of its file, if a house has added bets to it or settles in another order."""
 
     def qualifies(self, dealer: int) -> bool:
         """Whether a dealer's hand of this category qualifies."""
@@ -93,6 +104,15 @@ class Game:
     @cached_property
     def side_bets(self) -> tuple[Wager, ...]:
         return tuple(wager for wager in self.wagers.values() if wager.is_side_bet)
+
+    @cached_property
+    def house_bets(self) -> tuple[Wager, ...]:
+        """The side bets that the house has added."""
+        return tuple(wager for wager in self.side_bets if wager.own_rows is not None)
+
+    @cached_property
+    def progressives(self) -> Mapping[Wager, Progressive]:
+        return {wager: wager.progressive for wager in self.side_bets if wager.progressive}
 
     @cached_property
     def readings(self) -> tuple[Reading, ...]:

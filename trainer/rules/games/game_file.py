@@ -1,27 +1,30 @@
 """A game to and from the keys of its file. A refusal's `field` is the key at fault, dotted."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 from trainer.rules.errors import RulesError, quoted
 from trainer.rules.games.game import BAD_BEAT, Decision, Game, Wager, WagerKind
 from trainer.rules.hands import Category
-from trainer.rules.money import format_odds, parse_odds
+from trainer.rules.money import parse_odds
 from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS, Preset, TableSpec
+from trainer.rules.prizes import format_prize
 from trainer.rules.sections import Section, list_of, one_of, short_text, whole_number, yes_or_no
 from trainer.rules.wagers.readings import BEST_FIVE, POCKET, READINGS
 
+_T = TypeVar("_T")
 _MAIN_KINDS = (WagerKind.ANTE, WagerKind.RAISE, WagerKind.MATCHING)
 _READS = {WagerKind.TRIPS: BEST_FIVE.key, WagerKind.POCKET: POCKET.key}
 # A wager's key stands beside these in hands, answers and sheets.
 _TAKEN = {
     *(BAD_BEAT, "bets", "board", "cards", "date", "floor", "folded", "game", "hand", "over_cap"),
-    *("paid", "seat", "table", "time"),
+    *("dealer", "meters", "paid", "seat", "table", "time"),
 }
+_SHEET_WORDS = r"paid_.*|.*_(paid|meter)|(dealer|player)_(name|card.*)"
 
 
 def read_game(id: str, data: object) -> Game:
@@ -67,7 +70,7 @@ def game_to_dict(game: Game) -> dict[str, Any]:
             key: [
                 {
                     "name": preset.name,
-                    "pays": [format_odds(odds, ":") for odds in preset.pays.values()],
+                    "pays": [format_prize(odds, ":") for odds in preset.pays.values()],
                     "source": preset.source,
                     "sample": preset.sample,
                 }
@@ -78,16 +81,33 @@ def game_to_dict(game: Game) -> dict[str, Any]:
     }
 
 
+def check_wager_key(key: str, section: Section, beside: Collection[str]) -> None:
+    """Refuse a key that a hand or a sheet could not tell from its other words, or `beside`."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,29}", key):
+        problem = "Use up to 30 small letters, digits and _, beginning with a letter."
+    elif key in _TAKEN or key in beside or re.fullmatch(_SHEET_WORDS, key):
+        problem = "A hand or a sheet already has that word."
+    else:
+        return
+    message = f"{section.path}: {quoted(key)} cannot be a wager's key. {problem}"
+    raise RulesError(message, field=section.path)
+
+
+def in_settle_order(wagers: Mapping[str, _T], file: Section) -> dict[str, _T]:
+    """The wagers in the order of the file's `settle_order`, or as they are if it has none."""
+    order = file.get("settle_order", list_of(one_of({key: key for key in wagers})), list(wagers))
+    for key in wagers:
+        if (count := order.count(key)) != 1:
+            problem = f"{key} is listed {count} times" if count else f"{key} is missing"
+            raise file.refusal("settle_order", f"List every wager once: {problem}.")
+    return {key: wagers[key] for key in order}
+
+
 def _wagers(file: Section) -> dict[str, Wager]:
     listed = file.section("wagers")
-    order = file.get("settle_order", list_of(short_text), list(listed.data))
-    if sorted(order) != sorted(listed.data):
-        raise file.refusal("settle_order", "List every wager once.")
     wagers: dict[str, Wager] = {}
-    for key in order:
-        if not re.fullmatch(r"[a-z][a-z0-9_]*", key) or key in _TAKEN:
-            problem = "Use small letters, digits and _, and no word that a hand or a sheet has."
-            raise file.refusal("wagers", f"{quoted(key)} cannot be a wager's key. {problem}")
+    for key in in_settle_order(listed.data, file):
+        check_wager_key(key, listed, ())
         wager = listed.section(key, ("name", "kind", "reads"))
         if ("kind" in wager) == ("reads" in wager):
             raise listed.refusal(key, "Give its kind or, for a side bet, what it reads.")
@@ -128,7 +148,7 @@ def _tables(file: Section, wagers: Mapping[str, Wager]) -> Iterator[TableSpec]:
             places[key] = (wager.name, key, HAND_ROWS)
             places[BAD_BEAT] = ("Bad Beat", key, BAD_BEAT_ROWS)
         elif wager.is_side_bet:
-            places[key] = (wager.name, key, wager.reading.rows)
+            places[key] = (wager.name, key, wager.rows)
     tables = file.section("pay_tables", places)
     for key, (name, paid, rows) in places.items():
         if key != BAD_BEAT or key in tables:

@@ -73,6 +73,37 @@ class Why(Wording):
         "The player's own two cards are not on the {wager} table: take the {stake:$}."
     )
 
+    BOARD_ROYAL_WINS = N_("The board is a royal flush, which has a row of its own: {pay}.")
+
+    FLOP_WINS = N_("The player's two cards and the flop make {row}: {pay}.")
+    FLOP_MISSES = N_(
+        "The player's two cards and the flop make {row}, less than {lowest}: take the {stake:$}."
+    )
+
+    BEATEN_WINS = N_("The hand that loses is {row}: {pay}.")
+    BEATEN_WINS_ON_FOLD = N_("The player folded, but the hand that would lose is {row}: {pay}.")
+    BEATEN_MISSES = N_("The lower hand is {row}, less than {lowest}: take the {stake:$}.")
+    NOTHING_BEATEN = N_("The hands tie, so neither is beaten: take the {stake:$}.")
+
+
+@unique
+class Prized(Wording):
+    """What a progressive pays. `read` is a sentence of `Read`, and `own` one of these."""
+
+    DOLLARS = N_("{read} Pay {prize:$}. The {stake:$} stake is not returned.")
+    SHARE = N_(
+        "{read} That wins {share} of the {meter:$} meter, which is {prize:$}. "
+        "The {stake:$} stake is not returned."
+    )
+    NOTHING = N_("{read} That wins no prize, and the {stake:$} stake is already collected.")
+    ONLY_ENVY = N_("{read} That wins no prize, and the {stake:$} stake is not returned.")
+    WITH_ENVY = N_("{own} Pay {envy:$} in envy of {hands:and}.")
+    ENVIED = N_("seat {seat} ({row:term})")
+    LOST_ON_FOLD = N_(
+        "The player folded, and in this house a fold loses {wager}. "
+        "The {stake:$} stake is already collected."
+    )
+
 
 @unique
 class Decided(Wording):
@@ -123,6 +154,11 @@ class Note(Wording):
     CALL_FLOOR = N_(
         "Call the floor: this seat wins {wins:$}, and the house's threshold is {threshold:$}."
     )
+    CALL_FLOOR_FOR_SHARE = N_("Call the floor: this seat wins {share} of the {wager} meter.")
+    SHARED_METER = N_(
+        "Another seat also wins on {wager}. Seats are paid in turn from the dealer's right, and "
+        "only shares come off the meter. The house must confirm this."
+    )
     BELOW_FLOOR_CALL = N_("This seat wins {wins:$}, which is under {threshold:$}.")
 
 
@@ -131,6 +167,12 @@ class Read(Wording):
     """What each side holds."""
 
     PLAYER_HAS = N_("The player has {hand}.")
+    BOARD_ROYAL = N_("The board is a royal flush.")
+    FLOP_MAKES = N_("The player's two cards and the flop make {hand}.")
+    BEATEN = N_("The lower hand is {hand}.")
+    NOTHING_BEATEN = N_("The hands tie, so neither is beaten.")
+    POCKET = N_("The player's own two cards are on the table ({row:term}).")
+    NO_POCKET = N_("The player's own two cards are on no row of the table.")
     DEALER_NEEDS = N_("The dealer has {hand}, and needs {needed} or better.")
 
 
@@ -147,6 +189,7 @@ class Play(Wording):
     UNEQUAL = N_("The {ante} and {matching} must both be there, and equal.")
     EARLY_RAISE = N_("The {wager} bet comes only after the cards.")
     OUTSIDE_LIMITS = N_("The {stake:$} {wager} is outside {low:$} to {high:$}.")
+    WRONG_STAKE = N_("The {wager} bet is always {allowed:$}, not {stake:$}.")
     GOOD_OPENING = N_("The {ante} and {matching} are equal, and all is within limits.")
     ALREADY_RAISED = N_("This player has already raised, and a player raises only once.")
     ALREADY_FOLDED = N_("This player has folded.")

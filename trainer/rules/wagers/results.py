@@ -8,6 +8,7 @@ from typing import NamedTuple
 from trainer.rules.games import Wager
 from trainer.rules.house import HouseRules, Rounding
 from trainer.rules.money import Cents
+from trainer.rules.prizes import Share
 from trainer.rules.reasons import Reason
 from trainer.rules.reasons.sentences import Pay, Why
 
@@ -27,11 +28,25 @@ class WagerResult(NamedTuple):
     stake: Cents
     outcome: Outcome
     net: Cents
-    """The win without the stake, zero for a push, or minus the stake. Before any cap."""
+    """The win without the stake, zero for a push, or minus the stake. Before any cap.
+
+    A progressive's stake is never returned, so its net is what is paid less the stake.
+    """
     reason: Reason
     table: str | None = None
     """The pay table that paid it, if one did."""
     row: str | None = None
+
+    @property
+    def paid(self) -> Cents:
+        """What the dealer hands over."""
+        return self.net + self.stake if self.wager.progressive else max(self.net, 0)
+
+    @property
+    def share(self) -> Share | None:
+        """The share of the meter that it wins, if any."""
+        prize = self.wager.progressive and self.wager.progressive.prizes.get(self.row or "")
+        return prize if isinstance(prize, Share) else None
 
 
 class Bet(NamedTuple):
@@ -70,4 +85,4 @@ def net_of(wagers: Mapping[str, WagerResult], over_cap: Cents) -> Cents:
 
 def wins_of(wagers: Mapping[str, WagerResult], over_cap: Cents) -> Cents:
     """What a seat is paid, leaving aside what it loses."""
-    return sum(max(result.net, 0) for result in wagers.values()) - over_cap
+    return sum(result.paid for result in wagers.values()) - over_cap

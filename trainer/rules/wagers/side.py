@@ -6,23 +6,26 @@ from trainer.rules.games import Wager
 from trainer.rules.house import HouseRules
 from trainer.rules.reasons.sentences import Why
 from trainer.rules.showdown import Showdown
+from trainer.rules.wagers.progressive import settle_progressive
 from trainer.rules.wagers.results import Bet, WagerResult
 from trainer.rules.wagers.situation import Situation
 
 
 def settle_side_bet(bet: Bet, situation: Situation) -> WagerResult:
     wager, rules, reading = bet.wager, bet.rules, bet.wager.reading
+    if wager.progressive:
+        return settle_progressive(bet, wager.progressive, situation)
     if situation.showdown is Showdown.FOLD and wager.key in rules.lost_on_fold:
         return bet.loses(Why.LOST_ON_FOLD, wager=wager.name)
     row = situation.row(reading)
     if row and row in rules.pay_tables[wager.key]:
-        return bet.wins(reading.wins[situation.showdown], wager.key, row, row=reading.named(row))
+        why = reading.why_won(row, situation.showdown)
+        return bet.wins(why, wager.key, row, row=reading.named(row))
     facts = {"row": reading.named(row), "lowest": reading.named(rules.lowest_row(wager.key))}
-    return bet.loses(reading.misses, wager=wager.name, **facts)
+    return bet.loses(reading.why_missed(row), wager=wager.name, **facts)
 
 
 def house_edge(wager: Wager, rules: HouseRules) -> Fraction:
     """What the house keeps of each unit bet, if no fold loses it. Below zero, the player gains."""
-    counts, pays = wager.reading.counts(rules.wraparound_straights), rules.pay_tables[wager.key]
-    to_player = sum(count * pays.get(row or "", -1) for row, count in counts.items())
-    return -Fraction(to_player) / sum(counts.values())
+    chances, pays = wager.reading.chances(rules.wraparound_straights), rules.pay_tables[wager.key]
+    return -sum((chance * pays.get(row or "", -1) for row, chance in chances.items()), Fraction())

@@ -2,27 +2,59 @@
 
 from typing import NamedTuple
 
+from trainer.rules.games import Wager
 from trainer.rules.hands import Category, Hand
 from trainer.rules.house import HouseRules
+from trainer.rules.money import Cents
 from trainer.rules.showdown import Showdown, compare
 from trainer.rules.wagers.readings import BEST_FIVE, Cards, Reading
+
+
+class Envied(NamedTuple):
+    seat: int
+    row: str
+    amount: Cents
+
+
+class Turn(NamedTuple):
+    """What the rest of the table means to one seat's progressive."""
+
+    meter: Cents | None = None
+    """As it stands when this seat is paid, if it was given."""
+    envied: tuple[Envied, ...] = ()
+
+    @property
+    def envy(self) -> Cents:
+        return sum(other.amount for other in self.envied)
 
 
 class Situation(NamedTuple):
     category: Category
     showdown: Showdown
     dealer_qualifies: bool
-    rows: tuple[tuple[str, str | None], ...] = ()
-    """By reading. The best five's is `category`, so a misread hand changes its side bets too."""
+    rows: tuple[tuple[Reading, str | None], ...] = ()
+    turns: tuple[tuple[str, Turn], ...] = ()
+    """By the key of each progressive that the seat has bet on."""
 
     def row(self, reading: Reading) -> str | None:
-        return self.category.key if reading is BEST_FIVE else dict(self.rows).get(reading.key)
+        """The best five's follows `category`, so a misread hand changes its side bets too."""
+        return reading.row_as_read(dict(self.rows).get(reading), self.category)
 
     def with_row(self, reading: Reading, row: str | None) -> "Situation":
         """The same, as if the cards made this row."""
-        if reading is BEST_FIVE and row:
-            return self._replace(category=Category.of(row))
-        return self._replace(rows=tuple({**dict(self.rows), reading.key: row}.items()))
+        category = reading.best_five_for(row)
+        rows = self.rows if reading is BEST_FIVE else (*{**dict(self.rows), reading: row}.items(),)
+        return self._replace(category=self.category if category is None else category, rows=rows)
+
+    def turn(self, wager: Wager) -> Turn:
+        return dict(self.turns).get(wager.key, Turn())
+
+    def with_turn(self, wager: Wager, turn: Turn) -> "Situation":
+        return self._replace(turns=tuple({**dict(self.turns), wager.key: turn}.items()))
+
+
+# For the parts of a situation that a wager does not look at: these add nothing to its reason.
+NEUTRAL = Situation(Category.HIGH_CARD, Showdown.WIN, True)
 
 
 def read_cards(
@@ -30,7 +62,7 @@ def read_cards(
 ) -> Situation:
     """The situation of a seat whose best five are `hand`, against the dealer's."""
     rows = [
-        (reading.key, reading.row(cards, rules.wraparound_straights))
+        (reading, reading.row(cards, rules.wraparound_straights))
         for reading in rules.game.readings
         if reading is not BEST_FIVE
     ]

@@ -10,7 +10,7 @@ from trainer.pit.house_rules.edges import format_edge, house_edges
 from trainer.rules import HouseRules, RefusedError, parse_rules
 from trainer.rules.games import GAMES, Game
 from trainer.rules.house import default_rules
-from trainer.rules.paytables import PayTable
+from trainer.rules.paytables import PayTable, odds_among
 from trainer.rules.textfile import decode_text
 from trainer.services import house_rules
 from trainer.services.house_rules import Draft
@@ -60,7 +60,7 @@ class Editor:
         for spec in self.game.tables.values():
             for preset in spec.presets:
                 if wanted == f"{spec.key} {preset.name}":
-                    fields = overtyped(request.form, typed_table(spec, preset.pays))
+                    fields = overtyped(request.form, typed_table(spec, odds_among(preset.pays)))
                     return self._editing(self._form(fields))
         raise RefusedError("There is no such known table.")
 
@@ -146,7 +146,9 @@ def _preset_edges(game: Game, *, wraparound: bool) -> dict[tuple[str, str], str]
         return replace(base, pay_tables={**base.pay_tables, key: pays})
 
     return {
-        (bet.key, preset.name): format_edge(house_edges(using(bet.key, preset.pays))[bet.key])
+        (bet.key, preset.name): format_edge(
+            house_edges(using(bet.key, odds_among(preset.pays)))[bet.key]
+        )
         for bet in game.side_bets
         for preset in game.tables[bet.key].presets
     }

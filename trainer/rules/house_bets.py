@@ -1,0 +1,160 @@
+"""A house's own side bets and its order of settling, to and from the keys of its rules file."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
+
+from trainer.rules.errors import RulesError, listed, quoted
+from trainer.rules.games import Game, Wager
+from trainer.rules.games.game_file import check_wager_key, in_settle_order
+from trainer.rules.house import HouseRules
+from trainer.rules.money import Limit, format_amount, parse_amount
+from trainer.rules.paytables import Preset, TableSpec
+from trainer.rules.prizes import (
+    Dollars,
+    Prize,
+    Progressive,
+    Share,
+    format_prize,
+    parse_dollars,
+    parse_only_odds,
+    parse_prize,
+)
+from trainer.rules.sections import Section, bet_limits, one_of, short_text, stake, yes_or_no
+from trainer.rules.wagers.readings import BOARD_ROYAL, READINGS, Reading, reading_for
+
+MAX_HOUSE_BETS = 4
+
+_P = TypeVar("_P")
+_OF_A_PROGRESSIVE = ("reset", "envy", "envy_needs_bet")
+_KEYS = ("name", "reads", "pays", "limits", "stake", *_OF_A_PROGRESSIVE)
+
+
+class HouseBet(NamedTuple):
+    wager: Wager
+    pays: Mapping[str, Prize]
+    limit: Limit | None
+
+
+class SampleBet(NamedTuple):
+    """A known bet for a house to start from."""
+
+    title: str
+    source: str
+    bet: HouseBet
+
+
+def read_house_bets(file: Section, game: Game) -> list[HouseBet]:
+    """The bets under `side_bets`, each apart in key and name from the game's and the others."""
+    section = file.section("side_bets")
+    if len(section.data) > MAX_HOUSE_BETS:
+        raise file.refusal("side_bets", f"A house adds at most {MAX_HOUSE_BETS} bets to a game.")
+    bets, names = [], {wager.name.casefold() for wager in game.wagers.values()}
+    for key in section.data:
+        check_wager_key(key, section, game.wagers)
+        bets.append(bet := _house_bet(key, section.section(key, _KEYS)))
+        if bet.wager.name.casefold() in names:
+            raise section.refusal(f"{key}.name", f"Two bets are named {quoted(bet.wager.name)}.")
+        names.add(bet.wager.name.casefold())
+    return bets
+
+
+def on_this_felt(game: Game, bets: list[HouseBet], file: Section) -> Game:
+    """The game with these bets, in the file's order of settling. Itself if nothing changes."""
+    wagers = in_settle_order({**game.wagers, **{bet.wager.key: bet.wager for bet in bets}}, file)
+    if list(wagers) == list(game.wagers):
+        return game
+    tables = dict(game.tables)
+    for key, wager in wagers.items():
+        if key not in game.wagers:
+            presets = tuple(
+                Preset(title, bet.pays, source, sample=True)
+                for title, source, bet in sample_bets().values()
+                if bet.wager.reads == wager.reads
+            )
+            tables[key] = TableSpec(key, wager.name, key, wager.rows, presets)
+    return replace(
+        game, wagers=MappingProxyType(wagers), tables=MappingProxyType(tables), base=game
+    )
+
+
+def house_bets_to_dict(rules: HouseRules) -> dict[str, Any]:
+    """The keys `settle_order` and `side_bets`, where the house's felt differs from the game's."""
+    game = rules.game
+    bets = {
+        wager.key: house_bet_to_dict(
+            HouseBet(wager, rules.prizes[wager.key], rules.own_limits.get(wager.key))
+        )
+        for wager in game.house_bets
+    }
+    # Stored keys are sorted, so the order is written whenever there is one to lose.
+    order = {"settle_order": list(game.wagers)} if game.base else {}
+    return order | ({"side_bets": bets} if bets else {})
+
+
+def house_bet_to_dict(bet: HouseBet) -> dict[str, Any]:
+    data: dict[str, Any] = {"name": bet.wager.name, "reads": bet.wager.reads}
+    if bet.limit:
+        data["limits"] = [format_amount(amount) for amount in bet.limit]
+    if terms := bet.wager.progressive:
+        data |= {"stake": format_amount(terms.stake), "reset": format_amount(terms.reset)}
+        if terms.envy:
+            data["envy_needs_bet"] = terms.envy_needs_bet
+            data["envy"] = {row: str(amount) for row, amount in terms.envy.items()}
+    return data | {"pays": {row: format_prize(prize, ":") for row, prize in bet.pays.items()}}
+
+
+@cache
+def sample_bets() -> Mapping[str, SampleBet]:
+    """The bets of `sample_bets.toml`, by id."""
+    text = Path(__file__).with_name("sample_bets.toml").read_text(encoding="utf-8")
+    return {
+        id: SampleBet(bet["title"], bet["source"], _house_bet(bet["key"], Section(bet, id, None)))
+        for id, bet in tomllib.loads(text).items()
+    }
+
+
+def _house_bet(key: str, bet: Section) -> HouseBet:
+    name, kind = bet.require("name", short_text), bet.require("reads", one_of(READINGS))
+    table = bet.section("pays", kind.every_row)
+    reading = reading_for(kind.key, tuple(table.data))
+    wager = Wager(key, name, f"side_{key}", kind.key, tuple(reading.rows))
+    if "stake" in bet:
+        terms = _progressive(bet, table, reading)
+        return HouseBet(replace(wager, progressive=terms), terms.prizes, None)
+    for option in filter(bet.__contains__, _OF_A_PROGRESSIVE):
+        raise bet.refusal(option, "Only a progressive has this. Give the bet a stake, or drop it.")
+    odds = _pays(table, reading, parse_only_odds)
+    return HouseBet(wager, odds, bet.get("limits", bet_limits, None))
+
+
+def _progressive(bet: Section, table: Section, reading: Reading) -> Progressive:
+    if "limits" in bet:
+        raise bet.refusal("limits", "A progressive has one stake, and so no limits.")
+    prizes = _pays(table, reading, parse_prize)
+    shares = [row for row, prize in prizes.items() if isinstance(prize, Share)]
+    on_board = prizes.get(BOARD_ROYAL)
+    if shares and BOARD_ROYAL in reading.every_row and not isinstance(on_board, Dollars):
+        raise table.refusal(
+            BOARD_ROYAL,
+            "Give a prize in dollars for a royal flush on the board, which every seat shares. "
+            f"Without one, each would win the meter's prize for {listed(shares, 'or')}.",
+        )
+    envy = bet.section("envy", prizes)
+    return Progressive(
+        bet.require("stake", stake),
+        bet.get("reset", parse_amount, 0),
+        prizes,
+        MappingProxyType({row: envy.require(row, parse_dollars) for row in prizes if row in envy}),
+        bet.get("envy_needs_bet", yes_or_no, False) and bool(envy.data),
+    )
+
+
+def _pays(table: Section, reading: Reading, read: Callable[[object], _P]) -> Mapping[str, _P]:
+    if not reading.rows:
+        raise RulesError(f"{table.path} has no row.", field=table.path)
+    return table.rows(reading.rows, read)
