@@ -74,6 +74,17 @@ def test_a_page_left_open_does_not_bring_the_player_back(site, store):
     assert b"Zebedee" not in on_disk(store.directory)
 
 
+def test_nor_does_it_leave_the_player_in_a_draft_when_its_session_ends(site, store):
+    opened(site, player=NAME)
+    form = site.signed_in("pit_boss", "boss").get("/cases/1/details")
+    erase(site)
+    site.wait(hours=1)
+    sign_in = form.submit("Save the details", claim="A flush")
+    assert b"Zebedee" not in on_disk(store.directory)
+    back = sign_in.submit("Sign in", username="boss", password=PASSWORD)
+    assert "Claim A flush Player (erased)" in back.submit("Save the details").text
+
+
 @pytest.mark.parametrize("seed", [0, 2])  # With these, secure_delete alone leaves copies.
 def test_a_rewritten_table_has_no_copy_of_a_row_that_moved_between_pages(store, db, seed):
     random, live, gone = Random(seed), [], []

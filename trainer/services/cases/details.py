@@ -125,12 +125,11 @@ def correct_details(
         current = details_of(case, texts)
         known = details_of(as_of(entries, sent.warned or sent.seen).case, texts)
         seen = as_of(entries, sent.seen)
-        # A page left open still holds a text that was erased since, and must not bring it back.
-        erased = {digest for entry in entries if entry.id > seen.id for digest in entry.erased}
+        erased = erased_since(entries, seen)
         wanted = {
             name: value
             for name, value in _changes(details_of(seen.case, texts), details).items()
-            if seen.case.texts.get(name) not in erased
+            if name not in erased
         }
         changes = _changes(current, replace(current, **wanted))
         for name in changes:
@@ -142,6 +141,12 @@ def correct_details(
         return _corrected(db, number, case, new, person, overwrites)
 
     return add_entry(db, number, Act.DETAILS, person, now, sent, change)
+
+
+def erased_since(entries: list[CaseEntry], seen: CaseEntry) -> set[str]:
+    """The names of the details that a page left open at `seen` holds, and must not bring back."""
+    erased = {digest for entry in entries if entry.id > seen.id for digest in entry.erased}
+    return {name for name, digest in seen.case.texts.items() if digest in erased}
 
 
 def may_report(entries: list[CaseEntry], person: Person) -> bool:

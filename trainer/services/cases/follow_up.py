@@ -11,6 +11,7 @@ from trainer.pit.cases.case import Case, Notification, Signature
 from trainer.pit.cases.hand import round_to_practise
 from trainer.rules import RefusedError
 from trainer.services import referrals
+from trainer.services.cases.details import erased_since
 from trainer.services.cases.entries import NO_FORM, Sent, add_entry, history, staff
 from trainer.services.cases.hand import refuse_the_future
 from trainer.store import audit_log, drafts, leftovers, people, rule_versions
@@ -129,8 +130,20 @@ def erase(db: Db, number: int, admin: Person, now: datetime, *, everything: bool
     return Erasure(len(digests), leftovers.empty_log(db, _WAIT_FOR_READERS_SECONDS), in_draft)
 
 
+def without_erased(db: Db, page: str, fields: Fields) -> Fields:
+    """A form's fields, less the details of a case that were erased while its page was open."""
+    number = _case_of(page)
+    entries = chain.history(db, number) if number else []
+    seen = next((one for one in entries if ("seen", str(one.id)) in fields), None)
+    erased = erased_since(entries, seen) if seen else set()
+    return [(name, value) for name, value in fields if name not in erased]
+
+
 def _in_draft(number: int, players: list[str], page: str, fields: Fields) -> bool:
     """Whether a draft is of one of the case's own forms, or gives the same player on another."""
     typed = dict(fields).get("player", "").replace("\r\n", "\n")
-    on_case = re.match(rf"/cases/{number}\b", page)
-    return bool(on_case) or any(player in typed for player in players)
+    return _case_of(page) == number or any(player in typed for player in players)
+
+
+def _case_of(page: str) -> int | None:
+    return int(found[1]) if (found := re.match(r"/cases/([0-9]{1,18})\b", page)) else None
