@@ -76,6 +76,10 @@ def test_any_encoding_delimiter_and_line_ending(encoding, delimiter, newline):
         ("Иван", "cp1251"),
         ("Wałęsa", "cp1250"),
         ("김민준", "cp949"),
+        ("Łukasz", "cp1250"),
+        ("José", "mac_roman"),
+        ("Müller", "mac_roman"),
+        ("Renée", "cp850"),
     ],
 )
 @pytest.mark.parametrize("others", [0, 300])

@@ -1,7 +1,6 @@
 """A roster as a sheet: a row for each person, in our own columns or an HR system's."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from datetime import date
 from typing import IO, NamedTuple
@@ -238,4 +237,4 @@ def _text(row: Row, key: str, *parts: str) -> str:
     text = row.text(key) or " ".join(filter(None, map(row.text, parts)))
     if len(text) > MAX_LENGTH:
         raise row.refusal(f"Use at most {MAX_LENGTH} characters.", key)
-    return unicodedata.normalize("NFC", text)
+    return text
