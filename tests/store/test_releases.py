@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.notation import DATA
+from tests.support.sample_release import fill_with_everything
 from tests.support.site import Site
 from trainer.cli import main
 from trainer.store.backups import opened
@@ -95,3 +96,9 @@ def test_its_dealer_picks_up_the_paused_hand(release, tmp_path):
         dealer = site.stranger()
         dealer.sign_in("dealer", release.password)
         assert dealer.get(f"/hands/{id}").submit("Resume").value(field) == typed
+
+
+def test_the_next_release_s_sample_can_be_made_and_has_a_void_exam(site, db):
+    fill_with_everything(db, site.now)
+    last = db.one("SELECT max(id) FROM sittings")[0]
+    assert "the power failed" in site.signed_in(username="admin").get(f"/exams/{last}").text

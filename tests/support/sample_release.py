@@ -19,7 +19,7 @@ from trainer.drills.ladder import Drill
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.rules.house import Limit
-from trainer.services import certifications, exam_terms, house_rules, pay_drills, practice
+from trainer.services import certifications, exam_terms, exams, house_rules, pay_drills, practice
 from trainer.services.attempts import answer_step, quiz_for
 from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details, correct_details, enter_hand, open_case
@@ -53,16 +53,20 @@ def practise(db, dealer, now, random):
 
     six_seats = Plan(game=GAME.id, drill=Drill.TABLE, seats=6, clock=True)
     left_open = attempts.get(db, practice.start(db, dealer, six_seats, now, random))
-    seat = left_open.round.seats[0].number
+    seat = attempts.round_of(db, left_open).seats[0].number
     attempts.pause(db, left_open.id, [("step", "0"), (f"{seat}-ante", "push")], now)
     drafts.keep(db, dealer.id, "/scenarios", [("board", "Kh 9d")], now)
 
 
-def supervise(db, supervisor, dealer, now):
+def supervise(db, supervisor, dealer, now, random):
     readiness.change_rule(db, supervisor, readiness.ReadinessRule(percent=90), now)
     exam_terms.change(db, supervisor, GAME, Terms(pass_mark=29), now)
     exam_terms.set_extra_time(db, supervisor, dealer, 25, now)
     certifications.withdraw(db, supervisor, 1, "Sample: signed for the wrong game.", now)
+    rules = rule_versions.main_in_force(db, GAMES["jackpot"], now)
+    (exam_id,) = exams.open_exams(db, supervisor, [dealer], rules, now, random)
+    exams.begin(db, exam_id, now, random)
+    exams.void(db, supervisor, exam_id, "Sample: the power failed.", now)
 
 
 def call_off_a_change_of_rules(db, admin, now):
@@ -91,19 +95,22 @@ def dispute(db, boss, second, admin, now):
     rulings.rule(db, number, boss, now, choice="void_round")
 
 
+def fill_with_everything(db, now):
+    random = Random(1)
+    fill(db, dealers=6, attempts=60, password=PASSWORD, now=now, random=random)
+    dealer, supervisor, boss, second, admin = (
+        people.named(db, name) for name in ("dealer", "supervisor", "pitboss", "pitboss2", "admin")
+    )
+    practise(db, dealer, now, random)
+    supervise(db, supervisor, dealer, now, random)
+    call_off_a_change_of_rules(db, admin, now)
+    dispute(db, boss, second, admin, now)
+
+
 def main():
-    now, random = datetime.now(UTC), Random(1)
     with TemporaryDirectory() as folder:
         with closing(Store(Path(folder))) as store, store.connection() as db:
-            fill(db, dealers=6, attempts=60, password=PASSWORD, now=now, random=random)
-            dealer, supervisor, boss, second, admin = (
-                people.named(db, name)
-                for name in ("dealer", "supervisor", "pitboss", "pitboss2", "admin")
-            )
-            practise(db, dealer, now, random)
-            supervise(db, supervisor, dealer, now)
-            call_off_a_change_of_rules(db, admin, now)
-            dispute(db, boss, second, admin, now)
+            fill_with_everything(db, datetime.now(UTC))
             copy_database(db, copy := Path(folder) / "copy.db", check=True)
             print("Head:", verify(db).head)
         # "x", since a release's sample is never written again.
