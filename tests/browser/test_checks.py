@@ -1,6 +1,7 @@
 import re
+from urllib.parse import urlencode
 
-from tests.support.cases import LINE, opened
+from tests.support.cases import LINE, opened, typed
 from trainer.pit.cases.case import Outcome
 from trainer.services.cases import follow_up, rulings
 
@@ -39,6 +40,15 @@ def test_a_whole_check_takes_at_most_30_taps(open_page):
     page.tap(".paid [data-sign] >> nth=0")
     assert page.input_value("#seats-0-paid") == "-725"
     assert page.is_disabled("[data-open]")
+
+
+def test_large_and_unknown_amounts_fit_a_phone(open_page):
+    page = open_page("pit_boss", "phone")
+    for line in ("2s 7s 9s Jh Kd ? ? As 4s", "Ts Js Qs 2h 3d 4c 4d As Ks"):
+        hand = typed({"board": line}, ante="100", decision="3", trips="25", paid="-525")
+        page.goto(f"/check?{urlencode(hand)}")
+        table = page.locator(".dues").bounding_box()
+        assert table["x"] + table["width"] <= 360
 
 
 def test_a_full_record_prints_on_one_page(site, db, open_page):

@@ -63,6 +63,6 @@ def test_every_rung_asked_and_explained(open_page, screen):
                 }
             })""")
             with page.expect_navigation():
-                page.evaluate("document.querySelector('[data-answers]').requestSubmit()")
+                page.evaluate("document.querySelector('[data-answers]').submit()")
         found += faults(page)
     assert not found

@@ -254,6 +254,30 @@ def test_a_date_alone_is_shown_with_no_time_of_day(boss):
     assert downloaded(page)[0]["time"] == "2030-11-14"
 
 
+def test_a_row_with_no_date_opens_no_case_until_it_is_given_one(boss):
+    review = upload(boss, HEADER + flush(1, paid=30))
+    page = boss.get(f"{review.path}/lines/2").submit("Open a case")
+    assert "gave no date for this hand" in page.text
+    assert boss.get("/cases/1").status == 404
+    case = page.submit("Settle again", dealt_at="2030-11-14").submit("Open a case")
+    assert "14 Nov 2030, time not known" in case.text
+
+
+def test_a_row_in_doubt_takes_its_doubt_to_the_quick_check(boss):
+    rows = flush(1, paid="30,5") + flush(2, paid="30,")
+    path = upload(boss, HEADER.replace("paid", "paid,Side") + rows).path
+    assert '"Side" was not read' in boss.get(f"{path}/lines/2").text
+    assert "In doubt" not in boss.get(f"{path}/lines/3").text
+
+
+def test_a_dealer_is_one_however_an_accent_is_encoded_and_two_if_the_accents_differ(boss):
+    names = ["D\u0169ng", "Du\u0303ng", "Dung"]
+    sheet = HEADER + "".join(flush(n, dealer=name, paid=30) for n, name in enumerate(names))
+    path = upload(boss, sheet).path
+    found = [len(boss.get(f"{path}?dealer={name}").texts(".finding")) for name in names[::2]]
+    assert found == [2, 1]
+
+
 def test_a_missing_column_is_asked_for_and_the_answer_serves_the_next_sheet(site, boss):
     header = HEADER.replace("player_cards", "Mano")
     page = upload(boss, header + flush(1, paid=30))

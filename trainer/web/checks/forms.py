@@ -103,6 +103,11 @@ class CheckForm(HandEntryForm):
         return [self[f"in_time_{kind}"] for kind in WAGER_KINDS]
 
     @property
+    def is_undated_review(self) -> bool:
+        """A hand from a review was not dealt now, whatever a blank means at the table."""
+        return bool(self.hand_number.data and not self.dealt_at.data)
+
+    @property
     def hour_is_repeated(self) -> bool:
         if not isinstance(self.dealt_at.data, datetime):
             return False

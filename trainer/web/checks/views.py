@@ -38,6 +38,7 @@ blueprint.add_app_template_filter(parse_entered_cards, "entered_cards")
 _RULES_CHANGED = (
     "Not saved yet: the rules changed while this page was open. Check the amounts again."
 )
+_UNDATED = "The sheet gave no date for this hand. To open a case, give it below and settle again."
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -52,6 +53,8 @@ def index() -> ResponseReturnValue:
         return redirect(case_url(case))
     if case and type(form.dealt_at.data) is not date:
         form.dealt_at.description = "Left blank, it stays as on the case."
+    elif form.is_undated_review:
+        form.dealt_at.take_a_date_alone("Write it like 2026-11-14, or 2026-11-14 21:10.")
     shown: dict[str, object] = {"found": None, "case": number, "opening": opening}
     if (typed or "seats-0-ante" in request.args) and (check := form.check()):
         with form.showing_refusals():
@@ -98,6 +101,8 @@ def _save_to(
 
 
 def _open_case(check: Check, typed: CheckForm, dealt: Dealt, form: OpenForm) -> ResponseReturnValue:
+    if typed.is_undated_review:
+        raise RefusedError(_UNDATED)
     details = Details(
         table=typed.table.data,
         dealt_at=dealt,

@@ -125,6 +125,8 @@ def open_line(review_id: str, line: int) -> ResponseReturnValue:
     with _own(review_id).folder.results() as results:
         finding, kept = results.with_round(line) or abort(404)
     check = read_check(json.loads(kept))
+    if finding.provisional:
+        flash(f"In doubt, so do not rely on the result below. {finding.warnings}", "notice")
     row = {"hand_number": finding.hand[:MAX_LINE], "dealer_name": finding.dealer[:MAX_LINE]}
     link = check_url(check, table=finding.table, dealt_at=finding.dealt_at, more=row)
     return redirect(f"{link}#seat-{finding.seat}" if len(check.seats) > 1 else link)

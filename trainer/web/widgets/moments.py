@@ -61,9 +61,12 @@ class DealtField(MomentField):
     def process(self, *args: Any, **kwargs: Any) -> None:
         super().process(*args, **kwargs)
         if type(self.data) is date:
-            # The browser's own picker cannot hold a date with no time.
-            self.render_kw = {"type": "text"}
-            self.description = f"Only the date is known. Add a time like {self.data} 21:10."
+            self.take_a_date_alone(f"Only the date is known. Add a time like {self.data} 21:10.")
+
+    def take_a_date_alone(self, hint: str) -> None:
+        # The browser's own picker cannot hold a date with no time.
+        self.render_kw = {"type": "text"}
+        self.description = hint
 
 
 def clock_text(moment: datetime | date) -> str:
