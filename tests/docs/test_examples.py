@@ -86,7 +86,8 @@ def commands_of(group, prefix=""):
 
 def test_every_command_and_option_is_listed():
     for name, command in commands_of(main):
-        (usage,) = re.findall(rf"^\| `({name} .*?)` \|", COMMANDS, re.MULTILINE)
+        usage = " ".join(re.findall(rf"^\| `({name} .*?)` \|", COMMANDS, re.MULTILINE))
+        assert usage, name
         options = {option for one in command.params for option in one.opts if option[0] == "-"}
         assert set(re.findall(r"--[\w-]+", usage)) == options - {"--data"}
 

@@ -37,9 +37,13 @@ class Delimited:
 
 def delimited_grids(file: IO[bytes]) -> list[Delimited]:
     """The file under each delimiter. Only the right one will show the header."""
+    # The file is about to be held whole, so its limits are tried first, a megabyte at a time.
     blocks = iter(partial(file.read, 1 << 20), b"")
-    if sum(max(block.count(b"\n"), block.count(b"\r")) for block in blocks) > MAX_ROWS:
+    line_ends = [max(block.count(b"\n"), block.count(b"\r")) for block in blocks]
+    if sum(line_ends) > MAX_ROWS:
         raise SheetError(f"A sheet holds at most {MAX_ROWS:,} rows. Split the file.")
+    if 0 in line_ends[:-1]:
+        raise SheetError(_TOO_LONG)
     file.seek(0)
     try:
         utf8 = decode_text(file.read()).encode()
