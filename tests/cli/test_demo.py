@@ -64,7 +64,7 @@ def test_real_data_is_left_alone(site, tmp_path):
 def test_each_role_is_one_tap_away_in_a_demo(site):
     fill(site.db, dealers=1, attempts=0, password=PASSWORD, now=site.now, random=Random(1))
     pages = [site.stranger().get("/").submit(role) for role in ("Dealer", "Supervisor", "Pit boss")]
-    assert [page.path for page in pages] == ["/", "/reports/readiness", "/check"]
+    assert [page.path for page in pages] == ["/", "/today", "/check"]
 
 
 def test_a_real_house_has_no_such_way_in(site):

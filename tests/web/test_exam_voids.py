@@ -33,7 +33,7 @@ def test_it_leaves_every_score_and_stays_on_the_record(site, dealer):
     exam = sit(site, dealer, stop_after=4)
     site.wait(hours=1)
     supervisor = void(site, exam).visitor
-    assert "Not started" in supervisor.get("/reports/readiness?game=heads-up").texts("td")[0]
+    assert "Not started" in supervisor.get("/reports/readiness?game=heads-up").texts(".standing")[0]
     assert "There are no hands" in supervisor.get(f"/progress/{dealer.id}?mode=exam").text
     for report in ("scores", "class"):
         assert {row["seen"] for row in rows(supervisor, f"/reports/{report}.csv?mode=exam")} == {

@@ -26,7 +26,7 @@ def supervisor(site):
 
 
 def cell(supervisor):
-    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness td")[0]
+    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness .standing")[0]
 
 
 def record(supervisor, dealer):

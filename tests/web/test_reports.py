@@ -56,7 +56,7 @@ def test_wagers_are_scored_by_kind_and_mispays_are_never_netted(site, dealer):
     wrong = {"1-odds": "push", "1-odds-amount": "", "1-trips_plus-amount": "25"}
     page.submit("Check", right_answers(page.response.text) | wrong)
     report = dealer.get("/progress?mode=entered").text
-    assert "Overpaid $5 Underpaid $40" in report
+    assert "Overpaid $5 and underpaid $40" in report
     assert "Ante 1 100% 7.0 s Play or Raise 1 100% 7.0 s Bad beat 1 0% 7.0 s Trips" in report
     assert "There are no hands of this kind" in dealer.get("/progress").text
 
@@ -111,7 +111,7 @@ def test_no_mark_shows_anywhere_until_its_exam_ends(site, dealer, supervisor):
 
 
 def cell(supervisor):
-    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness td")[0]
+    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness .standing")[0]
 
 
 def test_readiness_follows_the_house_s_rule(site, dealer, supervisor):
@@ -121,7 +121,7 @@ def test_readiness_follows_the_house_s_rule(site, dealer, supervisor):
     trainee = Trainee(site.db, dealer.person, right_nets, site.now, Random(1)).practice(3)
     assert "Needs 1 more hand." in cell(supervisor)
     trainee.practice(1)
-    assert "Needs more hands from the coach for an estimate." in cell(supervisor)
+    assert "Needs more hands from the coach." in cell(supervisor)
     trainee.practice(70)
     core = [id for id, skill in skills_for(default_rules(GAMES["heads-up"])).items() if skill.core]
     shown = dict.fromkeys(core, SkillRecord(seen=3, right=2, streak=2))
@@ -138,9 +138,9 @@ def test_hands_under_earlier_payouts_do_not_count(site, dealer, supervisor):
     settings.save(site.db, ReadinessRule(hands=2))
     play(site, dealer.get("/practice"), 1, 1)
     site.set_rules(name="The same payouts")
-    assert "2 of 2 hands right" in cell(supervisor)
+    assert "Needs more hands from the coach." in cell(supervisor)
     site.set_rules(lost_on_fold=["trips_plus"])
-    assert "Practising Needs 2 more hands under the new payouts." in cell(supervisor)
+    assert "Practicing Needs 2 more hands under the new payouts." in cell(supervisor)
 
 
 def test_a_pass_and_a_later_fail_both_show(site, dealer, supervisor):

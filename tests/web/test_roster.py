@@ -71,7 +71,7 @@ def test_an_import_never_removes_a_role_or_a_group_nor_changes_a_password(site, 
     assert "0 new, 1 changed" in page.submit("Import").text
     assert everyone(site.db) == {"boss": ("Sample Renamed", "pit_boss supervisor", "Swing")}
     assert boss.get("/account").path == "/account"
-    assert site.stranger().sign_in("boss").path == "/reports/readiness"
+    assert site.stranger().sign_in("boss").path == "/today"
 
 
 def test_someone_deactivated_stays_so(site, admin):

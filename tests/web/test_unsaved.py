@@ -90,7 +90,7 @@ def test_the_next_person_neither_sees_a_draft_nor_wipes_it(site, form, hours, co
     site.person("other", "supervisor")
     site.wait(minutes=16)
     page = sign_in(form.submit("Add", TYPED), "other")
-    assert page.path == "/reports/readiness"
+    assert page.path == "/today"
     assert not page.visitor.get("/people/new").value("name")
     site.wait(hours=hours)
     assert (typed(site.stranger().sign_in("supervisor")) == TYPED) == comes_back

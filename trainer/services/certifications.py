@@ -10,6 +10,8 @@ from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
 from trainer.rules.games import GAMES
+from trainer.rules.messages import N_
+from trainer.rules.reasons import Wording
 from trainer.store import audit_log, certifications, exams, people, rule_versions, settings
 from trainer.store.audit_log import Area
 from trainer.store.certifications import Certification
@@ -20,10 +22,21 @@ from trainer.store.rule_versions import Version
 from trainer.store.settings import House
 
 USUAL_TERM = timedelta(days=365)
+RENEW_WITHIN = timedelta(days=30)
 
 _LONGEST_TERM_YEARS = 5
 _OLDEST_TABLE_TEST = timedelta(days=365)
 _LAST_MOMENT = time(23, 59, 59, 999_000)
+
+
+class Lapse(Wording):
+    """Why a certification, or a passed exam, no longer holds."""
+
+    EXPIRED = N_("The certification expired on {day}.")
+    WITHDRAWN = N_("The certification was withdrawn by {name} on {day} (“{reason}”).")
+    NEW_PAYOUTS = N_("The payouts have changed since the certification was signed.")
+    OLD_EXAM = N_("That exam is over a year old.")
+    NEW_PAYOUTS_SINCE_EXAM = N_("The payouts have changed since that exam.")
 
 
 class Status(NamedTuple):
@@ -33,6 +46,9 @@ class Status(NamedTuple):
     until: datetime | None = None
     """When it expires or expired. None if something else has ended it sooner."""
     replaced: bool = False
+
+    def expires_soon(self, now: datetime) -> bool:
+        return bool(self.until and now <= self.until < now + RENEW_WITHIN)
 
 
 def statuses(db: Db, person_ids: Iterable[int], now: datetime) -> dict[tuple[int, str], Status]:
@@ -51,10 +67,9 @@ def statuses(db: Db, person_ids: Iterable[int], now: datetime) -> dict[tuple[int
         if one.withdrawal:
             return Status(one, _why_withdrawn(one, zone))
         if now > one.expires_at:
-            last_day = _day(one.expires_at, zone)
-            return Status(one, f"The certification expired on {last_day}.", one.expires_at)
+            return Status(one, Lapse.EXPIRED(day=_day(one.expires_at, zone)), one.expires_at)
         if changed(one.version_id, one.in_force):
-            return Status(one, "The payouts have changed since the certification was signed.")
+            return Status(one, Lapse.NEW_PAYOUTS())
         return Status(one, until=one.expires_at)
 
     return {(one.person_id, one.game): status(one) for one in certifications.latest(db, person_ids)}
@@ -74,7 +89,7 @@ def _why_withdrawn(one: Certification, zone: ZoneInfo) -> str | None:
     if not one.withdrawal:
         return None
     by, reason, at = one.withdrawal
-    return f"The certification was withdrawn by {by} on {_day(at, zone)} (“{reason}”)."
+    return Lapse.WITHDRAWN(name=by, day=_day(at, zone), reason=reason)
 
 
 def _day(moment: datetime, zone: ZoneInfo) -> str:
@@ -95,10 +110,10 @@ def passes_to_sign(db: Db, person_ids: Sequence[int], now: datetime) -> list[Exa
 def why_stale(db: Db, passed: Exam, now: datetime, under: Version | None = None) -> str | None:
     """Why a pass is no longer evidence, or None if it is. `under` defaults to its `successor`."""
     if now - passed.opened_at > USUAL_TERM:
-        return "That exam is over a year old."
+        return Lapse.OLD_EXAM()
     under = under or successor(db, passed.version_id, now)
     if payouts_differ(rule_versions.get(db, passed.version_id).rules, under.rules):
-        return "The payouts have changed since that exam."
+        return Lapse.NEW_PAYOUTS_SINCE_EXAM()
     return None
 
 

@@ -127,6 +127,17 @@ def due_between(db: Db, first: date, last: date) -> list[Assignment]:
     return list(map(_from_row, rows))
 
 
+def last_set(db: Db, since: datetime) -> dict[int, datetime]:
+    """When each person was last set work that still stands, if that was after this moment."""
+    rows = db.all(
+        """SELECT person_id, max(created_at) FROM assignments
+           CROSS JOIN assignees ON assignment_id = assignments.id
+           WHERE created_at > ? AND withdrawn_at IS NULL GROUP BY person_id""",
+        [to_ms(since)],
+    )
+    return {person_id: from_ms(at) for person_id, at in rows}
+
+
 def of_person(db: Db, person_id: int) -> list[Assignment]:
     """A person's assignments, newest first."""
     rows = db.all(

@@ -5,17 +5,18 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, NamedTuple
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple, Self
 
 from trainer.drills.estimate import Evidence
 from trainer.drills.ladder import Drill
 from trainer.store import attempts, exams
 from trainer.store.attempts import Attempt, Mode
-from trainer.store.connection import Db, to_json, to_ms
+from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 
 _BATCH = 500
 _MOST_LOOKED_THROUGH = 1_000
+_BREAK_MS = 5 * 60_000
 _ONE_SEAT = f"drill IN ('{Drill.SETTLE}', '{Drill.CHIPS}')"
 _SETTLES = f"drill IN ({', '.join(repr(drill.value) for drill in Drill if drill.settles)})"
 # No mark shows before its exam ends: a supervisor's screen may be in the dealer's view.
@@ -24,9 +25,9 @@ _UNDER_WAY = """SELECT hand.id FROM sittings CROSS JOIN attempts AS hand USING (
 _UNSCORED = f"""{_UNDER_WAY} UNION ALL
                 SELECT hand.id FROM exam_voids CROSS JOIN sittings ON sittings.id = exam_id
                 CROSS JOIN attempts AS hand USING (run_id)"""
-_IN_SCOPE = f"""mode = :mode AND answered_at >= :start AND answered_at < :end
-                AND (:game IS NULL OR +game = :game)
+_IN_DATES = f"""mode = :mode AND answered_at >= :start AND answered_at < :end
                 AND (:mode != 'exam' OR id NOT IN ({_UNSCORED}))"""
+_IN_SCOPE = f"{_IN_DATES} AND (:game IS NULL OR +game = :game)"
 # A person's scored hands. Each that an exam left unanswered is a miss at the exam's end.
 _HANDS = f"""
     SELECT answered_at, game, drill, correct, ms, interrupted, overpaid, underpaid, causes
@@ -48,6 +49,10 @@ class Scope:
     start: datetime
     end: datetime
     game: str | None = None
+
+    @classmethod
+    def all_practice(cls, game: str | None = None) -> Self:
+        return cls(Mode.PRACTICE, from_ms(0), datetime(3000, 1, 1, tzinfo=UTC), game)
 
     def parameters(self, **more: object) -> dict[str, Any]:
         span = {"start": to_ms(self.start), "end": to_ms(self.end)}
@@ -112,23 +117,31 @@ def skill_counts(
     )
 
 
+class LastHands(NamedTuple):
+    hands: int
+    """Those that were dealt under the versions asked for."""
+    right: int
+    outdated: int
+    """Those that were dealt under other versions."""
+    latest: datetime | None
+
+
 def last_hands(
     db: Db, person_id: int, game: str, count: int, version_ids: Sequence[int]
-) -> tuple[int, int, int]:
-    """Three counts of the person's last `count` settled practice hands.
-
-    They are the hands under these versions, how many of those were right, and the other hands.
-    """
-    ((hands, right, others),) = db.all(
-        f"""SELECT total(counts), total(counts AND correct), total(NOT counts) FROM (
-                SELECT correct, version_id IN (SELECT value FROM json_each(?)) AS counts
+) -> LastHands:
+    """What the person's last `count` settled practice hands come to."""
+    ((hands, right, others, latest),) = db.all(
+        f"""SELECT total(counts), total(counts AND correct), total(NOT counts), max(answered_at)
+            FROM (
+                SELECT correct, answered_at,
+                       version_id IN (SELECT value FROM json_each(?)) AS counts
                 FROM attempts
                 WHERE person_id = ? AND mode = ? AND game = ? AND answered_at IS NOT NULL
                   AND {_SETTLES}
                 ORDER BY answered_at DESC LIMIT ?)""",
         [to_json(version_ids), person_id, Mode.PRACTICE, game, count],
     )
-    return int(hands), int(right), int(others)
+    return LastHands(int(hands), int(right), int(others), from_ms_or_none(latest))
 
 
 def evidence(
@@ -164,6 +177,37 @@ def hands_practiced(db: Db, person_id: int) -> Counter[str]:
         [person_id, Mode.PRACTICE],
     )
     return Counter(dict(map(tuple, rows)))
+
+
+def time_trained(db: Db, person_id: int, scope: Scope) -> timedelta:
+    """The time from each answer to the next, so that reading the feedback counts.
+
+    After a break, only the hand's own time counts, and at most the length of a break.
+    """
+    ((ms,),) = db.all(
+        f"""SELECT total(iif(gap <= {_BREAK_MS}, gap, min(ms, {_BREAK_MS}))) FROM (
+                SELECT ms, answered_at - lag(answered_at) OVER (ORDER BY answered_at) AS gap,
+                       game = coalesce(:game, game) AS counts
+                FROM attempts WHERE person_id = :person AND {_IN_DATES})
+            WHERE counts""",
+        scope.parameters(person=person_id),
+    )
+    return timedelta(milliseconds=ms)
+
+
+def last_active(db: Db, person_ids: Iterable[int]) -> dict[int, tuple[datetime, bool]]:
+    """When each person last trained, and True; or when they were added, and False."""
+    answers = (
+        f"(SELECT max(answered_at) FROM attempts WHERE person_id = people.id AND mode = '{mode}')"
+        for mode in Mode
+    )
+    moments = (*answers, "(SELECT max(moved_at) FROM course_places WHERE person_id = people.id)")
+    rows = db.all(
+        f"""SELECT id, created_at, max({", ".join(f"coalesce({one}, 0)" for one in moments)})
+            FROM people WHERE id IN (SELECT value FROM json_each(?))""",
+        [to_json(list(person_ids))],
+    )
+    return {id: (from_ms(trained or added), bool(trained)) for id, added, trained in rows}
 
 
 def newest_hands(

@@ -50,6 +50,7 @@ _BLUEPRINTS = (
     "scenarios.views",
     "settings.views",
     "shell.health",
+    "today.views",
     "worksheets.views",
 )
 # Windows takes these from its registry, and a browser will not run a script sent as text/plain.

@@ -10,7 +10,7 @@ from trainer.services.account.passwords import hash_password
 from trainer.services.demo.cases import add_cases
 from trainer.services.demo.history import make_history
 from trainer.services.demo.learners import PROFILES, Learner
-from trainer.services.demo.training import train
+from trainer.services.demo.training import set_work, train
 from trainer.store import people, rule_versions, sessions, settings
 from trainer.store.connection import Db
 from trainer.store.people import Credentials, Person, Role
@@ -58,6 +58,7 @@ def fill(
             person = add(f"{place + 1:05}" if place else FIRST_DEALER, name, [Role.DEALER], group)
             learners.append(Learner(person, profile, random))
         _set_rules(db, staff["admin"], founded)
+        set_work(db, staff["supervisor"], learners, now)
         make_history(db, learners, attempts, now, tick)
         train(db, staff["supervisor"], learners, now)
         add_cases(db, staff["pitboss"], learners[min(4, dealers - 1)].person, now)

@@ -7,8 +7,9 @@ from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.services import assignments, certifications, exams
 from trainer.services.attempts import quiz_for
-from trainer.services.demo.learners import Learner
+from trainer.services.demo.learners import HANDS_A_SESSION, Learner
 from trainer.store import rule_versions
+from trainer.store.assignments import get as get_assignment
 from trainer.store.connection import Db
 from trainer.store.exams import get as get_exam
 from trainer.store.people import Person
@@ -17,26 +18,44 @@ _GAME = GAMES["heads-up"]
 _YEAR = timedelta(days=365)
 
 
-def train(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime) -> None:
-    """By their place in `PROFILES`: certified, awaiting sign-off, failed, and lapsed."""
-    for place, learner in enumerate(learners[:8]):
-        if place in (1, 2, 4):
-            _sit(db, supervisor, learner, now - timedelta(hours=5))
-        if place == 1:
-            _certify(db, supervisor, learner.person, now - timedelta(hours=2))
-        if place == 5:
-            _certify(db, supervisor, learner.person, now - _YEAR - timedelta(days=9))
-    plan = Plan(game=_GAME.id, skills=("no-qualify-lose", "no-qualify-fold", "no-wrap"))
-    assignments.assign(
+def set_work(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime) -> None:
+    """Homework for the first class, and for the dealer who stopped coming, work now overdue."""
+    group = learners[0].person.group
+    made = assignments.assign(
         db,
         supervisor,
-        plan,
-        hands=10,
+        Plan(game=_GAME.id, skills=("no-qualify-lose", "no-qualify-fold", "no-wrap")),
+        hands=HANDS_A_SESSION,
+        percent=90,
         due_on=(now + timedelta(days=5)).date(),
-        group=learners[0].person.group,
+        group=group,
         note="Simulated: the qualifier again, before the table test.",
-        now=now - timedelta(hours=1),
+        now=now - timedelta(days=8),
     )
+    for learner in learners[1:]:
+        if learner.person.group == group:
+            learner.homework = get_assignment(db, made)
+    for learner in learners[6:7]:
+        assignments.assign(
+            db,
+            supervisor,
+            Plan(game=_GAME.id),
+            hands=20,
+            percent=90,
+            due_on=(now - timedelta(days=3)).date(),
+            dealers=[learner.person],
+            now=now - timedelta(days=8),
+        )
+
+
+def train(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime) -> None:
+    """By their place in the class: certified, awaiting sign-off, failed, lapsed and expiring."""
+    signed_ago = {1: timedelta(hours=2), 5: _YEAR + timedelta(9), 9: _YEAR - timedelta(12)}
+    for place, learner in enumerate(learners):
+        if place in (1, 2, 4):
+            _sit(db, supervisor, learner, now - timedelta(hours=5))
+        if place in signed_ago:
+            _certify(db, supervisor, learner.person, now - signed_ago[place])
 
 
 def _sit(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:

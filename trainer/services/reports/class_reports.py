@@ -1,13 +1,15 @@
 """Reports on many people at once: their scores, and a heat map of their skills."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from trainer.drills.estimate import Estimate
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import Game
 from trainer.rules.money import Cents
+from trainer.services.reports.estimates import Estimator
 from trainer.services.reports.scores import Scores
 from trainer.store import reports, rule_versions
 from trainer.store.connection import Db, from_ms_or_none
@@ -23,12 +25,32 @@ class Totals(NamedTuple):
     overpaid: Cents
     underpaid: Cents
     last_hand: datetime | None
+    trained: timedelta
+    estimates: dict[str, Estimate]
+    """Today's, whatever the scope's dates, by the id of each game that has one."""
 
 
-def totals(db: Db, person: Person, scope: Scope) -> Totals:
-    seen, right, times, overpaid, underpaid, last = reports.totals_of(db, person.id, scope)
-    scores = Scores.counted(seen, right, times)
-    return Totals(person, scores, overpaid, underpaid, from_ms_or_none(last))
+def totals(
+    db: Db, people: Iterable[Person], games: Sequence[Game], scope: Scope, now: datetime
+) -> Iterator[Totals]:
+    estimators = {game.id: Estimator(db, game, now) for game in games}
+    for person in people:
+        seen, right, times, overpaid, underpaid, last = reports.totals_of(db, person.id, scope)
+        yield Totals(
+            person,
+            Scores.counted(seen, right, times),
+            overpaid,
+            underpaid,
+            from_ms_or_none(last),
+            reports.time_trained(db, person.id, scope),
+            {game: found for game, one in estimators.items() if (found := one.of(person.id))},
+        )
+
+
+class Tally(NamedTuple):
+    seen: int
+    right: int
+    has_weak_skill: bool
 
 
 @dataclass(slots=True)
@@ -52,9 +74,30 @@ class HeatMap:
         """The ids of the dealers who are weak at any of these skills."""
         return {id for one in self.skills if one.skill.id in skill_ids for id in one.weak_dealers}
 
-    def most_missed(self, count: int) -> list[ClassSkill]:
+    def columns(self, topic: str | None) -> dict[str, list[Skill]]:
+        """The skills in each column, by its id: a column to a topic, or to a skill of one topic."""
+        columns: dict[str, list[Skill]] = {}
+        for skill in (one.skill for one in self.skills if topic in (None, one.skill.topic)):
+            columns.setdefault(skill.id if topic else skill.topic, []).append(skill)
+        return columns
+
+    def tally(self, people: Sequence[Person], skills: Iterable[Skill]) -> Tally:
+        by_skill = [
+            [self.cells[key] for person in people if (key := (person.id, skill.id)) in self.cells]
+            for skill in skills
+        ]
+        sums = [tuple(map(sum, zip(*counts, strict=True))) for counts in by_skill if counts]
+        weak = any(_is_weak(seen, right) for seen, right in sums)
+        return Tally(sum(seen for seen, _ in sums), sum(right for _, right in sums), weak)
+
+    def by_data(self, people: Sequence[Person]) -> tuple[list[Person], list[Person]]:
+        """Those who have hands here, and those who have none."""
+        ids = {person_id for person_id, _ in self.cells}
+        return [p for p in people if p.id in ids], [p for p in people if p.id not in ids]
+
+    def most_missed(self, count: int, topic: str | None = None) -> list[ClassSkill]:
         """The skills at which most dealers are weak, so that one busy dealer does not decide."""
-        missed = [skill for skill in self.skills if skill.weak_dealers]
+        missed = [s for s in self.skills if s.weak_dealers and topic in (None, s.skill.topic)]
         missed.sort(key=lambda one: (-len(one.weak_dealers), one.right / one.seen))
         return missed[:count]
 
@@ -71,6 +114,10 @@ def heat_map(db: Db, people: Sequence[Person], game: Game, scope: Scope, now: da
         skill.seen += seen
         skill.right += right
         skill.dealers += 1
-        if 100 * right < WEAK_UNDER_PERCENT * seen:
+        if _is_weak(seen, right):
             skill.weak_dealers.append(person)
     return HeatMap(list(skills.values()), cells)
+
+
+def _is_weak(seen: int, right: int) -> bool:
+    return 100 * right < WEAK_UNDER_PERCENT * seen

@@ -8,6 +8,9 @@ from trainer.rules.games import Game
 from trainer.store import reports, rule_versions
 from trainer.store.connection import Db
 
+TREND_STEP = 25
+_TREND_STEPS = 8
+
 
 class Estimator:
     """For one game at one moment. Make one, and ask it about any number of people."""
@@ -30,3 +33,15 @@ class Estimator:
             self._db, person_id, self._game.id, RECENT_HANDS, self.version_ids, before
         )
         return estimate(hands, self.rules)
+
+    def trend(self, person_id: int) -> dict[int, float]:
+        """The estimate every so many hands, by how many hands ago that was, the oldest first."""
+        furthest = TREND_STEP * _TREND_STEPS
+        hands = reports.evidence(
+            self._db, person_id, self._game.id, furthest + RECENT_HANDS, self.version_ids
+        )
+        return {
+            ago: found.per_100
+            for ago in range(furthest, -1, -TREND_STEP)
+            if (found := estimate(hands[ago : ago + RECENT_HANDS], self.rules))
+        }

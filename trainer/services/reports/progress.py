@@ -10,6 +10,7 @@ from trainer.drills.ladder import Drill
 from trainer.drills.scheduling import Standing, standing
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import GAMES, Game
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 from trainer.services.reports.scores import Scores
 from trainer.store import reports, rule_versions, skill_records
@@ -23,11 +24,12 @@ _DRILLS = {drill.value: (drill, drill.settles, drill is Drill.SETTLE) for drill 
 
 @dataclass
 class Progress:
-    """A person's scores. All but `by_drill` and `causes` count only hands that were settled."""
+    """A person's scores. All but `trained`, `by_drill` and `causes` count only settled hands."""
 
     overall: Scores = field(default_factory=Scores)
     overpaid: Cents = 0
     underpaid: Cents = 0
+    trained: timedelta = timedelta()
     by_game: dict[str, Scores] = field(default_factory=lambda: defaultdict(Scores))
     by_drill: dict[Drill, Scores] = field(default_factory=lambda: defaultdict(Scores))
     by_kind: dict[str, Scores] = field(default_factory=dict)
@@ -36,11 +38,15 @@ class Progress:
     causes: Counter[str] = field(default_factory=Counter)
 
     def tables(self) -> dict[str, dict[str, Scores]]:
-        """Each breakdown, with its rows labelled and in order."""
-        games, drills = self.by_game, self.by_drill
+        """Each breakdown, with its rows labeled and in order."""
+        games, drills, level = self.by_game, self.by_drill, N_("{number}. {level}")
         return {
             "game": {game.name: games[id] for id, game in GAMES.items() if id in games},
-            "rung": {f"{one.rung}. {one.label}": drills[one] for one in Drill if one in drills},
+            "rung": {
+                level.format(number=one.rung, level=one.label): drills[one]
+                for one in Drill
+                if one in drills
+            },
             "wager": {KIND_LABELS[kind]: scores for kind, scores in self.by_kind.items()},
             self.period: {str(day): scores for day, scores in self.by_period.items()},
         }
@@ -55,7 +61,8 @@ class SkillProgress(NamedTuple):
 
 
 def progress(db: Db, person_id: int, scope: Scope, house: House) -> Progress:
-    hands, report = reports.hands_of(db, person_id, scope), Progress()
+    hands = reports.hands_of(db, person_id, scope)
+    report = Progress(trained=reports.time_trained(db, person_id, scope))
     if hands and from_ms(hands[-1][0]) - from_ms(hands[0][0]) > _DAILY_UP_TO:
         report.period = "week"
     period, period_ends = Scores(), 0

@@ -7,10 +7,13 @@ from enum import StrEnum
 from typing import ClassVar
 
 from trainer.drills.estimate import Estimate
+from trainer.drills.habit_names import habit_name
 from trainer.drills.habits import HabitRecord
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import Game
+from trainer.rules.messages import N_, Nn_
+from trainer.rules.reasons import Reason, Wording
 from trainer.services.certifications import Status, passes_to_sign, statuses, why_stale
 from trainer.services.exams import why_no_retake
 from trainer.services.reports.estimates import Estimator
@@ -39,12 +42,15 @@ class ReadinessRule:
     right_in_a_row: int = 2
 
     def __str__(self) -> str:
-        seen = "once" if self.times_seen == 1 else f"{self.times_seen} times"
-        last = "time" if self.right_in_a_row == 1 else f"{self.right_in_a_row} times"
-        return (
-            f"at most {self.most_mispays} mispays per 100 real hands after {self.hands:,} hands of "
-            f"practice, with no habit open, and every core skill seen at least {seen} and right "
-            f"the last {last}"
+        times = Nn_("{count} time", "{count} times")
+        return N_(
+            "at most {most} mispays per 100 real hands after {hands} hands of practice, with no "
+            "habit open, and every core skill seen at least {seen} and right the last {in_a_row}"
+        ).format(
+            most=self.most_mispays,
+            hands=self.hands,
+            seen=times.format(count=self.times_seen),
+            in_a_row=times.format(count=self.right_in_a_row),
         )
 
     @property
@@ -65,8 +71,38 @@ class State(StrEnum):
 
     @property
     def label(self) -> str:
-        longer = {State.PASSED: "Awaiting sign-off", State.READY: "Ready for the exam"}
-        return longer.get(self) or self.replace("_", " ").capitalize()
+        return _LABELS[self]
+
+
+_LABELS = {
+    State.CERTIFIED: N_("Certified"),
+    State.PASSED: N_("Awaiting sign-off"),
+    State.READY: N_("Ready for the exam"),
+    State.PRACTISING: N_("Practicing"),
+    State.LAPSED: N_("Lapsed"),
+    State.NOT_STARTED: N_("Not started"),
+}
+
+
+class Why(Wording):
+    """Why a dealer stands where they do."""
+
+    HABIT = N_("Open habit: {habit}.")
+    OVER = N_("Would mispay {per_100} in 100, over {most}.")
+    HANDS = Nn_("Needs {count} more hand.", "Needs {count} more hands.")
+    NEW_PAYOUTS = Nn_(
+        "Needs {count} more hand under the new payouts.",
+        "Needs {count} more hands under the new payouts.",
+    )
+    NO_ESTIMATE = N_("Needs more hands from the coach.")
+    SKILLS = Nn_("{count} core skill to show.", "{count} core skills to show.")
+    SKILL = N_("Still to show: {skill}.")
+    MEETS_THE_RULE = N_("Practice meets the rule.")
+    NO_PRACTICE = N_("No practice yet.")
+    PASSED = N_("Passed the exam, with {score}.")
+    FAILED = N_("Did not pass the last exam, with {score}.")
+    TABLE_TEST = N_("The table test comes next.")
+    UNEXAMINED = N_("Signed off with no passed exam.")
 
 
 @dataclass(frozen=True)
@@ -80,13 +116,14 @@ class Cell:
     right: int
     outdated: int
     """Among the last hands, those that do not count because the payouts have changed."""
+    last_hand: datetime | None
     unshown: Sequence[Skill]
     """The core skills that do not yet meet the rule."""
     estimate: Estimate | None
     weakest: Sequence[str]
     """Up to three weak skills, by id, the one that would cost most at a table first."""
     habits: Mapping[str, HabitRecord]
-    """Those that are open, by id."""
+    """Those that are open, by id, the one seen most often first."""
     status: Status | None
     exam: Exam | None
     """The last one that counts."""
@@ -117,19 +154,30 @@ class Cell:
 
     @property
     def reason(self) -> str:
+        return " ".join(self.reasons)
+
+    @property
+    def reasons(self) -> list[str]:
+        """Whole sentences: the certification and the exam first, then practice."""
         if self.status and not self.status.renewal:
-            unexamined = self.status.certification.exam_id is None
-            said = ["Signed off with no passed exam."] if unexamined else []
-            return " ".join([*said, *self._exam_news()])
+            unexamined = [] if self.status.certification.exam_id else [Why.UNEXAMINED()]
+            return [*unexamined, *self._exam_news(), *self._open_habits()]
         said = [self.status.renewal or ""] if self.status else []
         said += self._exam_news()
         if self.awaits_sign_off:
-            said.append("The table test comes next.")
-        elif self.hands or self.outdated:
-            said += self.shortfalls or ["Practice meets the rule."]
-        else:
-            said.append("No practice yet.")
-        return " ".join(said)
+            return [*said, Why.TABLE_TEST(), *self._open_habits()]
+        if self.hands or self.outdated:
+            return [*said, *(self.shortfalls or [Why.MEETS_THE_RULE()])]
+        return [*said, Why.NO_PRACTICE()]
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the estimate is more than the rule allows."""
+        return bool(self.estimate and self.estimate.per_100 > self.rule.most_mispays)
+
+    @property
+    def failed_exam(self) -> bool:
+        return bool(self._fresh_exam and not self._fresh_exam.passed)
 
     @property
     def _fresh_exam(self) -> Exam | None:
@@ -141,30 +189,26 @@ class Cell:
     def _exam_news(self) -> list[str]:
         if not (exam := self._fresh_exam):
             return [] if self.may_take_exam else [self.setback or ""]
-        result = "Passed the exam" if exam.passed else "Did not pass the last exam"
-        return [f"{result}, with {exam.score}.", *filter(None, [self.setback])]
+        result = Why.PASSED if exam.passed else Why.FAILED
+        return [result(score=exam.score), *filter(None, [self.setback])]
+
+    def _open_habits(self) -> list[Reason]:
+        return [Why.HABIT(habit=habit_name(self.game, habit)) for habit in self.habits]
 
     @property
-    def shortfalls(self) -> list[str]:
-        """A sentence for each way in which practice falls short of the rule."""
-        rule, found = self.rule, []
+    def shortfalls(self) -> list[Reason]:
+        """Each way in which practice falls short of the rule, the most pressing first."""
+        rule, found = self.rule, self._open_habits()
+        if self.estimate and self.is_over:
+            found.append(Why.OVER(per_100=self.estimate.per_100, most=rule.most_mispays))
         if self.hands < rule.hands:
-            short = rule.hands - self.hands
-            why = " under the new payouts" if self.outdated else ""
-            found.append(f"Needs {short:,} more hand{'s' * (short > 1)}{why}.")
+            short = Why.NEW_PAYOUTS if self.outdated else Why.HANDS
+            found.append(short(count=rule.hands - self.hands))
         elif self.estimate is None:
-            found.append("Needs more hands from the coach for an estimate.")
-        if self.estimate and self.estimate.per_100 > rule.most_mispays:
-            found.append(
-                f"Would mispay {self.estimate.per_100:.1f} in 100, over {rule.most_mispays}."
-            )
-        if count := len(self.habits):
-            found.append(f"{count} habit{'s' * (count > 1)} to show gone.")
+            found.append(Why.NO_ESTIMATE())
         if len(self.unshown) > 2:
-            found.append(f"{len(self.unshown)} core skills to show.")
-        elif self.unshown:
-            found.append(f"Still to show: {'; '.join(skill.name for skill in self.unshown)}.")
-        return found
+            return [*found, Why.SKILLS(count=len(self.unshown))]
+        return [*found, *(Why.SKILL(skill=skill.name) for skill in self.unshown)]
 
 
 def of_people(
@@ -181,7 +225,6 @@ def of_people(
         for id in ids:
             status, exam = certified.get((id, game.id)), results.get((id, game.id))
             records, estimate = skill_records.load(db, id, game.id), estimator.of(id)
-            habits = habit_records.load(db, id, game.id)
             cell = Cell(
                 game,
                 rule,
@@ -189,7 +232,7 @@ def of_people(
                 unshown=_unshown(skills.values(), records, rule),
                 estimate=estimate,
                 weakest=[skill for skill in _weakest(estimate, records) if skill in skills][:3],
-                habits={habit: record for habit, record in habits.items() if record.is_open},
+                habits=_open(habit_records.load(db, id, game.id)),
                 status=status,
                 exam=exam,
                 awaits_sign_off=(id, game.id) in to_sign,
@@ -216,6 +259,11 @@ def _setback(db: Db, exam: Exam | None, status: Status | None, now: datetime) ->
     if exam.passed:
         return why_stale(db, exam, now)
     return why_no_retake(db, exam.person_id, exam.game, now)
+
+
+def _open(habits: Mapping[str, HabitRecord]) -> dict[str, HabitRecord]:
+    most_often_first = sorted(habits, key=lambda habit: -habits[habit].times_named)
+    return {habit: habits[habit] for habit in most_often_first if habits[habit].is_open}
 
 
 def _weakest(estimate: Estimate | None, records: Mapping[str, SkillRecord]) -> list[str]:

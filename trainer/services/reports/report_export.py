@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cache, partial
 from itertools import islice
 from typing import TypeAlias
 
+from trainer.drills.estimate import Estimate
 from trainer.drills.kinds import is_money
 from trainer.drills.mistakes import CAUSES
 from trainer.rules import format_amount
@@ -35,13 +36,13 @@ ATTEMPTS_HEADER = (
     *("seats", "right", "seconds", "interrupted", "overpaid", "underpaid"),
     *("skills", "skills_missed", "causes", "answers"),
 )
-_ESTIMATE = ("mispays_per_100", "low", "high", "weakest")
+_FIGURES = ("mispays_per_100", "low", "high")
+_ESTIMATE = (*_FIGURES, "weakest")
 READINESS_HEADER = (
     *(*_WHO, "game", "state", "hands", "right", "reason", "certified_until"),
     *_ESTIMATE,
 )
 STANDINGS_HEADER = ("username", "game", "standing", "hands", *_ESTIMATE)
-SCORES_HEADER = (*_WHO, "mode", *_SCORES, "overpaid", "underpaid", "last_hand")
 SKILLS_HEADER = (*_WHO, "mode", "game", "skill", "skill_name", "seen", "right")
 PROGRESS_HEADER = ("mode", "by", "item", *_SCORES, "overpaid", "underpaid")
 
@@ -97,19 +98,31 @@ def _cells(
 
 
 def _estimate(cell: readiness.Cell) -> list[Value]:
-    found = cell.estimate
-    figures = (found.per_100, found.low, found.high) if found else ()
-    numbers: list[Value] = [Decimal(f"{figure:.1f}") for figure in figures]
-    return [*(numbers or [None] * 3), " ".join(cell.weakest)]
+    return [*_figures(cell.estimate), " ".join(cell.weakest)]
 
 
-def score_rows(db: Db, people: Iterable[Person], scope: Scope) -> Rows:
+def _figures(found: Estimate | None) -> list[Value]:
+    if found is None:
+        return [None] * len(_FIGURES)
+    return [Decimal(f"{figure:.1f}") for figure in (found.per_100, found.low, found.high)]
+
+
+def scores_header(games: Sequence[Game]) -> tuple[str, ...]:
+    estimates = (f"{game.id}_{figure}" for game in games for figure in _FIGURES)
+    return (*_WHO, "mode", *_SCORES, "overpaid", "underpaid", "last_hand", "hours", *estimates)
+
+
+def score_rows(
+    db: Db, people: Iterable[Person], games: Sequence[Game], scope: Scope, now: datetime
+) -> Rows:
     zone = settings.load(db, House).zone
-    for person in people:
-        _, scores, overpaid, underpaid, last = class_reports.totals(db, person, scope)
+    for one in class_reports.totals(db, people, games, scope, now):
         yield (
-            *(*_who(person), scope.mode, *_scores(scores)),
-            *(money_cell(overpaid), money_cell(underpaid), last and last.astimezone(zone)),
+            *(*_who(one.person), scope.mode, *_scores(one.scores)),
+            *(money_cell(one.overpaid), money_cell(one.underpaid)),
+            one.last_hand and one.last_hand.astimezone(zone),
+            Decimal(f"{one.trained / timedelta(hours=1):.2f}"),
+            *(figure for game in games for figure in _figures(one.estimates.get(game.id))),
         )
 
 

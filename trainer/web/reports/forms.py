@@ -8,6 +8,7 @@ from wtforms import DateField, SelectChoice, SelectField
 from wtforms.validators import Optional, ValidationError
 
 from trainer.rules.games import Game
+from trainer.rules.messages import N_
 from trainer.services.reports.readiness import State
 from trainer.store import people
 from trainer.store.attempts import Mode
@@ -25,22 +26,24 @@ class Filters(wtforms.Form):
     """A report's filters, from the query. A wrong one is marked, and its default is used."""
 
     mode = SelectField(
-        "Hands", choices=[SelectChoice(mode, mode.label) for mode in Mode], default=Mode.PRACTICE
+        N_("Hands"),
+        choices=[SelectChoice(mode, mode.label) for mode in Mode],
+        default=Mode.PRACTICE,
     )
-    game = SelectField("Game", default="")
+    game = SelectField(N_("Game"), default="")
     group = SelectField("Group", default="")
     state = SelectField(
         "Standing",
         choices=[SelectChoice("", "Any"), *(SelectChoice(one, one.label) for one in State)],
         default="",
     )
-    first = DateField("From", [Optional()])
-    last = DateField("To", [Optional()])
+    first = DateField(N_("From"), [Optional()])
+    last = DateField(N_("To"), [Optional()])
 
     def __init__(self, *, by_group: bool = True, one_game: bool = False) -> None:
         super().__init__(request.args or None)
         games = [SelectChoice(game.id, game.name) for game in house().games]
-        self.game.choices = games if one_game else [SelectChoice("", "All games"), *games]
+        self.game.choices = games if one_game else [SelectChoice("", N_("All games")), *games]
         first_game = games[0].value if one_game else ""
         self.game.data = self.game.data or first_game
         groups = people.groups(db()) if by_group else []
@@ -66,7 +69,7 @@ class Filters(wtforms.Form):
     def validate_first(self, field: DateField) -> None:
         _check_year(field)
         if field.data and self.last.data and field.data > self.last.data:
-            raise ValidationError("This is after the last day.")
+            raise ValidationError(N_("This is after the last day."))
 
     def validate_last(self, field: DateField) -> None:
         _check_year(field)
@@ -106,7 +109,7 @@ class Filters(wtforms.Form):
 
 def _check_year(field: DateField) -> None:
     if field.data and not 2000 <= field.data.year <= 2999:
-        raise ValidationError("Give a year from 2000 on, in four figures.")
+        raise ValidationError(N_("Give a year from 2000 on, in four figures."))
 
 
 class ReadinessRuleForm(Form):

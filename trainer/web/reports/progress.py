@@ -1,19 +1,22 @@
 """One person's report: "My progress" to them, and the very same page to a supervisor."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from flask import Blueprint, Response, abort, render_template, request
 
 from trainer.drills.skills import TOPICS
-from trainer.rules.games import Game
 from trainer.services.reports import readiness, report_export
+from trainer.services.reports.outlook import outlook
 from trainer.services.reports.progress import Progress, progress, skill_map
+from trainer.services.reports.readiness import Cell
 from trainer.store import people, reports
 from trainer.store.people import Person
 from trainer.web.reports.forms import Filters
 from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, house, me, now
-from trainer.web.widgets.charts import Chart, line_chart
+from trainer.web.shell.language import keep_in_english
+from trainer.web.widgets.charts import Chart, line_chart, sparkline
 from trainer.web.widgets.downloads import download
 from trainer.web.widgets.paging import paged
 from trainer.web.widgets.picking import may_see
@@ -31,18 +34,22 @@ def mine() -> str:
 @any_role
 def of(person_id: int) -> str:
     subject, filters = _subject(person_id), Filters(by_group=False)
+    if subject.id != me().id:
+        keep_in_english()
     scope, only_wrong = filters.scope, "wrong" in request.args
     report = progress(db(), subject.id, scope, house())
-    game = _game_to_map(filters, report)
+    cells = readiness.of_person(db(), subject, now())
+    ahead = outlook(db(), subject.id, _cell_to_show(filters, cells), now())
     return render_template(
         "reports/progress.html",
         subject=subject,
         filters=filters,
         report=report,
         charts=_charts(report),
-        cells=readiness.of_person(db(), subject, now()),
-        mapped=game,
-        skill_map=skill_map(db(), subject.id, game, scope, now()),
+        cells=cells,
+        outlook=ahead,
+        trend=sparkline(list(ahead.trend.values()), ahead.cell.rule.most_mispays),
+        skill_map=skill_map(db(), subject.id, ahead.cell.game, scope, now()),
         topics=TOPICS,
         only_wrong=only_wrong,
         hands=paged(
@@ -76,11 +83,11 @@ def _subject(person_id: int) -> Person:
     return people.get(db(), person_id) or abort(404)
 
 
-def _game_to_map(filters: Filters, report: Progress) -> Game:
-    games = house().games
+def _cell_to_show(filters: Filters, cells: Sequence[Cell]) -> Cell:
+    """That of the game asked for, or else of the one with most recent practice."""
     wanted = filters.game.data or request.args.get("map")
-    busiest = max(games, key=lambda g: report.by_game[g.id].seen if g.id in report.by_game else 0)
-    return next((game for game in games if game.id == wanted), busiest)
+    latest_first = sorted(cells, key=lambda c: -c.last_hand.timestamp() if c.last_hand else 0)
+    return max(latest_first, key=lambda c: (c.game.id == wanted, c.hands, bool(c.status or c.exam)))
 
 
 def _charts(report: Progress) -> tuple[Chart | None, Chart | None]:

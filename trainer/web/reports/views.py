@@ -3,9 +3,10 @@
 from collections import Counter
 from functools import partial
 
-from flask import Blueprint, Response, flash, redirect, render_template, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from trainer.drills.skills import TOPICS
 from trainer.rules.games import GAMES
 from trainer.services.reports import class_reports, report_export
 from trainer.services.reports.readiness import ReadinessRule, State, change_rule, of_people
@@ -23,21 +24,18 @@ blueprint = Blueprint("reports", __name__, url_prefix="/reports")
 @blueprint.get("/readiness")
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def readiness() -> str:
-    filters = Filters()
-    page = page_of(_standing_as_asked(filters))
-    games = filters.games
-    cells = of_people(db(), page.rows, games, now())
+    filters = Filters(one_game=True)
+    page, (game,) = page_of(_standing_as_asked(filters), 60), filters.games
+    cells = {id: cell for id, (cell,) in of_people(db(), page.rows, [game], now()).items()}
     return render_template(
         "reports/readiness.html",
         filters=filters,
         page=page,
-        games=games,
+        game=game,
         cells=cells,
         states=State,
-        counts=Counter((cell.game, cell.state) for row in cells.values() for cell in row),
-        on_samples=[
-            g for g in games if rule_versions.main_in_force(db(), g, now()).rules.sample_tables
-        ],
+        counts=Counter(cell.state for cell in cells.values()),
+        on_samples=rule_versions.main_in_force(db(), game, now()).rules.sample_tables,
         rule=settings.load(db(), ReadinessRule),
     )
 
@@ -67,17 +65,23 @@ def rule() -> ResponseReturnValue:
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def scores() -> str:
     filters = Filters()
-    page, scope = page_of(_everyone(filters)), filters.scope
-    totals = [class_reports.totals(db(), person, scope) for person in page.rows]
-    return render_template("reports/scores.html", filters=filters, page=page, totals=totals)
+    page = page_of(_everyone(filters))
+    return render_template(
+        "reports/scores.html",
+        filters=filters,
+        page=page,
+        totals=list(class_reports.totals(db(), page.rows, filters.games, filters.scope, now())),
+        rule=settings.load(db(), ReadinessRule),
+    )
 
 
 @blueprint.get("/scores.<format>")
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def export_scores(format: str) -> Response:
     filters = Filters()
-    rows = partial(report_export.score_rows, people=_everyone(filters), scope=filters.scope)
-    return download("scores", format, report_export.SCORES_HEADER, rows)
+    everyone, games, scope = _everyone(filters), filters.games, filters.scope
+    rows = partial(report_export.score_rows, people=everyone, games=games, scope=scope, now=now())
+    return download("scores", format, report_export.scores_header(games), rows)
 
 
 @blueprint.get("/class")
@@ -89,7 +93,9 @@ def skills() -> str:
         "reports/class.html",
         filters=filters,
         game=game,
-        page=page_of(dealers, 40),
+        dealers=dealers,
+        topics=TOPICS,
+        topic=topic if (topic := request.args.get("topic")) in TOPICS else None,
         heat_map=class_reports.heat_map(db(), dealers, game, filters.scope, now()),
         weak_under=class_reports.WEAK_UNDER_PERCENT,
     )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from flask import request
 
+from trainer.rules.messages import N_
 from trainer.store.people import Role
 from trainer.web.shell.access import rule_for
 from trainer.web.shell.context import me, visitor
@@ -12,24 +13,42 @@ from trainer.web.shell.context import me, visitor
 class MenuItem(NamedTuple):
     label: str
     endpoint: str
+    tabs: tuple["MenuItem", ...] = ()
+    """The pages that it stands for, if there are several."""
+
+    @property
+    def pages(self) -> tuple["MenuItem", ...]:
+        return self.tabs or (self,)
 
 
-MENU = {
-    "Train": (
-        MenuItem("Practice", "home.index"),
-        MenuItem("My progress", "progress.mine"),
-        MenuItem("Enter a hand", "scenarios.new"),
-        MenuItem("Rules", "rulebook.index"),
+def _tabbed(label: str, *tabs: MenuItem) -> MenuItem:
+    return MenuItem(label, tabs[0].endpoint, tabs)
+
+
+_TRAIN = N_("Train")
+MENU: dict[str, tuple[MenuItem, ...]] = {
+    _TRAIN: (
+        MenuItem(N_("Practice"), "home.index"),
+        MenuItem(N_("My progress"), "progress.mine"),
+        MenuItem(N_("Enter a hand"), "scenarios.new"),
+        MenuItem(N_("Rules"), "rulebook.index"),
     ),
     "Supervise": (
-        MenuItem("Readiness", "reports.readiness"),
-        MenuItem("Scores", "reports.scores"),
-        MenuItem("The class", "reports.skills"),
+        MenuItem("Today", "today.index"),
+        _tabbed(
+            "Dealers",
+            MenuItem("Readiness", "reports.readiness"),
+            MenuItem("Scores", "reports.scores"),
+            MenuItem("Skills", "reports.skills"),
+            MenuItem("People", "people.index"),
+        ),
         MenuItem("Assignments", "assignments.index"),
-        MenuItem("Exams", "exams.index"),
-        MenuItem("Certifications", "certifications.index"),
-        MenuItem("Worksheets", "worksheets.index"),
-        MenuItem("People", "people.index"),
+        _tabbed(
+            "Exams",
+            MenuItem("Exams", "exams.index"),
+            MenuItem("Certifications", "certifications.index"),
+            MenuItem("Worksheets", "worksheets.index"),
+        ),
     ),
     "Pit": (
         MenuItem("Quick check", "checks.index"),
@@ -53,7 +72,7 @@ def first_page() -> str:
     """The endpoint to start on. Someone who deals starts on practice, whatever else they do."""
     if me().holds(Role.DEALER):
         return "home.index"
-    return next(filter(can_open, ("reports.readiness", "checks.index")))
+    return next(filter(can_open, ("today.index", "checks.index")))
 
 
 def menu() -> dict[str, list[MenuItem]]:
@@ -69,9 +88,15 @@ def menu() -> dict[str, list[MenuItem]]:
 
 def current_link() -> tuple[str, MenuItem | None]:
     """The menu's section and link that this page belongs under."""
-    if request.endpoint == "progress.of" and can_open("reports.readiness"):
-        return "Supervise", None
-    links = [(title, link) for title, section in MENU.items() for link in section]
-    exact = (found for found in links if found[1].endpoint == request.endpoint)
-    near = (found for found in links if found[1].endpoint.startswith(f"{request.blueprint}."))
-    return next(exact, None) or next(near, ("Train", None))
+    endpoint = request.endpoint or ""
+    if endpoint == "progress.of" and can_open("reports.readiness"):
+        endpoint = "reports.readiness"
+    pages = [
+        (page.endpoint, (title, link))
+        for title, section in MENU.items()
+        for link in section
+        for page in link.pages
+    ]
+    exact = (found for page, found in pages if page == endpoint)
+    near = (found for page, found in pages if page.startswith(f"{request.blueprint}."))
+    return next(exact, None) or next(near, (_TRAIN, None))

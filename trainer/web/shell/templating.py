@@ -1,7 +1,7 @@
 """The filters and names that every template may use."""
 
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from babel.dates import format_date
@@ -38,6 +38,7 @@ def install(app: Flask) -> None:
         dollars=dollars,
         duration=duration,
         hand_name=worded,
+        hours=hours,
         join=join,
         listed=lambda items, word="and": worded(tuple(items), word),
         odds=worded,
@@ -103,6 +104,14 @@ def duration(ms: float | None) -> str:
     if minutes:
         return N_("{minutes} min {seconds} s").format(minutes=minutes, seconds=seconds)
     return N_("{seconds} s").format(seconds=f"{ms / 1000:.1f}")
+
+
+def hours(span: timedelta) -> str:
+    """
+    >>> hours(timedelta(minutes=125)), hours(timedelta(seconds=100))
+    ('2:05', '0:02')
+    """
+    return "{}:{:02}".format(*divmod(round(span / timedelta(minutes=1)), 60))
 
 
 def percent(part: int, whole: int) -> str:
