@@ -41,6 +41,7 @@ def furnish(site):
         "set_id": site.db.one("SELECT max(id) FROM rule_sets")[0],
         "token": entered.path.split("/")[2],
         "key": slips.path.rpartition("/")[2],
+        "step_id": "ante",
         "review_id": review.path.rpartition("/")[2],
         **{"assignment_id": 1, "number": 2, "place": 1, "line": 3, "game_id": "heads-up"},
         **{"format": "csv", "name": "rows", "how": "stop", "part": "key", "filename": "icon.svg"},

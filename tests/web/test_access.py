@@ -17,7 +17,7 @@ RULES = {
     **dict.fromkeys(
         ("account", "home", "practice", "attempts", "scenarios", "rulebook"), SIGNED_IN
     ),
-    **dict.fromkeys(("progress", "taking", "assignments.work", "pay_drills"), SIGNED_IN),
+    **dict.fromkeys(("course", "progress", "taking", "assignments.work", "pay_drills"), SIGNED_IN),
     **dict.fromkeys(("exams.result", "certifications.record"), SIGNED_IN),
     **dict.fromkeys(("people", "reports", "assignments", "exams", "worksheets"), SUPERVISING),
     **dict.fromkeys(("certifications", "today"), SUPERVISING),

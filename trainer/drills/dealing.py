@@ -34,7 +34,7 @@ def deal_skill(
     pattern = find_skill(rules, skill.id).pattern
     if limit and skill.id not in skills_for(rules, limit):
         limit = None
-    for round in _rounds(pattern, rules, random, limit, _TRIES):
+    for round in rounds_fitting(pattern, rules, random, limit, _TRIES):
         if table := _seated(round, lambda s: _shows(pattern, s), rules, random, seats, limit):
             return table
     raise RefusedError(f"No hand that shows {skill.id} was found under these rules.", field="skill")
@@ -53,7 +53,7 @@ def deal_with_look_alikes(
     skill = find_skill(rules, skill.id)
     if random.random() < chance:
         near = random.choice(skill.look_alikes)
-        for round in _rounds(near, rules, random, limit, _LOOK_ALIKE_TRIES):
+        for round in rounds_fitting(near, rules, random, limit, _LOOK_ALIKE_TRIES):
             table = _seated(
                 round, lambda s: not _shows(skill.pattern, s), rules, random, seats, limit
             )
@@ -73,7 +73,7 @@ def deal_where(
 ) -> Round | None:
     """The first round that settles as wanted, trying one of each pattern. None if none does."""
     for pattern in patterns:
-        round = next(_rounds(pattern, rules, random, limit, _LOOK_ALIKE_TRIES), None)
+        round = next(rounds_fitting(pattern, rules, random, limit, _LOOK_ALIKE_TRIES), None)
         if round and (table := _seated(round, wanted, rules, random, seats, limit)):
             return table
     return None
@@ -84,7 +84,7 @@ def _shows(pattern: Pattern, settlement: Settlement) -> bool:
     return pattern.shown_by(layout_of(settlement, seat), seat)
 
 
-def _rounds(
+def rounds_fitting(
     pattern: Pattern, rules: HouseRules, random: Random, limit: Limit | None, tries: int
 ) -> Iterator[Round]:
     """One-seat rounds whose cards fit the pattern."""

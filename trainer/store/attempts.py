@@ -67,6 +67,26 @@ class Attempt:
         return max(running - self.paused_ms, 0)
 
 
+def unsaved(person_id: int, game: str, version_id: int, now: datetime) -> Attempt:
+    """An open hand of one seat that has no row, and so counts for nothing."""
+    return Attempt(
+        id=0,
+        person_id=person_id,
+        run_id=None,
+        mode=Mode.ENTERED,
+        drill=Drill.SETTLE,
+        game=game,
+        version_id=version_id,
+        target=None,
+        shown_at=now,
+        paused_at=None,
+        paused_ms=0,
+        interrupted=False,
+        score=None,
+        _row={"setup": "{}", "draft": None},
+    )
+
+
 def round_of(db: Db, attempt: Attempt) -> Round:
     return load_round(db, attempt._row["round"], attempt.version_id)
 

@@ -36,6 +36,7 @@ _BLUEPRINTS = (
     "cases.views",
     "certifications.views",
     "checks.views",
+    "course.views",
     "exams.taking",
     "exams.views",
     "home.views",

@@ -9,3 +9,6 @@ CREATE TABLE course_places (
     done_at INTEGER,
     PRIMARY KEY (person_id, game, step)
 ) STRICT, WITHOUT ROWID;
+
+-- An assignment of the whole course, in place of so many hands.
+ALTER TABLE assignments ADD COLUMN course INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,90 @@
+from itertools import permutations
+from random import Random
+
+import pytest
+
+from tests.support.oracle import CATEGORIES
+from trainer.drills.course.catalog import placement, step_for, steps_of
+from trainer.drills.course.changes import changes
+from trainer.drills.skills import skills_for
+from trainer.rules import read_rules
+from trainer.rules.games import GAMES
+
+UNUSUAL = {
+    "wraparound_straights": True,
+    "lost_on_fold": ["trips_plus"],
+    "round_to": "1",
+    "max_payout": {"amount": 2_000},
+    "limits": {"ante": [50, 500], "side_bets": [25, 100]},
+    "pay_tables": {
+        "odds": dict(zip(CATEGORIES[:5], [500, 50, 10, 3, "3:2"], strict=True)),
+        "bad_beat": dict(zip(CATEGORIES[1:4], [500, 25, 6], strict=True)),
+    },
+}
+HOUSES = [*({"game": id} for id in GAMES), {"game": "heads-up", **UNUSUAL}]
+
+
+def said(step):
+    """Every sentence of a step, with each of its hands dealt."""
+    points = [page.point for page in step.pages]
+    return " ".join(line for one in points for line in (*one.says, *one.deal(Random(1)).why))
+
+
+@pytest.mark.parametrize("house", HOUSES)
+def test_every_skill_that_practice_can_deal_is_taught_by_a_step(house):
+    rules = read_rules(house)
+    for skill in skills_for(rules):
+        assert skill in step_for(rules, skill).skills
+    assert all(map(said, (*steps_of(rules).values(), placement(rules))))
+
+
+@pytest.mark.parametrize(
+    ("skill", "step"),
+    [
+        ("kicker", "Who wins"),
+        ("even-money", "Ante and Raise"),
+        ("no-qualify-fold", "The qualifier"),
+        ("three-to-two", "The Odds bet"),
+        ("bad-beat-flush", "The bad beat"),
+        ("pocket-ace-ten", "The Pocket Bonus bet"),
+        (None, "A whole seat"),
+    ],
+)
+def test_a_skill_leads_to_its_step(skill, step):
+    assert step_for(read_rules({"game": "heads-up"}), skill).name == step
+
+
+def test_the_course_teaches_the_houses_own_rules():
+    steps = steps_of(read_rules(HOUSES[-1]))
+    text = " ".join(map(said, steps.values()))
+    for sentence in (
+        "it can also be in the middle",
+        "If the player wins with less than a flush, push the Odds bet.",
+        "round such a pay down to a multiple of $1.",
+        "A player who loses with a full house or better",
+        "a fold loses Trips Plus",
+        "A fold does not lose Pocket Bonus.",
+        "at most $2,000",
+        "Seat 2 has a wraparound straight flush, 3-2-A-K-Q, not a flush.",
+    ):
+        assert sentence in text
+    seat = steps["seat"].pages[0].point.deal(Random(1)).settlement.round.seats[0]
+    assert (seat.bets["ante"], seat.bets["trips_plus"]) == (50_00, 25_00)
+
+
+@pytest.mark.parametrize(("new", "known"), list(permutations(GAMES, 2)))
+def test_each_hand_of_what_changes_pays_differently_on_the_same_cards(new, known):
+    step = changes(read_rules({"game": new}), read_rules({"game": known}))
+    scenes = [page.point.deal(Random(1)) for page in step.pages]
+    pairs = [(one.settlement, one.elsewhere) for one in scenes if one.elsewhere]
+    assert pairs
+    for here, there in pairs:
+        assert (here.rules.game.id, there.rules.game.id) == (new, known)
+        assert (here.dealer, here.seats[0].hand) == (there.dealer, there.seats[0].hand)
+        assert here.seats[0].net != there.seats[0].net
+
+
+def test_what_changes_lists_every_row_that_pays_differently():
+    text = said(changes(read_rules({"game": "jackpot"}), read_rules({"game": "ultimate"})))
+    assert "Full house pays 4 to 1 here, not 3 to 1. Flush pays 2 to 1 here, not 3 to 2." in text
+    assert "Royal flush pays 100 to 1 here, not 50 to 1." in text

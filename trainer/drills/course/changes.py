@@ -1,0 +1,129 @@
+"""What changes for a dealer who adds a game: its names, its order of play and its payouts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from random import Random
+
+from trainer.drills.course import order, scenes
+from trainer.drills.course.catalog import steps_of
+from trainer.drills.course.scenes import Scene
+from trainer.drills.course.step import Page, Phase, Point, Step
+from trainer.drills.course.words import Change, Title
+from trainer.drills.skills import skills_for
+from trainer.drills.skills.patterns import Pattern
+from trainer.rules import HouseRules, Settlement, WagerResult, settle
+from trainer.rules.games import Game, Wager
+from trainer.rules.reasons import Reason
+
+_TRIES = 20
+
+
+def changes_id(known: Game) -> str:
+    return f"from-{known.id}"
+
+
+@lru_cache(maxsize=64)
+def changes(rules: HouseRules, known: HouseRules) -> Step:
+    """Shows and tests each difference. It stands for every step that both courses have."""
+    game, old = rules.game, known.game
+    says = [*_names(game, old)] or [Change.SAME_BETS()]
+    show, test = [Point(says, partial(order.opening, rules))], []
+    for decision, before in zip(game.decisions, old.decisions, strict=False):
+        if decision != before:
+            was = order.options(before, rules)
+            show.append(
+                order.at(decision, rules, [Change.DECISION(game=old.name), was, Change.HERE()])
+            )
+            moves = order.ruled_differently(decision, before, rules)
+            test.append(order.at(decision, rules, among=moves))
+    for wager, pattern in _payouts(rules, known):
+        deal = partial(_in_both, wager, pattern, rules, known)
+        show.append(Point([Change.SETTLED(wager=wager.name), *_rows(wager, rules, known)], deal))
+        test.append(Point((), deal))
+    # A cap is the house's own figure, so knowing another game's is not enough.
+    shared = steps_of(rules).keys() & steps_of(known).keys() - {"cap"}
+    pages = [Page(Phase.SHOW, show[0], shared), *(Page(Phase.SHOW, point) for point in show[1:])]
+    pages += [Page(Phase.TEST, point) for point in test]
+    return Step(id=changes_id(old), name=Title.CHANGES(game=old.name), pages=pages)
+
+
+def _names(game: Game, old: Game) -> Iterator[Reason]:
+    for wager in game.wagers.values():
+        if not (before := old.wager_of(wager.kind)):
+            yield Change.NEW(wager=wager.name)
+        elif before.name != wager.name:
+            yield Change.RENAMED(old=before.name, new=wager.name)
+    for wager in old.wagers.values():
+        if not game.wager_of(wager.kind):
+            yield Change.GONE(wager=wager.name)
+
+
+def _rows(wager: Wager, rules: HouseRules, known: HouseRules) -> Iterator[Reason]:
+    """The rows that a wager's tables have in both games, at different pays."""
+    twins = {wager.key: twin.key} if (twin := known.game.wager_of(wager.kind)) else {}
+    for key, spec in rules.game.tables.items():
+        before = known.pay_tables.get(twins.get(key, key), {}) if spec.wager == wager.key else {}
+        for row, pay in rules.pay_tables[key].items():
+            if before.get(row, pay) != pay:
+                yield Change.ROW(row=spec.rows[row], new=pay, old=before[row])
+
+
+def _payouts(rules: HouseRules, known: HouseRules) -> Iterator[tuple[Wager, Pattern]]:
+    """A pattern for each way in which a wager ends differently, the everyday hands first."""
+    random, seen = Random(0), set()
+    for skill in sorted(skills_for(rules).values(), key=lambda skill: not skill.core):
+        if skill.id == "payout-cap":
+            continue
+        pattern = replace(skill.pattern, folded=bool(skill.pattern.folded))
+        here, there = _settled_in_both(pattern, rules, known, random)
+        for wager in _differing(here, there):
+            ours, theirs = (_result(one, wager) for one in (here, there))
+            way = (wager.key, ours.table, theirs.table, ours.row == theirs.row)
+            if way not in seen:
+                seen.add(way)
+                yield wager, pattern
+
+
+def _in_both(
+    wager: Wager, pattern: Pattern, rules: HouseRules, known: HouseRules, random: Random
+) -> Scene:
+    for _ in range(_TRIES):
+        here, there = _settled_in_both(pattern, rules, known, random)
+        if wager in _differing(here, there):
+            break
+    ours, theirs = _result(here, wager), _result(there, wager)
+    why = [
+        Change.THERE(game=known.game.name, reason=theirs.reason),
+        Change.THERE(game=rules.game.name, reason=ours.reason),
+    ]
+    return replace(scenes.all_asked(here), why=why, table=ours.table, elsewhere=there)
+
+
+def _settled_in_both(
+    pattern: Pattern, rules: HouseRules, known: HouseRules, random: Random
+) -> tuple[Settlement, Settlement]:
+    """A seat with the bets that both games have, settled in each."""
+    game, old = rules.game, known.game
+    twins = {key: twin for key, one in game.wagers.items() if (twin := old.wager_of(one.kind))}
+    pattern = replace(pattern, side_bet=None)
+    here = scenes.deal(pattern, rules, random, [game.wagers[key] for key in twins])
+    (seat,) = here.round.seats
+    bets = {twins[key].key: stake for key, stake in seat.bets.items()}
+    if not seat.folded:
+        # The last raise is the one that every game allows.
+        ante = seat.bets[game.ante.key]
+        bets[old.raise_bet.key] = ante * min(old.raise_multiples)
+        ours = {**seat.bets, game.raise_bet.key: ante * min(game.raise_multiples)}
+        here = settle(replace(here.round, seats=(replace(seat, bets=ours),)), rules)
+    return here, settle(replace(here.round, game=old, seats=(replace(seat, bets=bets),)), known)
+
+
+def _differing(here: Settlement, there: Settlement) -> list[Wager]:
+    results = here.seats[0].wagers.values()
+    return [one.wager for one in results if one.net != _result(there, one.wager).net]
+
+
+def _result(settlement: Settlement, wager: Wager) -> WagerResult:
+    """The result of the wager of this kind, under whatever name."""
+    return next(one for one in settlement.seats[0].wagers.values() if one.wager.kind == wager.kind)

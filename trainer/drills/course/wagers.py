@@ -1,0 +1,220 @@
+"""The steps that teach each wager. A step puts on the felt only the bets taught so far."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+
+from trainer.drills.course import scenes
+from trainer.drills.course.scenes import ANY_CARDS, Scene, View
+from trainer.drills.course.step import Point, Step, pages
+from trainer.drills.course.words import Bets, Side, Title
+from trainer.drills.ladder import Drill
+from trainer.drills.skills import Skill, skills_for
+from trainer.drills.skills.patterns import Pattern, loses_with, ties_with, wins_with
+from trainer.drills.skills.rows import lowest_row
+from trainer.rules import Category, HouseRules, Showdown
+from trainer.rules.games import BAD_BEAT, Wager
+from trainer.rules.house import Rounding
+from trainer.rules.reasons import Reason, Wording
+from trainer.rules.reasons.sentences import Why
+
+_FOLD = replace(ANY_CARDS, folded=True)
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    """Makes the points of one step."""
+
+    rules: HouseRules
+    asked: Sequence[Wager]
+    """The first is the one that is explained."""
+    table: str | None = None
+    untaught: tuple[tuple[Wording, Wording], ...] = ()
+    """Reasons that name a rule still to come, each with a plainer one that takes its facts."""
+
+    def point(self, pattern: Pattern, *says: str) -> Point:
+        return Point(says, partial(self._deal, pattern))
+
+    def proof(self, pattern: Pattern) -> Point:
+        return Point((), partial(scenes.whole_seat, pattern, self.rules))
+
+    def _deal(self, pattern: Pattern, random: Random) -> Scene:
+        placed = [*self.asked, *([self.rules.game.matching_bet] if self.table else [])]
+        settlement = scenes.deal(pattern, self.rules, random, placed)
+        questions = {
+            question.key: replace(question, reason=self._plainer(question.reason))
+            for question in scenes.asked(settlement, Drill.SETTLE, [w.key for w in self.asked])
+        }
+        return Scene(
+            view=View.BETS,
+            settlement=settlement,
+            questions=list(questions.values()),
+            why=[questions[self.asked[0].key].reason],
+            qualifier=Why.QUALIFIED_WIN not in dict(self.untaught),
+            table=self.table,
+        )
+
+    def _plainer(self, reason: Reason) -> Reason:
+        return dict(self.untaught).get(reason.kind, reason.kind)(**reason.facts)
+
+
+def steps(rules: HouseRules) -> Iterator[Step]:
+    yield _ante(rules)
+    yield _qualifier(rules)
+    yield _matching_bet(rules)
+    if rules.game.has_bad_beat:
+        yield _bad_beat(rules)
+    for wager in rules.game.side_bets:
+        if skills := [s for s in skills_for(rules).values() if s.pattern.side_bet == wager.key]:
+            yield _side_bet(wager, skills, rules)
+
+
+def _names(rules: HouseRules) -> dict[str, str]:
+    game = rules.game
+    return {"ante": game.ante.name, "raised": game.raise_bet.name, "wager": game.matching_bet.name}
+
+
+def _ante(rules: HouseRules) -> Step:
+    game, names = rules.game, _names(rules)
+    untaught = ((Why.QUALIFIED_WIN, Why.WIN), (Why.QUALIFIED_LOSS, Why.LOSS))
+    lesson = _Lesson(rules, [game.ante, game.raise_bet], untaught=untaught)
+
+    def qualified(showdown: Showdown) -> Pattern:
+        return replace(
+            ANY_CARDS, fits=lambda one: one.situation.dealer_qualifies and one.showdown is showdown
+        )
+
+    win = lesson.point(qualified(Showdown.WIN), Bets.WIN(**names))
+    loss = lesson.point(qualified(Showdown.LOSE), Bets.LOSS(**names))
+    tie = lesson.point(ties_with(max(game.qualifier, Category.PAIR)), Bets.TIE())
+    folds = replace(_FOLD, fits=lambda layout: layout.situation.dealer_qualifies)
+    fold = lesson.point(folds, Bets.FOLD(**names))
+    show = [win._replace(says=[Bets.SETTLE(), *win.says]), loss, tie, fold]
+    guide = win._replace(says=[Bets.ANSWER()])
+    return Step(
+        id="ante",
+        name=Title.ANTE(**names),
+        pages=pages(show, guide, [loss, tie, win]),
+        skills=("even-money", "plain-loss", "plain-fold"),
+    )
+
+
+def _qualifier(rules: HouseRules) -> Step:
+    game, skills = rules.game, skills_for(rules)
+    lesson = _Lesson(rules, [game.ante, game.raise_bet])
+    says = {
+        "no-qualify-win": Bets.QUALIFIES,
+        "no-qualify-lose": Bets.SHORT_WINNER,
+        "board-qualifies": Bets.BOARD_QUALIFIES,
+        "no-qualify-fold": Bets.SHORT_FOLD,
+    }
+    win, loss, board, fold = (
+        lesson.point(skills[id].pattern, sentence(needed=game.qualifier, **_names(rules)))
+        for id, sentence in says.items()
+    )
+    return Step(
+        id="qualifier",
+        name=Title.QUALIFIER(),
+        pages=pages([win, loss, board, fold], win, [board, loss, fold]),
+        skills=says.keys(),
+        proof=lesson.proof(skills["no-qualify-lose"].pattern),
+    )
+
+
+def _matching_bet(rules: HouseRules) -> Step:
+    game, skills = rules.game, skills_for(rules)
+    wager, table = game.matching_bet, rules.pay_tables[game.matching_bet.key]
+    lesson = _Lesson(rules, [wager], wager.key, ((Why.BELOW_BAD_BEAT, Why.LOSS),))
+    lowest = lowest_row(rules, wager.key)
+    facts = {"wager": wager.name, "lowest": lowest}
+
+    def paid(row: str, *says: Reason) -> Point:
+        return lesson.point(wins_with(Category.of(row)), *says, *_how_to_pay(wager.key, row, rules))
+
+    rising = list(reversed(list(table)))
+    whole = next((row for row in rising if table[row] > 1 == table[row].denominator), rising[0])
+    awkward = next((row for row in rising if table[row].denominator > 1), None)
+    on_table = paid(whole, Bets.TABLE(**facts))
+    others = []
+    if below := skills.get("win-below-straight"):
+        others.append(lesson.point(below.pattern, Bets.BELOW_TABLE(**facts)))
+    if not game.has_bad_beat:
+        others.append(lesson.point(loses_with(Category.STRAIGHT), Bets.NO_BAD_BEAT(**facts)))
+    not_won = lesson.point(_FOLD, Bets.NOT_A_WIN(**facts))
+    show = [on_table, *([paid(awkward)] if awkward else []), *others, not_won]
+    last = paid(awkward or rising[0], Bets.TABLE(**facts))
+    tie = lesson.point(ties_with(Category.STRAIGHT), *not_won.says)
+    topics = ("payouts",) if game.has_bad_beat else ("payouts", "bad-beats")
+    return Step(
+        id="matching",
+        name=Title.WAGER(wager=wager.name),
+        pages=pages(show, on_table, [*others, last, tie]),
+        skills={s.id for s in skills.values() if s.topic in topics} - {"payout-cap"},
+        proof=lesson.proof(wins_with(Category.of(awkward or whole))),
+    )
+
+
+def _how_to_pay(table: str, row: str, rules: HouseRules) -> Iterator[Reason]:
+    odds = rules.pay_tables[table][row]
+    yield Bets.ODDS(odds=odds, win=odds.numerator * 1_00, stake=odds.denominator * 1_00)
+    if odds.denominator > 1 and rules.round_to > 1:
+        up = rules.rounding is Rounding.UP
+        yield (Bets.ROUND_UP if up else Bets.ROUND_DOWN)(step=rules.round_to)
+
+
+def _bad_beat(rules: HouseRules) -> Step:
+    game, lowest = rules.game, lowest_row(rules, BAD_BEAT)
+    lesson = _Lesson(rules, [game.matching_bet, game.ante, game.raise_bet], BAD_BEAT)
+    rule, still_lose, none = (
+        sentence(lowest=lowest, **_names(rules))
+        for sentence in (Bets.BAD_BEAT, Bets.STILL_LOSE, Bets.NOT_A_BAD_BEAT)
+    )
+    higher = loses_with(Category(min(lowest + 1, Category.STRAIGHT_FLUSH)))
+    too_low = loses_with(Category(lowest - 1)) if lowest > Category.HIGH_CARD else _FOLD
+    beaten, near = lesson.point(loses_with(lowest), rule), lesson.point(too_low, none)
+    show = [beaten, lesson.point(higher, still_lose), near]
+    return Step(
+        id="bad-beat",
+        name=Title.BAD_BEAT(),
+        pages=pages(show, beaten, [near, lesson.point(higher, rule, still_lose)]),
+        skills=[skill.id for skill in skills_for(rules).values() if skill.topic == "bad-beats"],
+        proof=lesson.proof(loses_with(lowest)),
+    )
+
+
+def _side_bet(wager: Wager, skills: Sequence[Skill], rules: HouseRules) -> Step:
+    """All of it follows from the bet's reading, its rows and its skills."""
+    reading, table, name = wager.reading, rules.pay_tables[wager.key], wager.name
+    lesson = _Lesson(rules, [wager], wager.key)
+    reads, terms = _what_it_reads(wager), [reading.note] if reading.note else []
+    terms += [Side.SUITED()] if any("suited" in row for row in table) else []
+    whoever_wins = [] if reading.dealer_cards else [Side.WHOEVER_WINS()]
+    on_fold = (Side.LOST_ON_FOLD if rules.loses_on_fold(wager) else Side.KEPT_ON_FOLD)(wager=name)
+
+    rows = [replace(s.pattern, folded=False) for s in skills if s.id_within_bet in table]
+    others = [s.pattern for s in skills if s.id_within_bet not in table]
+    folded = next(pattern for pattern in others if pattern.folded)
+    traps = [
+        lesson.point(replace(pattern, folded=False), reads, *whoever_wins, *terms[:1])
+        for pattern in others
+        if pattern is not folded
+    ]
+    lowest = lesson.point(rows[0], reads, Side.PAY(), *terms)
+    next_up = lesson.point(rows[:2][-1], Side.PAY(), *terms)
+    fold = lesson.point(folded, on_fold)
+    return Step(
+        id=f"bet-{wager.kind}",
+        name=Title.WAGER(wager=name),
+        pages=pages([lowest, *traps, fold], next_up, [fold, *(traps or [lowest])]),
+        skills=[skill.id for skill in skills],
+        proof=lesson.proof(folded),
+    )
+
+
+def _what_it_reads(wager: Wager) -> Reason:
+    count = wager.reading.board_cards
+    sentence = {0: Side.OWN_CARDS, 5: Side.BEST_FIVE}.get(count, Side.SOME_BOARD)
+    if wager.reading.dealer_cards and count:
+        sentence = Side.BOTH_HANDS
+    return sentence(wager=wager.name, count=count)

@@ -1,0 +1,1 @@
+"""The courses: taking a step, and how far each person has come."""

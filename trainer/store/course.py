@@ -1,0 +1,54 @@
+"""Where each person is in each step of the courses."""
+
+import json
+from dataclasses import asdict
+from datetime import datetime
+from typing import NamedTuple
+
+from trainer.drills.course.step import Place
+from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+from trainer.store.rule_versions import Version
+from trainer.store.tables import table
+
+_places = table("course_places")
+
+
+class Visit(NamedTuple):
+    """A person's record of one step."""
+
+    game: str
+    step: str
+    rule_set_id: int
+    place: Place
+    moved_at: datetime
+    done_at: datetime | None
+    """When it was first done or skipped. Taking it again does not undo that."""
+
+
+def visits(db: Db, person_id: int) -> list[Visit]:
+    """A person's steps in every game, the one last moved in first."""
+    return [
+        Visit(
+            row["game"],
+            row["step"],
+            row["rule_set_id"],
+            Place(**json.loads(row["place"])),
+            from_ms(row["moved_at"]),
+            from_ms_or_none(row["done_at"]),
+        )
+        for row in _places(db).rows_where("person_id = ?", [person_id], "moved_at DESC")
+    ]
+
+
+def move(
+    db: Db, person_id: int, version: Version, step: str, place: Place, now: datetime, *, done: bool
+) -> None:
+    db.execute(
+        """INSERT INTO course_places VALUES (?, ?, ?, ?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET rule_set_id = excluded.rule_set_id, place = excluded.place,
+               moved_at = excluded.moved_at, done_at = coalesce(done_at, excluded.done_at)""",
+        [
+            *(person_id, version.rules.game.id, step, version.rule_set_id),
+            *(to_json(asdict(place)), to_ms(now), to_ms(now) if done else None),
+        ],
+    )

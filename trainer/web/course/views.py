@@ -1,0 +1,121 @@
+"""A game's course: its steps, and each page of one."""
+
+from typing import NamedTuple
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from trainer.drills.course.catalog import step_for, steps_of
+from trainer.drills.course.step import Step
+from trainer.rules.messages import N_
+from trainer.services.course import progress, taking
+from trainer.services.course.taking import OpenPage
+from trainer.store import rule_versions
+from trainer.store.rule_versions import Version
+from trainer.web.shell.access import any_role
+from trainer.web.shell.context import db, me, now
+from trainer.web.shell.unsaved import submitted
+from trainer.web.widgets.answer_form import AnswerForm
+from trainer.web.widgets.picking import GamePick, offered
+
+blueprint = Blueprint("course", __name__, url_prefix="/course")
+
+
+class StepLink(NamedTuple):
+    name: str
+    url: str
+
+
+@blueprint.app_template_global()
+def course_step(version: Version, skill: str | None) -> StepLink:
+    """The step that teaches a skill, for a hand to offer."""
+    rules = (rule_versions.in_force(db(), version.rule_set_id, now()) or version).rules
+    step = step_for(rules, skill)
+    return StepLink(step.name, url_for("course.step", set_id=version.rule_set_id, step_id=step.id))
+
+
+@blueprint.get("")
+@any_role
+def pick() -> ResponseReturnValue:
+    return redirect(url_for(".index", set_id=GamePick().version.rule_set_id))
+
+
+@blueprint.get("/<int:set_id>")
+@any_role
+def index(set_id: int) -> str:
+    version = _version(set_id)
+    course = progress.of_person(db(), me().id, version.rules)
+    shortcuts = progress.shortcuts(db(), me().id, version, now())
+    steps = {step.id: step for step in (*course.steps.values(), *shortcuts)}
+    ended = steps.get(request.args.get("ended", ""))
+    visit = ended and course.visit(ended)
+    return render_template(
+        "course/index.html",
+        version=version,
+        course=course,
+        shortcuts=shortcuts,
+        ended=ended if visit and visit.done_at else None,
+    )
+
+
+@blueprint.get("/<int:set_id>/<step_id>")
+@any_role
+def step(set_id: int, step_id: str) -> ResponseReturnValue:
+    """Go to where the step was left."""
+    return _to(_open(set_id, step_id))
+
+
+@blueprint.route("/<int:set_id>/<step_id>/<key>", methods=["GET", "POST"])
+@any_role
+def page(set_id: int, step_id: str, key: str) -> ResponseReturnValue:
+    page, posted = _open(set_id, step_id), request.method == "POST"
+    if key != page.key:
+        if posted and "go" not in request.form:
+            flash(N_("That hand is no longer open, so it was not marked."), "notice")
+        return _to(page)
+    quiz = page.quiz(now())
+    form = AnswerForm(quiz, submitted()) if quiz and page.is_asking else None
+    if posted and (moved := _act(page, form)):
+        return moved
+    status = form.status if form else 200
+    return render_template("course/page.html", open=page, form=form), status
+
+
+def _act(page: OpenPage, form: AnswerForm | None) -> ResponseReturnValue | None:
+    """Do what was posted. Returns None if the form has to be shown again."""
+    set_id, go = page.version.rule_set_id, request.form.get("go")
+    if go == "back":
+        taking.go_back(db(), page, now())
+    elif go and taking.go_on(db(), page, now()):
+        return redirect(url_for(".index", set_id=set_id, ended=page.step.id), 303)
+    elif form and not go:
+        if not form.validate():
+            return None
+        taking.answer(db(), page, form.given, now())
+    return _to(taking.open_page(db(), me().id, page.version, page.step))
+
+
+def _version(set_id: int) -> Version:
+    """What is in force for a rule set, or for its game if the set is retired."""
+    rule_set = rule_versions.find_rule_set(db(), set_id)
+    versions = [one for one in offered() if rule_set and one.rules.game.id == rule_set.game.id]
+    if not versions:
+        abort(404, N_("The house does not offer this game."))
+    return next((one for one in versions if one.rule_set_id == set_id), versions[0])
+
+
+def _open(set_id: int, step_id: str) -> OpenPage:
+    version = _version(set_id)
+    return taking.open_page(db(), me().id, version, _step(version, step_id))
+
+
+def _step(version: Version, step_id: str) -> Step:
+    if step := steps_of(version.rules).get(step_id):
+        return step
+    shortcuts = progress.shortcuts(db(), me().id, version, now())
+    return next((one for one in shortcuts if one.id == step_id), None) or abort(404)
+
+
+def _to(page: OpenPage) -> ResponseReturnValue:
+    set_id = page.version.rule_set_id
+    return redirect(url_for(".page", set_id=set_id, step_id=page.step.id, key=page.key), 303)
