@@ -197,7 +197,7 @@ def test_a_big_file_shows_progress_until_it_is_stopped_or_interrupted(site, boss
 )
 def test_a_case_from_a_row_keeps_its_seat_dealer_and_hand_number(site, boss, typed, dealer):
     site.person("ada")
-    first = flush("A17", dealer=typed, paid=30)
+    first = flush("A17", "2030-11-14", dealer=typed, paid=30)
     page = upload(boss, HEADER + first + first.replace("As 3s", "Ks 4s"))
     link = boss.client.get(page.soup.select(".finding .button")[1]["href"]).location
     assert link.endswith("#seat-2")
@@ -260,7 +260,7 @@ def test_a_row_with_no_date_opens_no_case_until_it_is_given_one(boss):
     assert "gave no date for this hand" in page.text
     assert boss.get("/cases/1").status == 404
     case = page.submit("Settle again", dealt_at="2030-11-14").submit("Open a case")
-    assert "14 Nov 2030, time not known" in case.text
+    assert "Nov 14, 2030, time not known" in case.text
 
 
 def test_a_row_in_doubt_takes_its_doubt_to_the_quick_check(boss):
