@@ -1,4 +1,4 @@
-"""Every rung in a real browser, by keyboard alone and by touch alone."""
+"""Every level in a real browser, by keyboard alone and by touch alone."""
 
 from decimal import Decimal
 
@@ -20,12 +20,12 @@ class Seen:
         self.response, self.soup = self, BeautifulSoup(self.text, "html.parser")
 
 
-def answers_for(page, rung):
+def answers_for(page, level):
     seen = Seen(page)
     if "Go on" in seen.text:
         asked = seen.soup.select("[data-question]")
         return {one["data-question"]: ruling(seen, one, "heads-up") for one in asked}
-    return reading(seen) if rung == "read" else right_answers(seen.text)
+    return reading(seen) if level == "read" else right_answers(seen.text)
 
 
 def in_chips(amount):
@@ -36,9 +36,9 @@ def in_chips(amount):
             yield f"[data-rack] [value='{chip * 100:.0f}']"
 
 
-def by_keyboard(page, name, chosen, amount, rung):
+def by_keyboard(page, name, chosen, amount, level):
     assert page.get_attribute(".question.active", "data-question") == name
-    if amount and rung == "chips":
+    if amount and level == "chips":
         for chip in in_chips(amount):
             page.keyboard.press(page.inner_text(f"{chip} kbd"))
     else:
@@ -48,12 +48,12 @@ def by_keyboard(page, name, chosen, amount, rung):
         page.keyboard.press("ArrowDown")
 
 
-def by_touch(page, name, chosen, amount, rung):
+def by_touch(page, name, chosen, amount, level):
     expect(page.locator(f"[data-question='{name}']")).to_be_in_viewport()
     expect(page.locator(".board")).to_be_in_viewport()
     if not amount:
         taps = [f"[name='{name}'][value='{one}']" for one in chosen]
-    elif rung == "chips":
+    elif level == "chips":
         taps = [*in_chips(amount), "[data-go='1']"]
     else:
         taps = [f"[data-keypad] [value='{key}']" for key in amount] + ["[data-go='1']"]
@@ -61,11 +61,11 @@ def by_touch(page, name, chosen, amount, rung):
         page.tap(target)
 
 
-@pytest.mark.parametrize("rung", ["read", "settle", "chips", "check", "table", "round"])
+@pytest.mark.parametrize("level", ["read", "settle", "chips", "check", "table", "round"])
 @pytest.mark.parametrize(("screen", "give"), [("desktop", by_keyboard), ("phone", by_touch)])
-def test_a_hand_is_answered_and_the_next_is_dealt(open_page, rung, screen, give):
+def test_a_hand_is_answered_and_the_next_is_dealt(open_page, level, screen, give):
     page = open_page(screen=screen, path="/practice/choose")
-    page.check(f"[name=drill][value={rung}]")
+    page.check(f"[name=drill][value={level}]")
     page.check("[name=focus][value=payouts]")
     page.select_option("#seats", "2")
     page.click("text=Deal >> nth=-1")
@@ -76,11 +76,11 @@ def test_a_hand_is_answered_and_the_next_is_dealt(open_page, rung, screen, give)
 
     page.wait_for_selector(".question.active")
     while page.query_selector("[data-answers]"):
-        answers = answers_for(page, rung)
+        answers = answers_for(page, level)
         for name in [one for one in answers if not one.endswith("-amount")]:
             chosen = answers[name] if isinstance(answers[name], list) else [answers[name]]
             amount = answers.get(f"{name}-amount", "").removesuffix(".00")
-            give(page, name, chosen, amount, rung)
+            give(page, name, chosen, amount, level)
         go_on("[data-check]")
     expect(page.locator(".result")).to_contain_text("All right")
     go_on(".result button")

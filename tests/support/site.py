@@ -128,7 +128,7 @@ class Page:
         return self.visitor.get(self._find("a", label)["href"])
 
     def submit(self, label, changes=(), **more):
-        """Press the button with this label, after changing some fields. None unticks a box."""
+        """Press the button with this label, after changing some fields. None clears a box."""
         button = self._find("button", label)
         form = (
             self.soup.find(id=button["form"]) if button.get("form") else button.find_parent("form")

@@ -41,7 +41,7 @@ def test_a_pass_waits_for_a_signature_and_the_record_shows_both(site, dealer, su
     sit(site, dealer)
     assert statuses(site.db, [dealer.id], site.now) == {}
     page = supervisor.get("/certifications").follow("Sign off")
-    assert "Tick this to sign" in page.submit("Sign as").text
+    assert "Check this box to sign" in page.submit("Sign as").text
 
     page.submit("Sign as", attested="y", tested_on="2031-03-13")
     record = page.submit("Sign as", attested="y", tested_on="2031-03-13")

@@ -241,7 +241,7 @@ def test_cancelling_stopping_and_handing_in(site, dealer, supervisor):
     assert "Canceled" in supervisor.get("/exams").submit("Cancel").text
 
     answer(site, begun(site, dealer))
-    assert "cannot be cancelled" in supervisor.post("/exams/2/cancel").text
+    assert "cannot be canceled" in supervisor.post("/exams/2/cancel").text
     assert "Not passed 1 of 30, stopped" in supervisor.get("/exams/2").submit("Stop it now").text
 
     assert "Passed." in answer(site, begun(site, dealer)).submit("End my exam now").text

@@ -1,4 +1,4 @@
-"""The rungs other than settling one seat, as plain forms."""
+"""The levels other than settling one seat, as plain forms."""
 
 import re
 from itertools import combinations

@@ -1,4 +1,4 @@
-"""`deal`: hands to practise on, as JSON Lines that `settle` reads."""
+"""`deal`: hands to practice on, as JSON Lines that `settle` reads."""
 
 import json
 import sys

@@ -211,7 +211,7 @@ def _need(record: SkillRecord) -> float:
     """A skill's weight in the draw, leaving aside whether it is due."""
     if not record.seen:
         return _NEW_WEIGHT
-    # The root favours skills that are merely suspect: only dealing them can clear or convict them.
+    # The root favors skills that are merely suspect: only dealing them can clear or convict them.
     suspicion: float = (record.doubt - _LEAST_DOUBT) ** 0.5
     return 1 + _WEAK_WEIGHT * suspicion + _SLOW_WEIGHT * record.slowness
 

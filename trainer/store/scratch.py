@@ -17,7 +17,7 @@ _SCRATCH_FILES = f".*.db.{'[0-9a-f]' * 8}.part*"
 
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
-    """An empty, private file, which is removed afterwards unless it has been renamed."""
+    """An empty, private file, which is removed afterward unless it has been renamed."""
     sweep(folder)
     path = folder / f".dealer-trainer.db.{secrets.token_hex(4)}.part"
     with ExitStack() as stack:

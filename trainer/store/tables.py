@@ -13,7 +13,7 @@ Row: TypeAlias = Mapping[str, Any]
 
 class Table(sqlite_utils.db.Table):
     def exists(self) -> bool:
-        """Always true: that saves a query a call, and makes a misspelt name an error."""
+        """Always true: that saves a query a call, and makes a misspelled name an error."""
         return True
 
     def add(self, row: Row) -> int:

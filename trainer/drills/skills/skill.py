@@ -22,7 +22,7 @@ TOPICS: Mapping[str, str] = MappingProxyType(
 class Skill:
     id: str
     name: str = ""
-    """The catalogue fills it in, since a name must outlast the rules that allow its skill."""
+    """The catalog fills it in, since a name must outlast the rules that allow its skill."""
     id_within_bet: str = ""
     """For a side bet's skill, its id without the bet: on-fold."""
     topic: str

@@ -113,7 +113,7 @@ def seat_at_issue(assessment: Assessment) -> int:
 def round_to_practise(case: Case) -> Round:
     """A round of the case's seat and any other whose cards are known, as they may share a cap."""
     if case.evidence is None:
-        raise RefusedError("There is no hand to practise yet.")
+        raise RefusedError("There is no hand to practice yet.")
     check = case.evidence.check
 
     def is_whole(seat: dict[str, Any]) -> bool:
@@ -124,7 +124,7 @@ def round_to_practise(case: Case) -> Round:
 
     own = entered_seat(case.evidence, case.seat)
     if not is_whole(own):
-        raise RefusedError("Only a hand with every card known and legal bets can be practised.")
+        raise RefusedError("Only a hand with every card known and legal bets can be practiced.")
     try:
         return read_round({**check, "seats": list(filter(is_whole, check["seats"]))})
     except RefusedError:

@@ -11,7 +11,7 @@ from trainer.rules.money import Cents
 @dataclass(slots=True)
 class Tally:
     name: str = ""
-    """As it was first spelt. Blank for rows that name no dealer or table."""
+    """As it was first spelled. Blank for rows that name no dealer or table."""
     rows: int = 0
     mispays: int = 0
     overpaid: Cents = 0

@@ -336,7 +336,7 @@ class EraseForm(Form):
         ],
     )
     sure = BooleanField(
-        "I understand that this cannot be undone", [InputRequired("Tick to erase.")]
+        "I understand that this cannot be undone", [InputRequired("Check this box to erase.")]
     )
 
 

@@ -18,7 +18,7 @@ class SignForm(Form):
     note = LineField("Note", limit=_LONGEST_NOTE, description="It is printed on the record.")
     attested = BooleanField(
         "I watched this dealer pass a table test, and I sign them off for this game",
-        [DataRequired("Tick this to sign.")],
+        [DataRequired("Check this box to sign.")],
     )
 
 

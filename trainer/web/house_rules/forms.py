@@ -114,8 +114,8 @@ class RulesForm(VersionForm):
             if all(chip.values()):
                 yield chip
             elif any(chip.values()):
-                blank = "colour" if chip["value"] else "value"
-                message = f"Give this chip a {blank}, or clear its row."
+                blank, word = ("colour", "color") if chip["value"] else ("value", "value")
+                message = f"Give this chip a {word}, or clear its row."
                 raise RefusedError(message, field=f"chips.{n}.{blank}")
 
 
@@ -144,7 +144,7 @@ def _fields(game: Game) -> Iterator[tuple[str, Any]]:
             yield name, AmountField(f"{end} {bet} ($)", [InputRequired("Enter an amount.")])
     for n in range(MAX_CHIPS):
         yield f"chips.{n}.value", AmountField(f"Chip {n + 1} value")
-        yield f"chips.{n}.colour", LineField(f"Chip {n + 1} colour", limit=MAX_NAME_LENGTH)
+        yield f"chips.{n}.colour", LineField(f"Chip {n + 1} color", limit=MAX_NAME_LENGTH)
     for key, label in _NOTICES.items():
         yield f"notices.{key}", AmountField(label, [InputRequired("Enter an amount, or 0.")])
     yield "notices.tax_form_multiple", LineField("…and at least this many times its stake")
@@ -189,5 +189,5 @@ def overtyped(fields: MultiDict[str, str], changes: Mapping[str, list[str]]) -> 
     return MultiDict({**fields.to_dict(flat=False), **changes})
 
 
-def _box(ticked: bool) -> list[str]:
-    return ["y"] if ticked else []
+def _box(checked: bool) -> list[str]:
+    return ["y"] if checked else []

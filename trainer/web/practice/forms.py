@@ -1,4 +1,4 @@
-"""Choosing what to practise."""
+"""Choosing what to practice."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,7 +23,7 @@ _FOCUSES = {COACH: "My weak spots", **TOPICS, SHUFFLE: "A plain shuffle"}
 class PlanForm(Form):
     rule_set = RadioField("Game", coerce=int)
     drill = RadioField(
-        "Rung",
+        "Level",
         choices=[SelectChoice(d, f"{d.rung}. {d.label}") for d in Drill],
         default=Drill.SETTLE,
     )
@@ -37,14 +37,14 @@ class PlanForm(Form):
         "Highest Ante", parse=parse_stake, render_kw={"placeholder": "The house's"}
     )
     seats = SelectField(
-        "Seats (rungs 5 and 6)",
+        "Seats (levels 5 and 6)",
         choices=[SelectChoice(str(n)) for n in range(2, MAX_DRILL_SEATS + 1)],
         coerce=int,
         default=MAX_DRILL_SEATS,
     )
     hide_pay_table = BooleanField("Hide the pay tables")
-    count_stacks = BooleanField("Show bets as stacks to count, without amounts (rungs 3 to 6)")
-    clock = BooleanField("Against the clock (rungs 5 and 6)")
+    count_stacks = BooleanField("Show bets as stacks to count, without amounts (levels 3 to 6)")
+    clock = BooleanField("Against the clock (levels 5 and 6)")
 
     def __init__(self, versions: Sequence[Version], **kwargs: Any) -> None:
         super().__init__(**kwargs)
