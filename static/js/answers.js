@@ -1,5 +1,8 @@
 // Answering by keyboard or keypad. This only fills in the form; the server does the marking.
 import "./clock.js";
+import "./send.js";
+import "./sheets.js";
+import "./walk.js";
 import { seatAt, showSeat } from "./felt.js";
 import { keepThroughReload } from "./keep.js";
 import { addChip, clearChips, drawTray, hasChips, takeBackChip } from "./rack.js";
@@ -9,14 +12,9 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.repeat) event.preventDefault();
 });
 
-const form = document.querySelector("[data-answers]");
-const NUMBER_PAD = { "/": "t", "*": "p" };
-const questions = [...(form?.querySelectorAll("[data-question]") ?? [])];
-const keypad = form?.querySelector("[data-keypad]");
-const rack = form?.querySelector("[data-rack]");
+const NUMBER_PAD = { "/": "t", "*": "p", "+": "e" };
 const DOUBLE_TAP_MS = 250;
-let active = null;
-let sentAt = 0;
+let form, questions, keypad, rack, active;
 
 const amountOf = (question) => question.querySelector("[data-amount]");
 const takesChips = (question) => Boolean(question.querySelector("[data-tray]"));
@@ -35,8 +33,9 @@ function showReadiness() {
 
 // The next wager's buttons appear under the finger, where a double tap would answer it too.
 function letSettle() {
-  form.toggleAttribute("data-settling", true);
-  setTimeout(() => form.removeAttribute("data-settling"), DOUBLE_TAP_MS);
+  const tapped = form;
+  tapped.toggleAttribute("data-settling", true);
+  setTimeout(() => tapped.removeAttribute("data-settling"), DOUBLE_TAP_MS);
 }
 
 function showOnFelt(question) {
@@ -45,8 +44,10 @@ function showOnFelt(question) {
   if (!spot) return;
   const [chosen] = chosenIn(question);
   if (!isAnswered(question)) delete spot.dataset.said;
-  else if (chosen.value === "pay" && amountOf(question)) spot.dataset.said = `+${amountOf(question).value}`;
-  else spot.dataset.said = chosen.nextElementSibling.firstChild.textContent.trim();
+  else if (chosen.value === "even") spot.dataset.said = `+${question.dataset.stake}`;
+  else if (chosen.value === "pay" && amountOf(question)) {
+    spot.dataset.said = `+$${amountOf(question).value.replace("$", "")}`;
+  } else spot.dataset.said = chosen.nextElementSibling.firstChild.textContent.trim();
 }
 
 function activate(question, { focus = true, scroll = true } = {}) {
@@ -143,18 +144,16 @@ function actionFor({ key, target }) {
 }
 
 function start() {
+  form = document.querySelector("[data-answers]");
+  document.body.classList.toggle("answering", Boolean(form));
+  if (!form) return;
+  questions = [...form.querySelectorAll("[data-question]")];
+  keypad = form.querySelector("[data-keypad]");
+  rack = form.querySelector("[data-rack]");
   // The page's own keypad stands in for the phone's, which would cover the cards.
   if (matchMedia("(pointer: coarse)").matches) {
     form.querySelectorAll("[data-amount]").forEach((amount) => (amount.inputMode = "none"));
   }
-  document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
-    if (event.target.closest("dialog")) return;
-    const action = actionFor(event);
-    if (!action) return;
-    event.preventDefault();
-    action();
-  });
   form.addEventListener("focusin", ({ target }) => {
     const question = target.closest("[data-question]");
     if (question && question !== active) activate(question, { focus: false });
@@ -182,13 +181,6 @@ function start() {
     const question = ofSeat.find((one) => spot && spotOf(one) === spot) ?? ofSeat[0];
     if (question) activate(question);
   });
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) form.elements.away.value = "1";
-  });
-  form.addEventListener("submit", (event) => {
-    if (Date.now() - sentAt < 1000) event.preventDefault();
-    else sentAt = Date.now();
-  });
   keepThroughReload(form);
   for (const question of questions) {
     drawTray(question);
@@ -198,4 +190,15 @@ function start() {
   activate(first ?? questions[0], { scroll: !document.querySelector("[data-read-first]") });
 }
 
-if (form) start();
+document.addEventListener("keydown", (event) => {
+  if (!form || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  const action = !event.target.closest("dialog") && actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  action();
+});
+document.addEventListener("visibilitychange", () => {
+  if (form && document.hidden) form.elements.away.value = "1";
+});
+document.addEventListener("redrawn", start);
+start();

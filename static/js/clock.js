@@ -1,19 +1,26 @@
 // Shows the time left. The server keeps the real clock.
+let clock, drawn;
 
 // performance.now() stops while a tablet sleeps, and Date.now() can be set back: go by the further.
-const loaded = { day: Date.now(), page: performance.now() };
-const elapsed = () => Math.max(Date.now() - loaded.day, performance.now() - loaded.page);
+const elapsed = () => Math.max(Date.now() - drawn.day, performance.now() - drawn.page);
 
-export const msLeft = (clock) => Number(clock.dataset.clock) - elapsed();
+export const msLeft = () => Number(clock?.dataset.clock) - elapsed();
 
-for (const clock of document.querySelectorAll("[data-clock]")) {
-  const tick = () => {
-    const left = Math.ceil(msLeft(clock) / 1000);
-    const seconds = Math.abs(left);
-    const shown = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    clock.textContent = left < 0 ? `${shown} over` : shown;
-    clock.classList.toggle("over", left < 0);
-  };
-  tick();
-  setInterval(tick, 250);
+function tick() {
+  if (!clock) return;
+  const left = Math.ceil(msLeft() / 1000);
+  const seconds = Math.abs(left);
+  const shown = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  clock.textContent = left < 0 ? clock.dataset.over?.replace("{}", shown) ?? "0:00" : shown;
+  clock.classList.toggle("over", left < 0);
 }
+
+function start() {
+  clock = document.querySelector("[data-clock]");
+  drawn = { day: Date.now(), page: performance.now() };
+  tick();
+}
+
+start();
+document.addEventListener("redrawn", start);
+setInterval(tick, 250);

@@ -17,8 +17,15 @@ const forms = () => [...document.querySelectorAll("main form[method=post]")];
 const isText = ([name, value]) => typeof value === "string" && !name.includes("password");
 const fieldsOf = (form) => JSON.stringify([...new FormData(form)].filter(isText));
 // Compared at the end, because the card picker fills fields without anyone typing in them.
-const asLoaded = new Map();
-addEventListener("load", () => forms().forEach((form) => asLoaded.set(form, fieldsOf(form))));
+const asLoaded = new WeakMap();
+const noteForms = () => forms().forEach((form) => asLoaded.set(form, fieldsOf(form)));
+addEventListener("load", noteForms);
+document.addEventListener("redrawn", () => {
+  delete warning.dataset.unsaved;
+  if (document.querySelector("main .has-error")) warning.dataset.unsaved = "";
+  // After the other scripts, which may fill the new forms in.
+  setTimeout(noteForms);
+});
 
 const timer = setInterval(tick, 1000);
 for (const type of ["keydown", "pointerdown", "wheel", "input"]) {

@@ -1,21 +1,24 @@
 // Answers that are half given survive a reload. They stay in this tab, and go once they are sent.
 const KEY = "answers";
+let unsent = null;
+
+const pageOf = (form) => `${location.pathname} ${form.elements.step.value}`;
+const fieldsOf = (form) => [...form.querySelectorAll("[data-question] input")];
+const propertyOf = (field) => (["radio", "checkbox"].includes(field.type) ? "checked" : "value");
 
 export function keepThroughReload(form) {
-  const page = `${location.pathname} ${form.elements.step.value}`;
-  const fields = [...form.querySelectorAll("[data-question] input")];
-  const ticks = (field) => field.type === "radio" || field.type === "checkbox";
+  const fields = fieldsOf(form);
   const kept = JSON.parse(sessionStorage.getItem(KEY));
   sessionStorage.removeItem(KEY);
-  if (kept?.page === page && kept.values.length === fields.length) {
-    fields.forEach((field, place) => (field[ticks(field) ? "checked" : "value"] = kept.values[place]));
+  if (kept?.page === pageOf(form) && kept.values.length === fields.length) {
+    fields.forEach((field, place) => (field[propertyOf(field)] = kept.values[place]));
   }
-  let sent = false;
-  form.addEventListener("submit", () => (sent = true));
-  addEventListener("pagehide", () => {
-    const values = fields.map((field) => (ticks(field) ? field.checked : field.value));
-    if (!sent && form.isConnected && values.some(Boolean)) {
-      sessionStorage.setItem(KEY, JSON.stringify({ page, values }));
-    }
-  });
+  unsent = { form, page: pageOf(form) };
 }
+
+document.addEventListener("sent", () => (unsent = null));
+addEventListener("pagehide", () => {
+  if (!unsent?.form.isConnected) return;
+  const values = fieldsOf(unsent.form).map((field) => field[propertyOf(field)]);
+  if (values.some(Boolean)) sessionStorage.setItem(KEY, JSON.stringify({ page: unsent.page, values }));
+});

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any, Self
 
 from trainer.drills.script import Script
@@ -51,6 +51,18 @@ _WORDS = {
 }
 
 
+class Ease(IntEnum):
+    """How a hand was made easier. Attempts store the numbers."""
+
+    NONE = 0
+    NEW = 1
+    """Small Antes and common hands, for someone who is new to the game."""
+    STEPPED_DOWN = 2
+    """The same, for a few hands, after a run of misses."""
+    SIMPLEST = 3
+    """Plain shuffles with the smallest Antes and no side bets, after misses on those too."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Setup:
     """Whatever a hand was shown with, so that it can be reopened as it was seen."""
@@ -61,6 +73,7 @@ class Setup:
     referred: bool = False
     chosen: bool = False
     """Whether its kind or its stakes were picked, so that it is no evidence of real hands."""
+    ease: Ease = Ease.NONE
     paid: Mapping[str, Cents] | None = None
     """The other dealer's nets by wager, and their cut."""
     script: Script | None = None
@@ -72,4 +85,5 @@ class Setup:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         script = data.get("script")
-        return cls(**{**data, "script": script and Script.from_dict(script)})
+        typed = {"script": script and Script.from_dict(script), "ease": Ease(data.get("ease", 0))}
+        return cls(**{**data, **typed})

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from trainer.drills.dealing import LOOK_ALIKE_CHANCE, deal_with_look_alikes
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.ladder import Drill, Ease, Setup
 from trainer.drills.mistakes import OVER_CAP, deal_against, realistic_mispay
 from trainer.drills.scheduling import SkillRecord, choose_skill
 from trainer.drills.script import write_script
@@ -63,9 +63,13 @@ class Plan:
         return self.drill is Drill.SETTLE and not self.narrowed
 
     @property
+    def is_coached(self) -> bool:
+        """Whether its hands are left wholly to the coach."""
+        return not (self.shuffle or self.narrowed or self.limit)
+
+    @property
     def chases_habits(self) -> bool:
-        """Whether it settles hands that are left wholly to the coach."""
-        return self.drill.settles and not (self.shuffle or self.narrowed or self.limit)
+        return self.drill.settles and self.is_coached
 
     def redoing(self, skills: Sequence[str], random: Random) -> Self:
         """The same drill, with one hand for each of these skills in a random order."""
@@ -93,12 +97,12 @@ class Plan:
     def could_deal(self, hand: "Dealt", rules: HouseRules) -> bool:
         """Whether a hand that was left open is one that this plan might have dealt."""
         low, high = self.limit or rules.ante_limit
+        shown = replace(hand.setup, paid=None, script=None, ease=Ease.NONE)
         return (
             len(hand.round.seats) == self.seats
             and low <= hand.round.seats[0].bets[rules.game.ante.key] <= high
             and (not self.narrowed or any(skill.id == hand.target for skill in self.choices(rules)))
-            and replace(hand.setup, paid=None, script=None, referred=False, chosen=False)
-            == _bare_setup(self)
+            and replace(shown, referred=False, chosen=False) == _bare_setup(self)
         )
 
 
@@ -138,7 +142,7 @@ def deal(
 
 def chase(plan: Plan, habit: str, rules: HouseRules, random: Random) -> Dealt | None:
     """A hand on which the habit gives a wrong answer, or None if the rules leave none."""
-    round = deal_against(habit, rules, random, seats=plan.seats)
+    round = deal_against(habit, rules, random, seats=plan.seats, limit=plan.limit)
     return _set_up(plan, round, rules, random, target=None, chosen=True) if round else None
 
 

@@ -12,6 +12,7 @@ from trainer.drills.script import Call, Script
 from trainer.rules import Category, SeatSettlement, Settlement, Showdown
 from trainer.rules.cards import format_cards
 from trainer.rules.house import CapScope
+from trainer.rules.messages import N_, Message
 from trainer.rules.money import Cents, dollars
 from trainer.rules.notices import NoticeKind
 from trainer.rules.play import (
@@ -24,7 +25,6 @@ from trainer.rules.play import (
 )
 from trainer.rules.reasons import Reason
 from trainer.rules.reasons.sentences import Note, Play, Read
-from trainer.rules.reasons.words import sentence_case
 
 Value: TypeAlias = Cents | str
 WHOLE_TABLE = 0
@@ -73,16 +73,23 @@ class Step(NamedTuple):
     """The decision that is at hand: -1 before any card, and None once the round is played out."""
 
 
-_CUT = "How much does the cap take off?"
-_YES_OR_NO = {"yes": Option("Yes", "y"), "no": Option("No", "n")}
-_ACCEPT_OR_REFUSE = {"accept": Option("Accept", "a"), "refuse": Option("Refuse", "r")}
-_CATEGORIES = {c.key: Option(sentence_case(c.label), str(c.value % 10)) for c in Category}
+_CUT = N_("How much does the cap take off?")
+_YES_OR_NO = {"yes": Option(N_("Yes"), "y"), "no": Option(N_("No"), "n")}
+_ACCEPT_OR_REFUSE = {"accept": Option(N_("Accept"), "a"), "refuse": Option(N_("Refuse"), "r")}
+_CATEGORIES = {c.key: Option(Message(c.label), str(c.value % 10)) for c in Category}
 _WINNERS = {
-    Showdown.WIN.value: Option("Player", "p"),
-    Showdown.TIE.value: Option("Tie", "t"),
-    Showdown.LOSE.value: Option("Dealer", "d"),
+    Showdown.WIN.value: Option(N_("Player"), "p"),
+    Showdown.TIE.value: Option(N_("Tie"), "t"),
+    Showdown.LOSE.value: Option(N_("Dealer"), "d"),
 }
-_COUNTS = {str(count): Option(str(count or "None"), str(count)) for count in range(6)}
+_MOVES = {
+    Move.CHECK: N_("The player checks"),
+    Move.RAISE: N_("The player raises {amount}"),
+    Move.FOLD: N_("The player folds"),
+}
+_COUNTS = {
+    str(count): Option(str(count) if count else N_("None"), str(count)) for count in range(6)
+}
 
 
 def steps_for(drill: Drill, settlement: Settlement, setup: Setup) -> list[Step]:
@@ -91,7 +98,7 @@ def steps_for(drill: Drill, settlement: Settlement, setup: Setup) -> list[Step]:
     from_the_right = sorted(settlement.seats, key=lambda seat: -seat.seat.number)
     questions = [q for seat in from_the_right for q in _settling(settlement, seat, drill)]
     if setup.script:
-        return [*_playing(settlement, setup.script), Step("Settle the table", questions)]
+        return [*_playing(settlement, setup.script), Step(N_("Settle the table"), questions)]
     return [Step(drill.label, questions)]
 
 
@@ -108,7 +115,7 @@ def _settling(settlement: Settlement, seat: SeatSettlement, drill: Drill) -> Ite
     if drill.has_a_table and (threshold := rules.notices.call_floor):
         call = notices.get(NoticeKind.CALL_FLOOR)
         reason = call or Note.BELOW_FLOOR_CALL(wins=seat.wins, threshold=threshold)
-        prompt = f"Call the floor? (Wins of {dollars(threshold)} or more)"
+        prompt = N_("Call the floor? (Wins of {amount} or more)").format(amount=dollars(threshold))
         yield _yes_or_no(number, "floor", prompt, Kind.FLOOR, bool(call), reason)
 
 
@@ -116,48 +123,51 @@ def _reading(settlement: Settlement, seat: SeatSettlement) -> Iterator[Question]
     number, hand, kind = seat.seat.number, seat.hand, Kind.READING
     has = Read.PLAYER_HAS(hand=hand)
     five = format_cards(hand.best)
-    yield Question(number, "best", Ask.FIVE_CARDS, "The player's best five", kind, five, has)
+    yield Question(number, "best", Ask.FIVE_CARDS, N_("The player's best five"), kind, five, has)
     for key, prompt, due, reason, options in (
-        ("category", "Name the hand", hand.category.key, has, _CATEGORIES),
-        ("winner", "Who wins?", seat.showdown.value, seat.reason, _WINNERS),
+        ("category", N_("Name the hand"), hand.category.key, has, _CATEGORIES),
+        ("winner", N_("Who wins?"), seat.showdown.value, seat.reason, _WINNERS),
     ):
         yield Question(number, key, Ask.CHOICE, prompt, kind, due, reason, options=options)
     reason = Read.DEALER_NEEDS(hand=settlement.dealer, needed=settlement.rules.game.qualifier)
     qualifies = settlement.dealer_qualifies
-    yield _yes_or_no(number, "qualifies", "Does the dealer qualify?", kind, qualifies, reason)
+    yield _yes_or_no(number, "qualifies", N_("Does the dealer qualify?"), kind, qualifies, reason)
 
 
 def _playing(settlement: Settlement, script: Script) -> Iterator[Step]:
     game = settlement.round.game
     openings = [
-        _accept_or_refuse(seat, "opening", "Opening bets", rule_on_opening(bets, settlement.rules))
+        _accept_or_refuse(
+            seat, "opening", N_("Opening bets"), rule_on_opening(bets, settlement.rules)
+        )
         for seat, bets in script.openings.items()
     ]
-    yield Step("Check the opening bets", openings, 0, -1)
+    yield Step(N_("Check the opening bets"), openings, 0, -1)
     for place, decision in enumerate(game.decisions):
         count = cards_to_turn(game, decision)
         turn = Question(
             WHOLE_TABLE,
             f"turn-{place}",
             Ask.CHOICE,
-            "How many board cards do you turn now?",
+            N_("How many board cards do you turn now?"),
             Kind.ORDER,
             str(count),
             Play.DECISION(number=place + 1, cards_up=cards_up(decision)),
             options=_COUNTS,
         )
-        yield Step(f"Before decision {place + 1}", [turn], decision.board_cards - count, place)
+        title = N_("Before decision {number}").format(number=place + 1)
+        yield Step(title, [turn], decision.board_cards - count, place)
         if calls := [_call(call, settlement) for call in script.calls if call.decision == place]:
-            yield Step(f"Decision {place + 1}", calls, decision.board_cards, place)
+            title = N_("Decision {number}").format(number=place + 1)
+            yield Step(title, calls, decision.board_cards, place)
 
 
 def _call(call: Call, settlement: Settlement) -> Question:
     game, action = settlement.round.game, call.action
     (seat,) = (seat for seat in settlement.round.seats if seat.number == call.seat)
     decision, ante = game.decisions[call.decision], seat.bets[game.ante.key]
-    amount = f" {dollars(action.amount)}" if action.move is Move.RAISE else ""
     ruling = rule_on_action(decision, ante, action, call.so_far)
-    prompt = f"The player {action.move}s{amount}"
+    prompt = _MOVES[action.move].format(amount=dollars(action.amount))
     return _accept_or_refuse(call.seat, f"call-{call.decision}", prompt, ruling)
 
 

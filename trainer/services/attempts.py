@@ -9,6 +9,7 @@ from trainer.drills.grading import Answer, mark
 from trainer.drills.pace import RECENT_HANDS, judge_pace
 from trainer.drills.questions import Step, Value, steps_for
 from trainer.drills.scoring import score_hand
+from trainer.drills.skills import skills_shown
 from trainer.rules import Settlement, settle
 from trainer.store import attempts, habit_records, rule_versions, skill_records
 from trainer.store.attempts import Attempt, Mode
@@ -52,19 +53,27 @@ def answer_step(
 ) -> bool:
     """Record the answers to the quiz's present step, and score the hand after its last.
 
-    Returns False, with nothing changed, if that step has been answered already.
+    Returns False, with nothing changed, if that step has been answered or shown already.
     """
     new = [mark(q, given[q.name], quiz.settlement) for q in quiz.step.questions]
     with db.writing():
-        earlier = attempts.answers(db, quiz.attempt.id)
-        if quiz.attempt.score or len(earlier) != len(quiz.answers):
+        if attempts.answers_if_open(db, quiz.attempt.id) != len(quiz.answers):
             return False
         attempts.add_answers(db, quiz.attempt.id, new)
         if quiz.step is quiz.steps[-1]:
-            _score(db, quiz, earlier + new, now, looked_away)
+            _score(db, quiz, [*quiz.answers.values(), *new], now, looked_away)
         elif looked_away:
             attempts.interrupt(db, quiz.attempt.id)
     return True
+
+
+def show_me(db: Db, quiz: Quiz) -> None:
+    """Give up a hand to be walked through it. One with an answer in it is left to be scored."""
+    settlement = quiz.settlement
+    skill = quiz.attempt.target or next(iter(skills_shown(settlement, settlement.seats[0])), None)
+    with db.writing():
+        if attempts.answers_if_open(db, quiz.attempt.id) == 0:
+            attempts.hint(db, quiz.attempt.id, skill)
 
 
 def pause(db: Db, attempt: Attempt, typed: Sequence[tuple[str, str]], now: datetime) -> None:

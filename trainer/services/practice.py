@@ -1,14 +1,15 @@
 """Practice sessions: starting one, dealing its next hand, and redoing its misses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from random import Random
 from typing import NamedTuple
 
-from trainer.drills import coach
+from trainer.drills import coach, easing
 from trainer.drills.bets import antes
 from trainer.drills.habits import choose_habit
-from trainer.drills.ladder import Setup
+from trainer.drills.ladder import Drill, Ease, Setup
 from trainer.drills.plans import Dealt, Plan, chase, deal
 from trainer.drills.runs import RESUMED_WITHIN, hand_to_bring_back, next_plan, share_done
 from trainer.rules import RefusedError
@@ -24,7 +25,7 @@ from trainer.store import (
     settings,
     skill_records,
 )
-from trainer.store.attempts import Attempt, Mode
+from trainer.store.attempts import Attempt, Mode, Turn
 from trainer.store.connection import Db
 from trainer.store.people import Person
 from trainer.store.rule_versions import Version
@@ -83,11 +84,11 @@ def next_hand(db: Db, run_id: int, now: datetime, random: Random) -> int | None:
         run = runs.get(db, run_id)
         if run is None or run.ended_at:
             return None
-        hands = attempts.of_run(db, run.id)
+        hands = attempts.turns(db, run.id)
         if _share_done(run, hands) >= 1 or why_called_off(db, run):
             runs.end(db, run.id, now)
             return None
-        still_open = [hand.id for hand in hands if hand.score is None]
+        still_open = [hand.id for hand in hands if not (hand.answered_at or hand.hinted)]
         return still_open[0] if still_open else _deal(db, run, hands, now, random)
 
 
@@ -110,8 +111,23 @@ def place_of(db: Db, attempt: Attempt) -> Place | None:
     run = runs.get(db, attempt.run_id) if attempt.run_id else None
     if run is None or run.ended_at:
         return None
-    hands = attempts.of_run(db, run.id)
-    return Place(run, sum(hand.id <= attempt.id for hand in hands), _share_done(run, hands))
+    hands = attempts.turns(db, run.id)
+    answered_before = sum(hand.id < attempt.id for hand in hands if hand.answered_at)
+    return Place(run, answered_before + 1, _share_done(run, hands))
+
+
+def ease_for(db: Db, run: Run) -> Ease:
+    """How easy the run's next hand is to be. An assignment's hands are the same for everyone."""
+    if run.assignment_id or not run.plan.is_coached:
+        return Ease.NONE
+    return easing.ease_after(_past(db, run.person_id, run.plan.game, run.plan.drill))
+
+
+def is_struggling(db: Db, attempt: Attempt) -> bool:
+    """Whether the hand was missed, by someone whose last few hands were all misses."""
+    return bool(attempt.score and not attempt.score.correct) and easing.keeps_missing(
+        _past(db, attempt.person_id, attempt.game, attempt.drill)
+    )
 
 
 def skills_to_redo(hands: Sequence[Attempt]) -> list[str]:
@@ -132,12 +148,22 @@ def version_for(db: Db, plan: Plan, now: datetime) -> Version:
     return next((one for one in versions if one.rule_set_id == plan.rule_set_id), versions[0])
 
 
-def _share_done(run: Run, hands: Sequence[Attempt]) -> float:
-    answered_at = (hand.score.answered_at for hand in hands if hand.score)
+def _share_done(run: Run, hands: Sequence[Turn]) -> float:
+    answered_at = (hand.answered_at for hand in hands if hand.answered_at)
     return share_done(run.plan, run.started_at, answered_at)
 
 
-def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: Random) -> int:
+def _past(db: Db, person_id: int, game: str, drill: Drill) -> list[easing.Past]:
+    """Someone's last hands in a game. Reading hands is no sign that they can settle them."""
+    drills = [one for one in Drill if one.settles or not drill.settles]
+    past: list[easing.Past] = []
+    for mode in (Mode.PRACTICE, Mode.EXAM):
+        if wanted := easing.HANDS_LOOKED_AT - len(past):
+            past += attempts.past(db, person_id, mode, game, drills, wanted)
+    return past
+
+
+def _deal(db: Db, run: Run, earlier: Sequence[Turn], now: datetime, random: Random) -> int:
     """The id of the run's next hand: one left open, or one referred, or else a new one."""
     plan, version = run.plan, version_for(db, run.plan, now)
     if not earlier and (left_open := _left_open(db, run, version)):
@@ -162,19 +188,45 @@ def _deal(db: Db, run: Run, earlier: Sequence[Attempt], now: datetime, random: R
             attempt_id = add(hand, referral.version_id)
             referrals.take_up(db, run.person_id, referral, attempt_id)
             return attempt_id
-    if plan.chases_habits and (chased := _chased(db, run, version, now, random)):
-        return add(chased, version.id)
+    return add(_new_hand(db, run, earlier, version, now, random), version.id)
+
+
+def _new_hand(
+    db: Db, run: Run, earlier: Sequence[Turn], version: Version, now: datetime, random: Random
+) -> Dealt:
+    """One like a hand that was just shown, or one against a habit, or else the plan's next."""
+    plan, rules, ease = run.plan, version.rules, ease_for(db, run)
+    if earlier and earlier[-1].hinted and (shown := earlier[-1].target) and not plan.redo:
+        # So that "Show me" teaches a hard hand, and is no way around one.
+        plan = plan.redoing([shown], random)
+    chasing = plan.chases_habits and ease is not Ease.SIMPLEST
+    if chasing and (chased := _chased(db, run, version, ease, now, random)):
+        return chased
     records = skill_records.load(db, run.person_id, plan.game)
-    targets = [hand.target for hand in earlier]
-    return add(deal(plan, version.rules, records, targets, now, random), version.id)
+    targets = [hand.target for hand in earlier if not hand.hinted]
+
+    def deal_to(within: Plan) -> Dealt:
+        hand = deal(within, rules, records, targets, now, random)
+        # Small Antes that were not asked for leave a hand as good evidence as any.
+        return hand._replace(setup=replace(hand.setup, chosen=plan.narrowed or bool(plan.limit)))
+
+    return (
+        easing.eased(ease, plan, rules, deal_to)
+        or easing.eased(ease, replace(plan, shuffle=True), rules, deal_to)
+        or deal_to(plan)
+    )
 
 
-def _chased(db: Db, run: Run, version: Version, now: datetime, random: Random) -> Dealt | None:
+def _chased(
+    db: Db, run: Run, version: Version, ease: Ease, now: datetime, random: Random
+) -> Dealt | None:
     """A hand against one of the dealer's habits, or None if it is not the turn of one."""
     records = habit_records.load(db, run.person_id, run.plan.game)
-    habit = choose_habit(records, now, random)
-    hand = chase(run.plan, habit, version.rules, random) if habit else None
-    if habit and not hand:
+    if not (habit := choose_habit(records, now, random)):
+        return None
+    rules = version.rules
+    hand = easing.eased(ease, run.plan, rules, lambda plan: chase(plan, habit, rules, random))
+    if not (hand or ease):
         # The rules have changed, and it could never be shown gone.
         del records[habit]
         habit_records.save(db, run.person_id, run.plan.game, records)

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
+from trainer.drills.easing import Past
 from trainer.drills.grading import Answer
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.ladder import Drill, Ease, Setup
 from trainer.drills.plans import Dealt
 from trainer.drills.scoring import Score, SeatSkills
 from trainer.rules import Round
@@ -48,9 +50,14 @@ class Attempt:
     paused_at: datetime | None
     paused_ms: int
     interrupted: bool
+    hinted: bool
+    """Whether "Show me" walked through it, which closes it with no score."""
     score: Score | None
-    """None while the hand is open."""
     _row: Row | sqlite3.Row
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.score or self.hinted)
 
     # Lists need neither of these, so they are read only when asked for.
     @cached_property
@@ -82,9 +89,19 @@ def unsaved(person_id: int, game: str, version_id: int, now: datetime) -> Attemp
         paused_at=None,
         paused_ms=0,
         interrupted=False,
+        hinted=False,
         score=None,
         _row={"setup": "{}", "draft": None},
     )
+
+
+class Turn(NamedTuple):
+    """As much of an attempt as the course of its run depends on."""
+
+    id: int
+    target: str | None
+    answered_at: datetime | None
+    hinted: bool
 
 
 def round_of(db: Db, attempt: Attempt) -> Round:
@@ -128,9 +145,45 @@ def of_run(db: Db, run_id: int) -> list[Attempt]:
     return list(map(from_row, _attempts(db).rows_where("run_id = ?", [run_id], "id")))
 
 
+def turns(db: Db, run_id: int) -> list[Turn]:
+    """A run's attempts in brief, oldest first."""
+    rows = db.all(
+        "SELECT id, target, answered_at, hinted FROM attempts WHERE run_id = ? ORDER BY id",
+        [run_id],
+    )
+    return [Turn(id, target, from_ms_or_none(at), bool(hinted)) for id, target, at, hinted in rows]
+
+
+def past(
+    db: Db, person_id: int, mode: Mode, game: str, drills: Iterable[Drill], count: int
+) -> list[Past]:
+    """A person's last answered hands of these drills in a game, the latest first."""
+    rows = db.all(
+        """SELECT correct, json_extract(setup, '$.ease'), json_extract(setup, '$.chosen')
+           FROM attempts WHERE person_id = ? AND mode = ? AND game = ? AND answered_at IS NOT NULL
+             AND drill IN (SELECT value FROM json_each(?))
+           ORDER BY answered_at DESC, id DESC LIMIT ?""",
+        [person_id, mode, game, to_json(list(drills)), count],
+    )
+    return [Past(bool(correct), Ease(ease or 0), bool(chosen)) for correct, ease, chosen in rows]
+
+
+def scores_before(
+    db: Db, person_id: int, game: str, drill: Drill, moment: datetime, count: int
+) -> list[Score]:
+    """The scores of a person's last practice hands of a drill before a moment, oldest first."""
+    latest = _attempts(db).rows_where(
+        "person_id = ? AND mode = ? AND game = ? AND answered_at < ? AND drill = ?",
+        [person_id, Mode.PRACTICE, game, to_ms(moment), drill],
+        order_by="answered_at DESC, id DESC",
+        limit=count,
+    )
+    return [score for row in latest if (score := from_row(row).score)][::-1]
+
+
 def left_open(db: Db, person_id: int, mode: Mode) -> list[Attempt]:
-    """A person's unanswered attempts, oldest first."""
-    where = "person_id = ? AND mode = ? AND answered_at IS NULL"
+    """A person's open attempts, oldest first."""
+    where = "person_id = ? AND mode = ? AND answered_at IS NULL AND NOT hinted"
     return list(map(from_row, _attempts(db).rows_where(where, [person_id, mode], "+id")))
 
 
@@ -153,6 +206,22 @@ def carry_over(db: Db, attempt_id: int, run_id: int) -> None:
 
 def interrupt(db: Db, attempt_id: int) -> None:
     _attempts(db).update(attempt_id, {"interrupted": True})
+
+
+def answers_if_open(db: Db, attempt_id: int) -> int | None:
+    """How many answers an attempt has, or None if it is closed."""
+    row = db.one(
+        """SELECT (SELECT count(*) FROM answers WHERE attempt_id = id) FROM attempts
+           WHERE id = ? AND answered_at IS NULL AND NOT hinted""",
+        [attempt_id],
+    )
+    return row[0] if row else None
+
+
+def hint(db: Db, attempt_id: int, target: str | None) -> None:
+    """Close an attempt with no score."""
+    closed = {"hinted": True, "target": target, "paused_at": None, "draft": None}
+    _attempts(db).update(attempt_id, closed)
 
 
 def pause(db: Db, attempt_id: int, draft: Sequence[tuple[str, str]], now: datetime) -> None:
@@ -244,6 +313,7 @@ def from_row(row: Row | sqlite3.Row) -> Attempt:
         from_ms_or_none(row["paused_at"]),
         row["paused_ms"],
         bool(row["interrupted"]),
+        bool(row["hinted"]),
         score,
         row,
     )

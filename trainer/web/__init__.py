@@ -18,6 +18,7 @@ from trainer.web.shell import (
     cookie,
     errors,
     headers,
+    in_place,
     language,
     templating,
     unsaved,
@@ -88,7 +89,7 @@ def create_app(
         app, context.Site(store, clock or Clock(store.directory), random or SystemRandom())
     )
     reach.install(app)
-    for part in (access, cookie, errors, headers, language, templating, unsaved):
+    for part in (access, cookie, errors, headers, in_place, language, templating, unsaved):
         part.install(app)
     for name in _BLUEPRINTS:
         app.register_blueprint(import_module(f"{__name__}.{name}").blueprint)

@@ -6,10 +6,11 @@ from flask.typing import ResponseReturnValue
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.services import practice
-from trainer.services.reports.scores import Scores
-from trainer.store import attempts, runs
+from trainer.services.reports.session import summary_of
+from trainer.store import runs
 from trainer.store.attempts import Mode
 from trainer.store.runs import Run
+from trainer.web.attempts.pages import to_hand
 from trainer.web.practice.forms import PlanForm
 from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, me, now, site
@@ -22,7 +23,7 @@ blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 @any_role
 def resume() -> ResponseReturnValue:
     """Go to the next hand. A GET may deal it, since asking twice gives the same one."""
-    return _to_hand(practice.carry_on(db(), me(), now(), site().random))
+    return to_hand(practice.carry_on(db(), me(), now(), site().random))
 
 
 @blueprint.route("/choose", methods=["GET", "POST"])
@@ -51,7 +52,7 @@ def skill() -> ResponseReturnValue:
 @any_role
 def next_hand(run_id: int) -> ResponseReturnValue:
     hand = practice.next_hand(db(), _my_run(run_id).id, now(), site().random)
-    return _to_hand(hand) if hand else redirect(url_for(".summary", run_id=run_id), 303)
+    return to_hand(hand) if hand else redirect(url_for(".summary", run_id=run_id), 303)
 
 
 @blueprint.post("/<int:run_id>/end")
@@ -65,21 +66,19 @@ def end(run_id: int) -> ResponseReturnValue:
 @any_role
 def summary(run_id: int) -> ResponseReturnValue:
     run = _my_run(run_id)
-    hands = [hand for hand in attempts.of_run(db(), run.id) if hand.score]
     return render_template(
         "practice/summary.html",
         run=run,
-        hands=hands,
-        scores=Scores.of(hand.score for hand in hands if hand.score),
+        version=practice.version_for(db(), run.plan, now()),
+        summary=summary_of(db(), run),
         called_off=practice.why_called_off(db(), run),
-        to_redo=practice.skills_to_redo(hands),
     )
 
 
 @blueprint.post("/<int:run_id>/redo")
 @any_role
 def redo(run_id: int) -> ResponseReturnValue:
-    return _to_hand(practice.redo(db(), me(), _my_run(run_id), now(), site().random))
+    return to_hand(practice.redo(db(), me(), _my_run(run_id), now(), site().random))
 
 
 @blueprint.post("/<int:run_id>/again")
@@ -96,8 +95,4 @@ def _my_run(run_id: int) -> Run:
 
 
 def _start(plan: Plan) -> ResponseReturnValue:
-    return _to_hand(practice.start(db(), me(), plan, now(), site().random))
-
-
-def _to_hand(attempt_id: int) -> ResponseReturnValue:
-    return redirect(url_for("attempts.show", attempt_id=attempt_id), 303)
+    return to_hand(practice.start(db(), me(), plan, now(), site().random))

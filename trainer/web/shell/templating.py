@@ -24,6 +24,7 @@ from trainer.store.people import Role
 from trainer.web.shell import navigation
 from trainer.web.shell.clock_warning import clock_warning
 from trainer.web.shell.context import house, now, visitor
+from trainer.web.shell.fragments import drawn_once
 from trainer.web.shell.language import language, shown
 
 
@@ -57,6 +58,7 @@ def install(app: Flask) -> None:
         clock_warning=clock_warning,
         current_link=navigation.current_link,
         cut=cut,
+        drawn_once=drawn_once,
         house=house,
         menu=navigation.menu,
         now=now,

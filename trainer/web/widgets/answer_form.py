@@ -1,5 +1,6 @@
 """Reading a dealer's answers. One that is missing or unreadable is pointed out, never scored."""
 
+from functools import cached_property
 from typing import Any
 
 from werkzeug.datastructures import MultiDict
@@ -11,7 +12,8 @@ from trainer.drills.questions import Ask, Question, Value
 from trainer.rules import Card
 from trainer.rules.cards import format_cards
 from trainer.rules.house import Chip
-from trainer.rules.money import Cents
+from trainer.rules.messages import N_
+from trainer.rules.money import Cents, dollars
 from trainer.services.attempts import Quiz
 from trainer.web.widgets.fields import AmountField
 
@@ -34,7 +36,7 @@ class _AnswerField(Field):
 class ChoiceField(_AnswerField):
     def pre_validate(self, form: BaseForm) -> None:
         if self.data not in self.question.options:
-            raise ValidationError("Choose an answer.")
+            raise ValidationError(N_("Choose an answer."))
         self.answer = self.data
 
 
@@ -47,7 +49,7 @@ class FiveCardsField(_AnswerField):
     def pre_validate(self, form: BaseForm) -> None:
         chosen = list(filter(self.chose, self.cards))
         if len(chosen) != 5:
-            raise ValidationError(f"Choose five cards, not {len(chosen)}.")
+            raise ValidationError(N_("Choose five cards, not {number}.").format(number=len(chosen)))
         self.answer = format_cards(chosen)
 
 
@@ -59,7 +61,8 @@ class _ChipCountField(StringField):
     def pre_validate(self, form: BaseForm) -> None:
         count = (self.data or "").strip() or "0"
         if not count.isdecimal() or len(count) > _LONGEST_COUNT:
-            raise ValidationError(f"Give the number of {self.chip.colour} chips as a whole number.")
+            message = N_("Give the number of {value} chips as a whole number.")
+            raise ValidationError(message.format(value=dollars(self.chip.value)))
         self.worth = int(count) * self.chip.value
 
 
@@ -82,25 +85,31 @@ class MoneyField(_AnswerField):
         self.parts.process(formdata)
 
     def pre_validate(self, form: BaseForm) -> None:
-        moves, amount = self._moves(), self._amount()
+        moves, amount = self.moves, self._amount()
         if self.data in moves and amount is not None:
-            raise ValidationError(f'Choose "{self.data}" or give an amount, not both.')
+            raise ValidationError(N_("Choose a move or give an amount, not both."))
         if self.data in moves:
             self.answer = moves[self.data]
         elif amount is not None:
             self.answer = amount
         elif self.is_cut:
-            raise ValidationError("Give the cut, or say that there is none.")
+            raise ValidationError(N_("Give the cut, or say that there is none."))
         elif self.data:
-            raise ValidationError("Say how much you pay.")
+            raise ValidationError(N_("Say how much you pay."))
         else:
-            raise ValidationError("Take it, push it or pay it.")
+            raise ValidationError(N_("Take it, push it or pay it."))
 
-    def _moves(self) -> dict[str, Cents]:
+    @cached_property
+    def moves(self) -> dict[str, Cents]:
         """The net of each move that needs no amount."""
-        moves = {"none": 0} if self.is_cut else {"take": -self.question.stake, "push": 0}
-        paid = self.quiz.attempt.setup.paid
-        return moves | {"stands": paid[self.question.key]} if paid else moves
+        stake, setup = self.question.stake, self.quiz.attempt.setup
+        moves = {"none": 0} if self.is_cut else {"take": -stake, "push": 0}
+        # Where the drill is to cut or count the chips, even money has to be made up too.
+        if not (self.is_cut or self.in_chips or setup.count_stacks):
+            moves["even"] = stake
+        if setup.paid:
+            moves["stands"] = setup.paid[self.question.key]
+        return moves
 
     def _amount(self) -> Cents | None:
         if not self.parts.validate():

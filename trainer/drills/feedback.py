@@ -1,0 +1,100 @@
+"""What a dealer is told about a hand: one sentence first, then the rest, each thing once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from trainer.drills.grading import Answer, mistakes
+from trainer.drills.mistakes import Finding
+from trainer.drills.mistakes.causes import UNNAMED
+from trainer.drills.questions import Ask, Question
+from trainer.rules import Settlement
+from trainer.rules.reasons import Reason
+
+
+class Headline(NamedTuple):
+    sentence: Reason
+    seat: int
+    wager: str = ""
+    """The name of the bet that it is about, if the sentence does not give it."""
+
+
+class Line(NamedTuple):
+    """Questions of one seat that have the same reason, which is None if it is said elsewhere."""
+
+    questions: list[Question]
+    reason: Reason | None
+
+
+class SeatFeedback(NamedTuple):
+    number: int
+    wrong: int
+    causes: list[Reason]
+    decided: Reason | None
+    """What decided the showdown, unless it is said elsewhere."""
+    lines: list[Line]
+
+
+class Feedback(NamedTuple):
+    headline: Headline | None
+    """About the first mistake. None if there was none."""
+    seats: list[SeatFeedback]
+    """From the dealer's right."""
+    lessons: list[str]
+    """The ids of the skills that the mistakes point to."""
+
+
+def feedback(
+    settlement: Settlement, questions: Sequence[Question], answers: Mapping[str, Answer]
+) -> Feedback:
+    """The feedback on a hand's marked answers. `questions` are those of its last step."""
+    findings = mistakes(settlement, list(answers.values()))
+    wrong = [question for question in questions if not answers[question.name].correct]
+    headline = _headline(wrong[0], findings[wrong[0].seat]) if wrong else None
+    seats = []
+    for seat in sorted(settlement.seats, key=lambda seat: -seat.seat.number):
+        number = seat.seat.number
+        said = [headline.sentence.value] if headline and headline.seat == number else []
+        causes = [_without_truth(found.sentence) for found in findings.get(number, ())]
+        seats.append(
+            SeatFeedback(
+                number,
+                sum(question.seat == number for question in wrong),
+                [cause for cause in causes if cause.value not in said],
+                None if seat.reason.value in said else seat.reason,
+                _lines((q for q in questions if q.seat == number), [*said, seat.reason.value]),
+            )
+        )
+    lessons = (one.lesson for found in findings.values() for one in found if one.lesson)
+    return Feedback(headline, seats, list(dict.fromkeys(lessons)))
+
+
+def _headline(question: Question, findings: Sequence[Finding]) -> Headline:
+    """The mistake on this bet if one alone fits, or else the rule that decides the question."""
+    wager = question.prompt if question.ask is Ask.WAGER else ""
+    for found in findings:
+        facts = found.sentence.facts
+        if question.key in found.wagers and found.cause not in UNNAMED and "first" not in facts:
+            # The felt shows what was done, so a sentence that only repeats it gives way.
+            sentence = facts.get("truth", found.sentence)
+            is_the_rule = sentence.value == question.reason.value
+            return Headline(sentence, question.seat, wager if is_the_rule else "")
+    return Headline(question.reason, question.seat, wager)
+
+
+def _without_truth(sentence: Reason) -> Reason:
+    """A finding without the settlement's own sentence, which the feedback gives in its place."""
+    facts = dict(sentence.facts)
+    if "truth" in facts:
+        facts["truth"] = ""
+    if isinstance(facts.get("first"), Reason):
+        facts["first"] = _without_truth(facts["first"])
+    return sentence.kind(**facts)
+
+
+def _lines(questions: Iterable[Question], said: Sequence[object]) -> list[Line]:
+    lines: dict[object, Line] = {}
+    for question in questions:
+        reason = question.reason
+        line = Line([], None if reason.value in said else reason)
+        lines.setdefault(reason.value, line).questions.append(question)
+    return list(lines.values())
