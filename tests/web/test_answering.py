@@ -35,19 +35,21 @@ def test_a_dealer_who_is_right_is_never_marked_wrong(site, dealer, game, focus):
         page = page.submit("Next hand")
 
 
-def test_feedback_gives_each_wager_its_verdict_due_and_reason(site, dealer):
+def test_feedback_is_on_the_felt_with_one_sentence_and_the_rest_behind_why(site, dealer):
     page = enter(dealer, *BAD_BEAT, trips="5")
     site.wait(seconds=9)
     fields = {"1-ante": "take", "1-raise": "take", "1-odds": "take", "1-trips_plus-amount": "$20"}
     page = page.submit("Check", fields)
-    assert page.texts("[data-marked='1-odds']") == [
-        "✗ Wrong Odds $10 Due: Pay $40 Answered: Take A straight loses to the dealer, "
-        "which is a bad beat: $10 at 4 to 1 pays $40."
-    ]
-    assert page.texts("[data-marked] .badge") == ["✓ Right", "✓ Right", "✗ Wrong", "✓ Right"]
+    assert page.texts(".spot.lost .name") == ["Ante", "Raise"]
+    assert page.texts(".spot:has(.pile.pay) .due") == ["+$40", "+$20"]
+    assert page.texts(".spot.wrong") == ["$10 Odds Take +$40"]
+    why = "A straight loses to the dealer, which is a bad beat: $10 at 4 to 1 pays $40."
+    assert page.texts("#verdict") == [f"Odds {why}"]
+    assert page.text.count(why) == 1
+    assert page.texts(".why:not([open]) [data-marked]") == ["✓ Ante", "✓ Raise", "✓ Trips Plus"]
     assert len(page.soup.select(".felt .card.player")) == 5
     assert len(page.soup.select(".felt .card.dealer")) == 5
-    assert page.texts(".causes summary") == ["Lesson: Bad Beat: straight"]
+    assert page.texts(".why .lesson summary") == ["Lesson: Bad Beat: straight"]
     (row,) = scored(site)
     stored = [row[key] for key in ("mode", "ms", "correct", "overpaid", "underpaid", "causes")]
     assert stored == ["entered", 9000, 0, 0, 50_00, "swept-bad-beat"]
@@ -93,7 +95,7 @@ def test_under_a_cap_wagers_are_paid_in_full_and_the_cut_is_always_asked(site, d
     page = enter(dealer, *ROYAL)
     page = page.submit("Check", right_answers(page.response.text) | {"1-over_cap-amount": "1,000"})
     assert "All right" in page.text
-    assert "Odds $10 Pay $5,000" in page.text
+    assert page.texts(".spot.matching, .capped") == ["$10 Odds +$5,000", "Cap \N{MINUS SIGN}$1,000"]
 
 
 def test_a_cut_that_follows_from_a_short_pay_is_no_overpayment(site, dealer):
@@ -203,7 +205,7 @@ def test_an_idle_session_ends_without_losing_the_hand_or_the_answers(site, deale
     back = asked.submit("Sign in", username="dealer", password="a sample password")
     assert back.url == page.url
     assert right_answers(page.response.text).items() <= fields_of(back.soup).to_dict().items()
-    assert "interrupted" in back.submit("Check").texts(".result")[0]
+    assert "Interrupted" in back.submit("Check").texts(".why")[0]
 
 
 def test_the_score_is_there_after_a_restart(site, dealer):

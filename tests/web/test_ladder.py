@@ -68,9 +68,9 @@ def test_any_right_total_of_chips_is_right_and_the_tidy_cut_is_shown(site, deale
             fields[name.replace("amount", "chip-50")] = str(int(amount_in(amount) * 2))
     page = page.submit("Check", fields)
     assert "All right" in page.text
-    for wager in page.soup.select("[data-marked]:has(.stacks)"):
+    for wager in page.soup.select(".ledger li:has(.stacks)"):
         stacks = [stack["aria-label"].split() for stack in wager.select(".stack")]
-        due = amount_in(wager.select_one(".due").text.removeprefix("Pay"))
+        due = amount_in(re.search(r"pays (\$[\d,.]*\d)", wager.text)[1])
         assert sum(int(height) * amount_in(value) for height, _, value in stacks) == due
     assert "The tidy cut" in page.text
 
@@ -87,14 +87,14 @@ def test_about_half_of_another_dealer_s_seats_hold_a_mispay(site, dealer):
     for _ in range(28):
         due = read_table(page.response.text)[1].nets.values()
         said = [
-            f"paid ${net:,.2f}".removesuffix(".00")
+            f"The dealer paid ${net:,.2f}".removesuffix(".00") + " ."
             if net > 0
-            else "took it"
+            else "The dealer took it."
             if net
-            else "pushed it"
+            else "The dealer pushed it."
             for net in due
         ]
-        is_right = page.texts(".their-work b") == said
+        is_right = page.texts(".their-work p") == said
         names = [one["data-question"] for one in page.soup.select("[data-question]")]
         page = page.submit("Check", dict.fromkeys(names, "stands"))
         assert ("All right" in page.text) is is_right
@@ -130,7 +130,7 @@ def test_a_pause_stops_the_clock_covers_the_cards_and_keeps_the_answers(site, de
     site.wait(minutes=10)
     page = paused.submit("Resume")
     site.wait(seconds=5)
-    assert "All right 15.0 s, interrupted; 25.0 s inside the clock" in page.submit("Check").text
+    assert "15.0 s · Interrupted · 25.0 s inside the clock" in page.submit("Check").text
 
 
 def ruling(page, question, game):

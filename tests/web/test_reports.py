@@ -90,7 +90,7 @@ def test_a_dealer_and_a_supervisor_see_the_same_figures(site, dealer, supervisor
     for part in (".figures", ".scores", ".causes", ".skill-map summary", "#hands", ".standings"):
         assert mine.texts(part) == theirs.texts(part) != []
     missed = theirs.follow("Show only the misses").soup.select("#hands td a")
-    assert "Answered: Pay $12,345" in supervisor.get(missed[0]["href"]).text
+    assert supervisor.get(missed[0]["href"]).texts(".spot .given") == ["+$12,345"]
     assert len(missed) == 1
 
 

@@ -8,7 +8,7 @@ FLUSH = ("K♥ 9♦ Q♥ 9♠ A♥", "queen of diamonds, 5S", "2h3h")
 
 def test_an_entered_hand_is_settled_with_its_reasons(site):
     page = enter(site.signed_in(), *FLUSH, "Just settle it", decision="2", trips="5", pocket="5")
-    assert "Odds $10 Pay $15" in page.text
+    assert "$10 Odds +$15" in page.text
     assert "The player's net +$75" in page.text
     assert not scored(site)
 
@@ -29,7 +29,7 @@ def test_its_link_shows_no_answer_and_quizzes_anyone_signed_in(site):
 def test_a_copy_starts_from_the_hand(site):
     page = enter(site.signed_in(), *FLUSH, "Just settle it", game="ultimate", decision="4")
     page = page.follow("Change a copy").submit("Just settle it", {"seats-0-ante": "20"})
-    assert "Play $80 Pay $80" in page.text
+    assert "$80 Play +$80" in page.text
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ def test_a_session_ends_on_a_summary_after_five_minutes(site):
     assert "Session summary" not in page.text
     page = play(site, page, [False], seconds=30)
     assert "Session summary" in page.text
-    assert "Hands right 9 of 10 Median pace 30.0 s" in page.text
+    assert "9 of 10 right" in page.text
+    assert "Median pace 30.0 s" in page.text
 
 
 def test_a_break_does_not_use_up_the_session(site):
@@ -35,7 +36,7 @@ def test_redo_deals_new_cards_for_the_misses_and_the_slow_ones(site):
     page = play(site, page, [True], seconds=25).submit("End")
     page = page.submit("Redo my misses and slow ones (2)")
     assert "Hand 1 of 2" in page.text
-    assert "Hands right 2 of 2" in play(site, page, [True, True]).text
+    assert "2 of 2 right" in play(site, page, [True, True]).text
     *_, missed, slow, first, second = scored(site)
     assert (missed["correct"], slow["slow"]) == (0, 1)
     for old in (missed, slow):

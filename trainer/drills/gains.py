@@ -57,5 +57,5 @@ def _paces(*spells: Sequence[Score]) -> tuple[float, float] | None:
     times = [[one.ms for one in hands if one.correct and not one.interrupted] for hands in spells]
     if min(map(len, times)) < _FEWEST_COMPARED:
         return None
-    was, now = map(median, times)
+    was, now = (median(some) for some in times)
     return (was, now) if now < was * _FASTER_BY else None
