@@ -1,23 +1,16 @@
 // Entering a hand: the card picker, each game's own words, and bets that follow the Ante.
+import { cardsIn, showCards } from "./entered_cards.js";
+import { keepThroughBack } from "./keep_entry.js";
+
 const entry = document.querySelector("[data-entry]");
 const picker = entry.querySelector("[data-picker]");
 const fields = [...entry.querySelectorAll("[data-cards]")];
 const touch = matchMedia("(pointer: coarse)").matches;
 const SYMBOLS = { s: "♠", h: "♥", d: "♦", c: "♣" };
-const RANKS = "two three four five six seven eight nine ten jack queen king ace".split(" ");
 const WHOLE_HAND = 9;
 let picking = null;
 
-// This only greys out used cards. The server is what reads them.
-function cardsIn(field) {
-  let text = field.value.toLowerCase();
-  RANKS.forEach((word, place) => (text = text.replaceAll(word, "23456789tjqka"[place])));
-  text = text.replace(/ of |\s+(?=spade|heart|diamond|club)/g, "").replaceAll("10", "t");
-  text = text.replace(/spades?|[♠♤]/g, "s").replace(/hearts?|[♥♡]/g, "h");
-  text = text.replace(/diamonds?|[♦♢]/g, "d").replace(/clubs?|[♣♧]/g, "c");
-  const found = text.match(/[2-9tjqka][shdc]|\?/g) ?? [];
-  return found.map((card) => card[0].toUpperCase() + card.slice(1));
-}
+keepThroughBack(entry.closest("form"));
 
 function write(field, cards) {
   const shown = cards.map((card) => card[0].replace("T", "10") + (SYMBOLS[card[1]] ?? ""));
@@ -25,7 +18,8 @@ function write(field, cards) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-function disableUsedCards() {
+function redraw() {
+  showCards(fields);
   const used = new Set(fields.flatMap(cardsIn));
   for (const button of picker.querySelectorAll("[value]")) button.disabled = used.has(button.value);
 }
@@ -35,35 +29,47 @@ const isShown = (field) => !field.closest("details:not([open])");
 const anteOf = (field) => (field.closest(".entry-seat") ?? entry).querySelector("[data-ante]");
 
 function pickFor(field) {
-  picking?.classList.remove("picking");
+  picking?.parentElement.classList.remove("picking");
   picking = field;
   picker.hidden = !field;
   if (!field) return;
-  field.classList.add("picking");
+  field.parentElement.classList.add("picking");
   // The first seat shares the board's place for it, so that it stays still for nine cards.
   const seat = field.closest(".entry-seat.more") ?? entry.querySelector(".entry-seat");
   const row = seat.querySelector(".entry-cards");
   if (row.nextElementSibling !== picker) row.after(picker);
-  disableUsedCards();
+}
+
+// The field comes last, so that it wins where the screen cannot hold both.
+function bringIntoView() {
+  if (picking.inputMode === "text") return;
+  for (const part of [picker, picking.parentElement]) part.scrollIntoView({ block: "nearest" });
 }
 
 function pick(card) {
+  bringIntoView();
   write(picking, [...(isFull(picking) ? [] : cardsIn(picking)), card]);
   if (!isFull(picking)) return;
   const later = fields.slice(fields.indexOf(picking) + 1);
   const next = later.find((field) => isShown(field) && !isFull(field));
-  if (next) return next.focus({ preventScroll: true });
+  if (next) return startOn(next);
   const ante = anteOf(picking);
   picking.blur();
   pickFor(null);
   if (!ante.value) ante.focus();
 }
 
+function startOn(field) {
+  field.focus({ preventScroll: true });
+  pickFor(field);
+  bringIntoView();
+}
+
 function undo() {
   const earlier = fields.slice(0, fields.indexOf(picking) + 1).filter(isShown);
   const field = earlier.findLast((one) => cardsIn(one).length) ?? picking;
   write(field, cardsIn(field).slice(0, -1));
-  field.focus({ preventScroll: true });
+  startOn(field);
 }
 
 picker.addEventListener("mousedown", (event) => event.preventDefault());
@@ -75,18 +81,20 @@ picker.addEventListener("click", ({ target }) => {
   else if ("undo" in button.dataset) undo();
   else if ("close" in button.dataset) pickFor(null);
   else {
+    entry.classList.remove("tapping");
     fields.forEach((field) => (field.inputMode = "text"));
     picking.blur();
     picking.focus();
   }
 });
 picker.querySelector("[data-type]").hidden = !touch;
+entry.classList.toggle("tapping", touch);
 
 for (const field of fields) {
   if (touch) field.inputMode = "none";
   field.addEventListener("focus", () => pickFor(field));
-  field.addEventListener("click", () => pickFor(field));
-  field.addEventListener("input", disableUsedCards);
+  field.parentElement.addEventListener("click", () => startOn(field));
+  field.addEventListener("input", redraw);
   field.addEventListener("keydown", (event) => {
     // After a whole hand on one line, the next thing to type is the Ante.
     const onward = event.key === "Enter" || (event.key === "Tab" && !event.shiftKey);
@@ -99,15 +107,21 @@ for (const field of fields) {
 
 for (const seat of entry.querySelectorAll(".entry-seat")) {
   const ante = seat.querySelector("[data-ante]");
-  const follow = () => (seat.querySelector("[data-matching]").placeholder = ante.value || "As the Ante");
+  const matching = seat.querySelector("[data-matching]");
+  const { placeholder } = matching;
+  const follow = () => (matching.placeholder = ante.value || placeholder);
   ante.addEventListener("input", follow);
   follow();
   const other = seat.querySelector("[data-other-raise]");
   const sizes = [...other.parentElement.querySelectorAll("[type=radio]")];
   other.addEventListener("input", () => sizes.forEach((size) => (size.checked = false)));
   sizes.forEach((size) => size.addEventListener("change", () => (other.value = "")));
-  seat.querySelector(":scope > summary")?.addEventListener("click", () => {
-    if (!seat.open) giveFreeNumber(seat);
+  seat.querySelector(":scope > summary")?.addEventListener("click", (event) => {
+    if (seat.open) return;
+    event.preventDefault();
+    giveFreeNumber(seat);
+    seat.open = true;
+    startOn(seat.querySelector("[data-cards]"));
   });
 }
 
@@ -133,6 +147,7 @@ function showGame() {
 }
 entry.addEventListener("change", showGame);
 showGame();
+redraw();
 if (fields.every((field) => !field.value)) {
   pickFor(fields[0]);
   if (!touch && !entry.querySelector("[aria-invalid=true]")) fields[0].focus({ preventScroll: true });

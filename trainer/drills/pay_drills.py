@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from trainer.drills.bets import choose_stake, stakes_for
 from trainer.rules import HouseRules, RefusedError
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents
-from trainer.rules.reasons.words import N_
 
 LENGTH = timedelta(minutes=1)
 MOST_ASKS = 90

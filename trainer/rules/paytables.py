@@ -7,8 +7,8 @@ from types import MappingProxyType
 from typing import TypeAlias
 
 from trainer.rules.hands import Category
+from trainer.rules.messages import N_
 from trainer.rules.prizes import Prize
-from trainer.rules.reasons.words import N_
 
 PayTable: TypeAlias = Mapping[str, Fraction]
 """Odds by row, highest hand first."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from trainer.rules.games import Wager, WagerKind
 from trainer.rules.hands import Category
 from trainer.rules.house import HouseRules
+from trainer.rules.messages import N_
 from trainer.rules.reasons import Reason, Wording
-from trainer.rules.reasons.words import N_
 from trainer.rules.settlement import settle_wager
 from trainer.rules.showdown import Showdown
 from trainer.rules.wagers.results import Outcome

@@ -35,6 +35,14 @@ def get(db: Db, token: str) -> Scenario | None:
     return _from_row(db, row) if row else None
 
 
+def token_of(db: Db, version_id: int, round: Round) -> str | None:
+    """The link's token for this hand as it was first entered, or None."""
+    row = _scenarios(db).first(
+        "version_id = ? AND round = ?", [version_id, dump_round(round)], "created_at"
+    )
+    return row["token"] if row else None
+
+
 def entered_by(db: Db, author_id: int, limit: int, offset: int) -> list[Scenario]:
     """One page of a person's hands, newest first."""
     rows = _scenarios(db).rows_where(

@@ -3,7 +3,7 @@
 from wtforms import HiddenField
 from wtforms.validators import InputRequired
 
-from trainer.rules.reasons.words import N_
+from trainer.rules.messages import N_
 from trainer.web.widgets.fields import AmountField
 from trainer.web.widgets.form import Form
 

@@ -1,11 +1,14 @@
-"""Slips wait in memory to be printed, since a one-time code is never written to disk."""
+"""Slips to print. They wait in memory, since a one-time code is never written to disk."""
 
 import hashlib
 import json
 import threading
 from collections.abc import Callable
+from urllib.parse import urlencode
 
-from flask import request
+import segno
+from flask import request, url_for
+from markupsafe import Markup
 
 from trainer.services.people.accounts import Slip
 from trainer.web.people.shelf import Shelf
@@ -34,3 +37,15 @@ def issue_once(issue: Callable[[], list[Slip]]) -> str:
 def waiting(key: str) -> list[Slip] | None:
     """The slips under this key, or None if they are someone else's or are no longer kept."""
     return _batches.get(key)
+
+
+def qr_code(username: str, code: str) -> Markup:
+    """An SVG of the address that opens sign-in filled in.
+
+    Both go in its fragment, which a browser never sends, so no server or proxy can log them.
+    """
+    fragment = urlencode({"username": username, "code": code})
+    address = f"{url_for('account.sign_in', _external=True)}#{fragment}"
+    # Any mask scans. Trying all eight would be most of the time for a large roster.
+    drawn = segno.make_qr(address, error="m", mask=2).svg_inline(omitsize=True, light="#fff")
+    return Markup(drawn)

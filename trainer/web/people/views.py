@@ -166,6 +166,7 @@ def show_slips(key: str) -> ResponseReturnValue:
         slips=good,
         void=void,
         group=found[-1].person.group,
+        qr_code=sign_in_slips.qr_code,
         minutes=sign_in_slips.KEPT_MINUTES,
         only_here=THIS_MACHINE.answers_to(request.host),
     )

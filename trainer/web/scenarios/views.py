@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from trainer.rules import settle
 from trainer.services.scenarios import enter, quiz_on, refuse_an_open_hand
-from trainer.store import rule_versions, scenarios
+from trainer.store import attempts, rule_versions, scenarios
 from trainer.store.scenarios import Scenario
 from trainer.web.scenarios.forms import ScenarioForm
 from trainer.web.shell.access import any_role
@@ -49,6 +49,18 @@ def settled(token: str) -> str:
 def quiz(token: str) -> ResponseReturnValue:
     attempt_id = quiz_on(db(), me(), _find(token), now())
     return redirect(url_for("attempts.show", attempt_id=attempt_id, scenario=token), 303)
+
+
+@blueprint.get("/of/<int:attempt_id>")
+@any_role
+def of_attempt(attempt_id: int) -> ResponseReturnValue:
+    """From a quiz of one's own, open or answered, to the hand's link."""
+    attempt = attempts.get(db(), attempt_id)
+    if attempt is None or attempt.person_id != me().id:
+        abort(404)
+    round = attempts.round_of(db(), attempt)
+    token = scenarios.token_of(db(), attempt.version_id, round) or abort(404)
+    return redirect(url_for(".show", token=token))
 
 
 def _page(token: str, *, settled: bool) -> str:

@@ -12,6 +12,7 @@ from trainer.pit.checks.typed_cards import MAX_TYPED_LENGTH, parse_entered_cards
 from trainer.rules import RefusedError, Round
 from trainer.rules.games import GAMES, WAGER_KINDS, Game, WagerKind
 from trainer.rules.hand_reader import FieldError, HandError, HandReader
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 from trainer.rules.rounds import MAX_SEATS, Seat
 from trainer.web.shell.context import house
@@ -24,6 +25,7 @@ SEAT_CHOICES = [SelectChoice(str(number)) for number in range(1, MAX_SEATS + 1)]
 _MULTIPLES = sorted({size for game in GAMES.values() for size in game.raise_multiples})
 _STAKED = [kind for kind in WAGER_KINDS if kind is not WagerKind.RAISE]
 _FIELD_NAMES = {"seat": "number", WagerKind.RAISE: "decision", "in_time": "irregularity"}
+_NO_SUCH_BET = N_("{game} has no such bet. Clear it.")
 _Form = TypeVar("_Form", bound=type[wtforms.Form])
 
 
@@ -49,10 +51,13 @@ class StakeField(LineField):
 
 @fields_by_kind("", StakeField(), _STAKED)
 class SeatForm(wtforms.Form):
-    cards = LineField("Player's cards")
-    number = SelectField("Seat", choices=SEAT_CHOICES, coerce=int, validate_choice=False)
+    cards = LineField(N_("Player"))
+    number = SelectField(N_("Seat"), choices=SEAT_CHOICES, coerce=int, validate_choice=False)
     decision = RadioField(
-        choices=[*(SelectChoice(str(n), f"{n}x") for n in _MULTIPLES), SelectChoice(FOLD, "Fold")],
+        choices=[
+            *(SelectChoice(str(n), f"{n}x") for n in _MULTIPLES),
+            SelectChoice(FOLD, N_("Fold")),
+        ],
         validators=[Optional()],
     )
     other_raise = StakeField()
@@ -77,9 +82,9 @@ class SeatForm(wtforms.Form):
     def check_against(self, game: Game) -> None:
         for kind in _STAKED:
             if _has_value(self[kind]) and not game.wager_of(kind):
-                add_error(self[kind], f"{game.name} has no such bet. Clear it.")
+                add_error(self[kind], _NO_SUCH_BET.format(game=game.name))
         if self.decision.data and _has_value(self.other_raise):
-            add_error(self.decision, "Choose one of these or give an amount, not both.")
+            add_error(self.decision, N_("Choose one of these or give an amount, not both."))
 
 
 def _has_value(field: wtforms.Field) -> bool:
@@ -101,9 +106,9 @@ class SeatList(FieldList):  # type: ignore[type-arg]  # generic only in its stub
 class HandEntryForm(Form):
     ALLOWS_UNKNOWN_CARDS = False
 
-    game = RadioField("Game")
-    board = LineField("Board", limit=MAX_TYPED_LENGTH)
-    dealer = LineField("Dealer's cards")
+    game = RadioField(N_("Game"))
+    board = LineField(N_("Board"), limit=MAX_TYPED_LENGTH)
+    dealer = LineField(N_("Dealer"))
     seats = SeatList(SeatForm)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
