@@ -42,6 +42,7 @@ def furnish(site):
         "token": entered.path.split("/")[2],
         "key": slips.path.rpartition("/")[2],
         "step_id": "ante",
+        "record_id": site.db.one("SELECT max(id) FROM floor_reviews")[0],
         "review_id": review.path.rpartition("/")[2],
         **{"assignment_id": 1, "number": 2, "place": 1, "line": 3, "game_id": "heads-up"},
         **{"format": "csv", "name": "rows", "how": "stop", "part": "key", "filename": "icon.svg"},

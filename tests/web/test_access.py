@@ -24,7 +24,7 @@ RULES = {
     **{name: {"supervisor"} for name in ("exams.open", "exams.end", "exams.void")},
     "certifications.new": {"supervisor"},
     **{name: {"pit_boss", "supervisor"} for name in ("checks", "cases.new", "cases.report")},
-    "reviews": {"pit_boss", "supervisor", "admin"},
+    **{name: {"pit_boss", "supervisor", "admin"} for name in ("reviews", "floor")},
     "cases": {"pit_boss", "admin"},
     "cases.details": {"pit_boss"},
     **{

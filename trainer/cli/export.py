@@ -10,6 +10,7 @@ import click
 
 from trainer.cli.options import data_option
 from trainer.services.cases import export as case_export
+from trainer.services.floor import export as floor_export
 from trainer.services.reports import report_export, training_exports
 from trainer.sheets import Value, csv_chunks
 from trainer.store.connection import Db
@@ -25,6 +26,7 @@ _RECORDS: dict[str, tuple[Sequence[str], Callable[[Db], Iterable[Sequence[Value]
         report_export.STANDINGS_HEADER,
         lambda db: report_export.standing_rows(db, datetime.now(UTC)),
     ),
+    "floor": (floor_export.HEADER, floor_export.rows),
     "cases": (case_export.HEADER, case_export.rows),
     "disputes": (case_export.HEADER, case_export.rows),
 }

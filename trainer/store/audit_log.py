@@ -19,6 +19,7 @@ class Area(StrEnum):
     SETTINGS = "settings"
     EXAMS = "exams"
     CERTIFICATIONS = "certifications"
+    FLOOR = "floor"
     DATA = "data"
     BACKUPS = "backups"
 

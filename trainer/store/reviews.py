@@ -24,7 +24,7 @@ from trainer.store.connection import Db, from_ms, from_ms_or_none, plain_errors,
 from trainer.store.tables import Row, table
 
 _summary, _rounds = table("summary"), table("rounds")
-_findings, _tallies = table("findings"), table("tallies")
+_findings, _tallies, _proven = table("findings"), table("tallies"), table("proven")
 
 _SCHEMA = """
 CREATE TABLE summary (json TEXT NOT NULL) STRICT;
@@ -42,6 +42,11 @@ CREATE TABLE tallies (
     provisional INTEGER
 ) STRICT;
 """
+# Apart, since the reviews that an earlier release settled are without it.
+_PROVEN = """CREATE TABLE IF NOT EXISTS proven (
+    line INTEGER PRIMARY KEY, dealer TEXT, cards TEXT, day TEXT, version_id INTEGER, cause TEXT,
+    habits TEXT
+) STRICT"""
 
 
 class Finding(NamedTuple):
@@ -74,6 +79,20 @@ class Finding(NamedTuple):
     @property
     def dealt_at(self) -> datetime | date | None:
         return date.fromisoformat(self.at) if isinstance(self.at, str) else from_ms_or_none(self.at)
+
+
+class ProvenSeat(NamedTuple):
+    """What the floor record takes from a row that is beyond doubt."""
+
+    line: int
+    dealer: str
+    cards: str
+    day: str | None
+    """The gaming day, if the row has a date."""
+    version_id: int
+    cause: str | None = None
+    """None if it was paid right."""
+    habits: str = ""
 
 
 class Shown(StrEnum):
@@ -159,21 +178,24 @@ class Results:
         summary: Summary,
         findings: Iterable[Finding] = (),
         rounds: Iterable[tuple[int, str]] = (),
+        proven: Iterable[ProvenSeat] = (),
     ) -> None:
-        """Replace the summary, and add these findings and rounds."""
+        """Replace the summary, and add these findings, rounds and seats."""
         rows = ((*one, table_key(one.table), one.dealer.casefold()) for one in findings)
         marks = ", ".join("?" * (len(Finding._fields) + 2))
         with self.db.writing():
             # `insert_all` would add several seconds to a review of 100,000 rows.
             self.db.conn.executemany(f"INSERT INTO findings VALUES ({marks})", rows)
             self.db.conn.executemany("INSERT INTO rounds VALUES (?, ?)", rounds)
+            self.db.conn.executemany("INSERT INTO proven VALUES (?, ?, ?, ?, ?, ?, ?)", proven)
             _summary(self.db).insert({"rowid": 1, "json": to_json(asdict(summary))}, replace=True)
 
     def start_again(self) -> None:
         """Remove everything but the file's name and the time of its upload."""
         old = self.summary()
         with self.db.writing():
-            for rows in (_findings, _rounds, _tallies):
+            self.db.execute(_PROVEN)
+            for rows in (_findings, _rounds, _tallies, _proven):
                 rows(self.db).delete_where()
             self.save(Summary(old.file_name, old.uploaded_ms))
 
@@ -199,6 +221,12 @@ class Results:
         values = [_KEYS[only[0]](only[1])] if only else []
         rows = _findings(self.db).rows_where(where, values, "line", limit=limit, offset=offset)
         return map(_finding, rows)
+
+    def proven_seats(self) -> list[ProvenSeat] | None:
+        """In the sheet's order. None if an earlier release settled the review."""
+        if "proven" not in self.db.table_names():
+            return None
+        return [ProvenSeat(*row.values()) for row in _proven(self.db).rows]
 
     def with_round(self, line: int) -> tuple[Finding, str] | None:
         """A line's finding and its round as JSON, or None if it has no round to open."""
@@ -235,7 +263,7 @@ class Folder(NamedTuple):
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         new = self.path / "new.db"
         with _opened(new) as results:
-            results.db.executescript(_SCHEMA)
+            results.db.executescript(_SCHEMA + _PROVEN)
             results.save(summary)
             results.db.enable_wal()
         new.replace(self.path / "results.db")

@@ -40,6 +40,7 @@ _BLUEPRINTS = (
     "course.views",
     "exams.taking",
     "exams.views",
+    "floor.views",
     "home.views",
     "house_rules.views",
     "pay_drills.views",

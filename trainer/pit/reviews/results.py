@@ -70,18 +70,24 @@ class SettledRow:
         """The likely cause of a proven mispay in words, a question about its sign, or None."""
         if not (self.overpaid or self.underpaid):
             return None
-        found = self._diagnosis
-        return likely_cause(found) or sign_question(found, self.seat, self._paid)
+        return likely_cause(self.diagnosis) or sign_question(self.diagnosis, self.seat, self._paid)
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether it may stand in a lasting record: not in doubt, even as to a mispay's sign."""
+        if self.doubts or not self.comparison.is_mispay:
+            return not self.doubts
+        return sign_question(self.diagnosis, self.seat, self._paid) is None
 
     @property
     def cause_id(self) -> str | None:
         """The id of a mispay's first cause, `ambiguous` or `unexplained`. None if paid right."""
         if not self.comparison.is_mispay:
             return None
-        return next(iter(self._diagnosis.causes), UNEXPLAINED)
+        return next(iter(self.diagnosis.causes), UNEXPLAINED)
 
     @cached_property
-    def _diagnosis(self) -> Diagnosis:
+    def diagnosis(self) -> Diagnosis:
         return diagnosis_of(self.settlement, self.seat, self._paid)
 
     @property

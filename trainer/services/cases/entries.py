@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from trainer.pit.cases.case import Case, Signature, Staff
+from trainer.pit.cases.case import Case, Signature, Staff, Status
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
+from trainer.services.floor import cases as floor
 from trainer.store import referrals
 from trainer.store.cases import chain
 from trainer.store.cases.chain import Act, CaseEntry
@@ -88,6 +89,8 @@ def add_entry(
             return latest
         digest = add_text(db, number, note)
         made = Signature(staff(person), now)
+        if Status.RULED in (latest.case.status, case.status):
+            floor.follow(db, number, case)
         return chain.append(db, number, act, made, case, note=digest, once=sent.once)
 
 

@@ -8,6 +8,7 @@ from random import Random
 from trainer.rules import RefusedError, read_rules
 from trainer.services.account.passwords import hash_password
 from trainer.services.demo.cases import add_cases
+from trainer.services.demo.floor import Surveillance
 from trainer.services.demo.history import make_history
 from trainer.services.demo.learners import PROFILES, Learner
 from trainer.services.demo.training import set_work, train
@@ -25,6 +26,7 @@ STAFF = {
 }
 
 _CLASS_SIZE = 30
+_MOST_SEATS = 50
 
 
 def fill(
@@ -59,7 +61,13 @@ def fill(
             learners.append(Learner(person, profile, random))
         _set_rules(db, staff["admin"], founded)
         set_work(db, staff["supervisor"], learners, now)
+        everyone = [learner.person for learner in learners]
+        floor = Surveillance(
+            db, staff["supervisor"], everyone, min(attempts // 100 + 1, _MOST_SEATS)
+        )
+        floor.before_practice(now)
         make_history(db, learners, attempts, now, tick)
+        floor.since_practice(now)
         train(db, staff["supervisor"], learners, now)
         add_cases(db, staff["pitboss"], learners[min(4, dealers - 1)].person, now)
 

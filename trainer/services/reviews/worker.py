@@ -10,6 +10,7 @@ from datetime import UTC, date, datetime, tzinfo
 from pathlib import Path
 
 from trainer.pit.checks.check import Check, check_to_dict
+from trainer.pit.floor.seats import cards_key, mistake_in
 from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
 from trainer.pit.reviews.totals import Totals
 from trainer.rules import HouseRules, RefusedError, Settlement, settle
@@ -19,7 +20,7 @@ from trainer.sheets import HeaderError, SheetError, Value, csv_chunks, money_cel
 from trainer.store import rule_versions, settings
 from trainer.store.connection import Db, to_json, to_ms
 from trainer.store.directory import Store
-from trainer.store.reviews import Finding, Folder, Grouping, Results, Shown
+from trainer.store.reviews import Finding, Folder, Grouping, ProvenSeat, Results, Shown
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
 from trainer.store.sheet_answers import Kind, remembered
@@ -40,7 +41,8 @@ class _Rulebook:
     """The house's versions, by what a sheet says of a hand."""
 
     def __init__(self, db: Db, now: datetime) -> None:
-        self.zone = settings.load(db, House).zone
+        self._house = settings.load(db, House)
+        self.zone = self._house.zone
         self.now = now
         self._at_table = rule_versions.table_finder(db)
         self.ever_changed = rule_versions.ever_changed(db)
@@ -70,6 +72,12 @@ class _Rulebook:
                     return True
         return False
 
+    def gaming_day(self, time: date) -> date:
+        """A date alone names it, unless that day has yet to begin."""
+        if isinstance(time, datetime):
+            return self._house.gaming_day(self.moment(time))
+        return min(time, self._house.gaming_day(self.now))
+
     def moment(self, time: date, fold: int = 0) -> datetime:
         """The time in UTC. A date alone gives the start of its day."""
         if not isinstance(time, datetime):
@@ -89,6 +97,7 @@ class _Run:
         self.built_in_games: set[str] = set()
         self._findings: list[Finding] = []
         self._rounds: list[tuple[int, str]] = []
+        self._proven: list[ProvenSeat] = []
         self._settlement: Settlement | None = None
         self._round_line = 0
 
@@ -120,8 +129,8 @@ class _Run:
         self.summary.settled, self.summary.refused = self.totals.settled, self.totals.refused
         self.summary.sample_tables = sorted(self.totals.sample_tables)
         self.summary.built_in_games = sorted(self.built_in_games)
-        self.results.save(self.summary, self._findings, self._rounds)
-        self._findings, self._rounds = [], []
+        self.results.save(self.summary, self._findings, self._rounds, self._proven)
+        self._findings, self._rounds, self._proven = [], [], []
 
     def _add(self, row: Reviewed) -> None:
         if isinstance(row, SettledRow) and row.time is None and self.rulebook.ever_changed:
@@ -158,6 +167,8 @@ class _Run:
         version = self.rulebook.version(game, row.table, row.time)
         if version.built_in:
             self.built_in_games.add(game.name)
+        if row.is_proven:
+            self._proven.append(self._for_the_floor(row, version))
         return Finding(
             row.line,
             row.hand,
@@ -183,6 +194,16 @@ class _Run:
             provisional=row.provisional,
             warnings=" ".join(row.warnings),
         )
+
+    def _for_the_floor(self, row: SettledRow, version: Version) -> ProvenSeat:
+        round = row.settlement.round
+        cards = cards_key(round.board, round.dealer, row.seat.seat.cards)
+        day = self.rulebook.gaming_day(row.time).isoformat() if row.time else None
+        seat = ProvenSeat(row.line, row.dealer_name, cards, day, version.id)
+        if not row.comparison.is_mispay:
+            return seat
+        cause, habits = mistake_in(row.diagnosis)
+        return seat._replace(cause=cause, habits=" ".join(habits))
 
     def _stored(self, time: date | None) -> int | str | None:
         if isinstance(time, datetime):

@@ -12,13 +12,16 @@ from trainer.pit.reviews.review import review_header
 from trainer.pit.reviews.rows import COLUMNS
 from trainer.rules import RefusedError
 from trainer.services import sheet_answers
+from trainer.services.floor import reviews as floor
 from trainer.services.reviews import uploads
 from trainer.services.reviews.uploads import Upload
+from trainer.store.floor import reviews as floor_reviews
+from trainer.store.floor.reviews import AddedReview
 from trainer.store.people import Role
 from trainer.store.reviews import Grouping, Shown
 from trainer.store.sheet_answers import Kind
 from trainer.web.checks.link import check_url
-from trainer.web.reviews.forms import ReviewForm
+from trainer.web.reviews.forms import ReviewForm, floor_form
 from trainer.web.shell.access import allow
 from trainer.web.shell.context import db, house, me, now, site
 from trainer.web.widgets import downloads
@@ -79,6 +82,7 @@ def result(review_id: str) -> ResponseReturnValue:
         page=page,
         tallies=tallies,
         top=_TOP_TALLIES,
+        added=_added(review),
         form=review.summary.questionnaire and _questions_form(review),
     )
 
@@ -92,11 +96,34 @@ def columns(review_id: str) -> ResponseReturnValue:
     form = _questions_form(review)
     if form.validate_on_submit():
         with form.showing_refusals():
+            if _added(review):
+                raise RefusedError("This review is in the floor record. Withdraw it there first.")
             sheet_answers.remember(db(), Kind.REVIEW, form.questionnaire.layout, form.answers)
             uploads.read_again(_data(), review.folder)
             uploads.wait(review.folder, _WAIT_SECONDS)
             return redirect(url_for(".result", review_id=review_id), 303)
     return _ask(review, form), form.status
+
+
+@blueprint.route("/<review_id>/floor", methods=["GET", "POST"])
+@allow(*_REVIEWERS)
+def add_to_floor(review_id: str) -> ResponseReturnValue:
+    review = _own(review_id)
+    if added := _added(review):
+        return redirect(url_for("floor.review", record_id=added.id), 303)
+    try:
+        preview = floor.preview(db(), review.folder)
+    except RefusedError as error:
+        abort(409, str(error))
+    form = floor_form(preview)
+    if form.validate_on_submit():
+        with form.showing_refusals():
+            record_id = floor.add(
+                db(), me(), review.folder, form.accounts, now(), day=form.day.data
+            )
+            return redirect(url_for("floor.review", record_id=record_id), 303)
+    page = render_template("reviews/add_to_floor.html", review=review, preview=preview, form=form)
+    return page, form.status
 
 
 @blueprint.get("/<review_id>/totals")
@@ -137,7 +164,8 @@ def open_line(review_id: str, line: int) -> ResponseReturnValue:
 def remove(review_id: str) -> ResponseReturnValue:
     if review := uploads.find(_data(), me(), review_id, now()):
         uploads.remove(review.folder)
-        flash(f"The review of {review.summary.file_name} is removed.")
+        stays = " It stays in the floor record." if _added(review) else ""
+        flash(f"The review of {review.summary.file_name} is removed.{stays}")
     return redirect(url_for(".index"), 303)
 
 
@@ -167,6 +195,10 @@ def _ask(review: Upload, form: QuestionsForm) -> str:
 def _own(review_id: str) -> Upload:
     gone = f"A review is kept for {uploads.KEPT_DAYS} days, for the person who uploaded it."
     return uploads.find(_data(), me(), review_id, now()) or abort(404, gone)
+
+
+def _added(review: Upload) -> AddedReview | None:
+    return floor_reviews.of_upload(db(), me().id, review.folder.id)
 
 
 def _data() -> Path:

@@ -42,6 +42,7 @@ def install(app: Flask) -> None:
         hours=hours,
         join=join,
         listed=lambda items, word="and": worded(tuple(items), word),
+        month=month,
         odds=worded,
         percent=percent,
         plural=plural,
@@ -93,6 +94,10 @@ def day(value: date) -> str:
     if isinstance(value, datetime):
         value = value.astimezone(house().zone)
     return format_date(value, "medium", language().locale)
+
+
+def month(value: date) -> str:
+    return format_date(value, "MMM y", language().locale)
 
 
 def duration(ms: float | None) -> str:

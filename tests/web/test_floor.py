@@ -1,0 +1,336 @@
+import csv
+import io
+from dataclasses import replace
+from datetime import UTC, datetime
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+
+from tests.support.floor import (
+    ANTE_TAKEN,
+    BOARD,
+    DEALERS,
+    PLAYER,
+    RIGHT,
+    UNEXPLAINED_OVERPAY,
+    added,
+    reviewed,
+    row,
+)
+from trainer.cli.export import export
+from trainer.drills.plans import Plan
+from trainer.pit.checks.check_entry import read_check
+from trainer.services import practice, referrals
+from trainer.services.cases import follow_up as case_follow_up
+from trainer.services.cases import rulings
+from trainer.services.cases.details import Details, correct_details, enter_hand, open_case
+from trainer.services.demo.learners import Learner, Profile
+from trainer.services.floor import follow_up
+from trainer.store import audit_log, people, settings
+from trainer.store.reviews import folders
+from trainer.store.settings import House
+
+DEALT = datetime(2031, 3, 10, 21, 2, tzinfo=UTC)
+
+
+@pytest.fixture
+def ann(site):
+    return site.person("ann")
+
+
+@pytest.fixture
+def bob(site):
+    return site.person("bob")
+
+
+@pytest.fixture
+def boss(site, ann, bob):
+    return site.signed_in("pit_boss")
+
+
+def totals(visitor, query=""):
+    return visitor.get(f"/floor{query}").texts(".figures dd")
+
+
+def exported(site):
+    result = CliRunner().invoke(export, ["floor", "--data", str(site.store.directory)])
+    return list(csv.DictReader(io.StringIO(result.output)))
+
+
+def blamed(site):
+    return [(one["source"], one["username"]) for one in exported(site)]
+
+
+def hand(n=0, paid=ANTE_TAKEN, **changes):
+    seat = {"cards": PLAYER, "bets": {"ante": 10, "raise": 10}, "paid": paid}
+    cards = {"board": " ".join(BOARD.split()[::-1]), "dealer": DEALERS[n]}
+    return read_check({"game": "heads-up", **cards, "seats": [seat], **changes})
+
+
+def ruled(site, boss, dealer, check=None, **ruling):
+    details = Details(dealt_at=DEALT, dealer_id=dealer.id, player="Pat Player", hand_number="H77")
+    number = open_case(site.db, boss.person, details, site.now, check=check or hand()).number
+    rulings.rule(site.db, number, boss.person, site.now, **ruling)
+    return number
+
+
+def practice_perfectly(site, dealer, hands):
+    random = Random(1)
+    first = practice.start(site.db, dealer, Plan(game="heads-up", hands=hands), site.now, random)
+    Learner(dealer, Profile(1, 0, 1), random).work_through(site.db, first, site.now)
+    site.wait(minutes=1)
+
+
+def progress(site, dealer):
+    return [one.progress for one in follow_up.referred_to(site.db, dealer.id)]
+
+
+def test_rates_are_by_month_dealer_and_cause_with_overpays_apart(site, boss):
+    february = [row(0, paid=ANTE_TAKEN, time="2031-03-01 05:59"), row(1, time="2031-02-10")]
+    march = [row(2, "SAMPLE BOB", UNEXPLAINED_OVERPAY), row(3, "bob"), row(4, "Zed"), row(5, "")]
+    added(site, boss, *february, *march, row(6), row(7))
+    assert totals(boss) == [
+        "250.0 2 in 8 reviewed seats",
+        "125.0 $137 on 1 seat",
+        "125.0 $10 on 1 seat",
+    ]
+    page = boss.get("/floor")
+    assert page.texts("#by-month tr")[1:] == [
+        "Mar 2031 166.7 few seats 6 1 $137 0",
+        "Feb 2031 500.0 few seats 2 0 1 $10",
+    ]
+    assert page.texts("#list tr")[1:] == [
+        "Sample ann ann 250.0 few seats 4 0 1 $10",
+        "Sample bob bob 500.0 few seats 2 1 $137 0",
+        "No account 0.0 few seats 2 0 0",
+    ]
+    assert "No known cause 125.0 few seats 8 1 $137 0" in page.texts("#by-cause tr")
+    narrowed = page.follow("Sample ann").follow("Feb 2031")
+    assert narrowed.texts(".figures dd")[0] == "500.0 1 in 2 reviewed seats"
+    (line,) = narrowed.texts(".lines li")
+    assert "Underpaid $10" in line
+    assert "Hand 1 , seat 1" in line
+    assert page.follow("No known cause").texts(".figures dd")[0] == "125.0 1 in 8 reviewed seats"
+
+
+def test_the_record_outlives_its_upload_and_is_in_the_export(site, boss):
+    added(site, boss, row(0, paid=ANTE_TAKEN, hand="=1+1"), row(1))
+    folders(site.store.directory)[0].remove()
+    (one,) = exported(site)
+    assert (one["username"], one["gaming_day"], one["underpaid"]) == ("ann", "2031-03-10", "10.00")
+    assert (one["dealer_cards"], one["hand"], one["referral"]) == ("7s Ac", "'=1+1", "")
+
+
+def test_rows_in_doubt_stay_out(site, boss):
+    retold = [row(0, paid=ANTE_TAKEN), row(0)]
+    refused = row(2, paid="much")
+    # A winning flush: $10 on each of Ante and Raise, and 3 to 2 on the Odds.
+    wrong_sign = "9,2031-03-10,HU-1,ann,heads-up,2s 6s Ts 8c 4d,8d Kc,As 3s,10,10,10,-35\n"
+    confirm = reviewed(site, boss, *retold, wrong_sign, refused, row(3)).follow("Add to the floor")
+    assert (
+        "proves 1 seat , with 0 mispays . Left out, as in doubt or not settled: 4" in confirm.text
+    )
+    confirm.submit("Confirm and add")
+    assert totals(boss)[0] == "0.0 0 in 1 reviewed seat"
+
+
+def test_a_name_is_blamed_only_as_it_was_confirmed(site, boss, ann, bob):
+    people.add(site.db, "ann2", "Sample Ann", ann.roles, site.now)
+    confirm = reviewed(site, boss, row(0, paid=ANTE_TAKEN), row(1, "Robbie", ANTE_TAKEN)).follow(
+        "Add to the floor"
+    )
+    assert confirm.texts(".names .badge") == ["Not matched", "Fits 2 dealers"]
+    robbie, namesake = (tag["name"] for tag in confirm.soup.select(".names select"))
+    for wrong in ({robbie: None}, {namesake: str(boss.person.id)}):
+        assert confirm.submit("Confirm and add", wrong).status == 422
+    confirm.submit("Confirm and add", {robbie: str(bob.id)})
+    assert blamed(site) == [("review", ""), ("review", "bob")]
+    again = reviewed(site, boss, row(2, "Robbie")).follow("Add to the floor")
+    assert again.value(robbie) == str(bob.id)
+
+
+def test_rows_with_no_date_need_their_day(site, boss):
+    confirm = reviewed(site, boss, row(0, paid=ANTE_TAKEN, time="")).follow("Add to the floor")
+    assert "Give the day of the rows" in confirm.submit("Confirm and add").text
+    assert "has not come yet" in confirm.submit("Confirm and add", day="2031-03-15").text
+    confirm.submit("Confirm and add", day="2031-01-05")
+    assert exported(site)[0]["gaming_day"] == "2031-01-05"
+
+
+def test_only_its_uploader_adds_a_review_and_two_taps_add_it_once(site, boss):
+    confirm = reviewed(site, boss, row(0)).follow("Add to the floor")
+    assert site.signed_in("supervisor").get(confirm.url).status == 404
+    assert confirm.submit("Confirm and add").path == confirm.submit("Confirm and add").path
+    assert len(boss.get("/floor?show=reviews").texts(".lines li")) == 1
+    result = confirm.follow("Back to the review")
+    assert "Withdraw it there first" in boss.get(f"{result.path}/columns").submit("Review").text
+
+
+def test_a_review_of_an_earlier_release_is_to_be_uploaded_again(site, boss):
+    result = reviewed(site, boss, row(0))
+    with folders(site.store.directory)[0].results() as results:
+        results.db.execute("DROP TABLE proven")
+    assert "Upload its sheet again" in result.follow("Add to the floor").text
+
+
+def test_a_hand_counts_once_however_it_is_numbered_and_while_any_review_of_it_stands(
+    site, boss, ann
+):
+    first = added(site, boss, row(0, paid=ANTE_TAKEN), row(1), row(1, hand="99"))
+    first.submit("Refer 1 mispay")
+    second = added(site, boss, row(0, paid=ANTE_TAKEN, hand="A7", time="2031-03-11"), row(2))
+    assert "It adds 1 seat to the floor record. Counted already: 1 seat." in second.text
+    assert "Refer" not in second.text
+    assert totals(boss)[0] == "333.3 1 in 3 reviewed seats"
+    first.submit("Withdraw this review", reason="The wrong night.")
+    assert totals(boss)[0] == "500.0 1 in 2 reviewed seats"
+    assert len(referrals.waiting(site.db, ann.id)) == 1
+
+
+@pytest.mark.parametrize("retold", [row(0), row(0, "bob", ANTE_TAKEN), row(0, "Zed", ANTE_TAKEN)])
+def test_reviews_that_disagree_blame_nobody_until_one_is_withdrawn(site, boss, ann, retold):
+    first = added(site, boss, row(0, paid=ANTE_TAKEN)).submit("Refer 1 mispay")
+    second = added(site, boss, retold)
+    assert "Left out: 1 seat" in second.text
+    assert "Counts against nobody" in boss.get(first.path).text
+    assert (blamed(site), referrals.waiting(site.db, ann.id)) == ([], [])
+    second.submit("Withdraw this review", reason="Misread.")
+    assert blamed(site) == [("review", "ann")]
+
+
+def test_withdrawing_needs_a_reason_is_logged_and_leaves_nothing_against_the_dealer(
+    site, boss, ann
+):
+    page = added(site, boss, row(0, paid=ANTE_TAKEN)).submit("Refer 1 mispay")
+    assert "Say why" in page.submit("Withdraw this review").text
+    people.save(site.db, replace(ann, roles=ann.roles | boss.person.roles))
+    own = site.signed_in(username="ann").get(page.path).submit("Withdraw this", reason="Not me.")
+    assert "Ask someone else" in own.text
+    for _tap in range(2):
+        assert "Withdrawn by" in page.submit("Withdraw this review", reason="A test sheet.").text
+    assert [one.change for one in audit_log.find(site.db, 9, area="floor")] == [
+        'Withdrew review 1, "night.csv", from the floor record: A test sheet.',
+        'Added review 1, "night.csv", to the floor record (seats: 1)',
+    ]
+    assert totals(boss) == blamed(site) == progress(site, ann) == []
+    assert referrals.waiting(site.db, ann.id) == []
+
+
+def test_a_ruled_case_is_listed_apart_with_nothing_of_the_player(site, boss, ann):
+    added(site, boss, row(1))
+    ruled(site, boss, ann)
+    page = site.signed_in("supervisor").get("/floor").follow("Cases (1)")
+    assert page.texts(".figures dd")[0] == "0.0 0 in 1 reviewed seat"
+    assert "$0 overpaid and $10 underpaid" in page.text
+    assert blamed(site) == [("case", "ann")]
+    kept = str([exported(site), page.text, *map(tuple, site.db.all("SELECT * FROM floor_seats"))])
+    assert "Pat" not in kept
+    assert "H77" not in kept
+
+
+@pytest.mark.parametrize("case_first", [True, False])
+@pytest.mark.parametrize("board", [BOARD, "3c 6d 9h Js ?"])
+def test_a_hand_in_a_case_and_a_review_counts_once(site, boss, ann, case_first, board):
+    # A fold loses the Ante and the Odds, whatever the cards.
+    seat = {"cards": PLAYER, "bets": {"ante": 10}, "folded": True, "paid": -10}
+    folded = row(0, paid=-10).replace("10,10,10,", "10,10,fold,")
+    steps = [
+        lambda: ruled(site, boss, ann, hand(board=board, seats=[seat])),
+        lambda: added(site, boss, folded),
+    ]
+    for step in steps if case_first else steps[::-1]:
+        step()
+    assert blamed(site) == [("review", "ann")]
+    assert "Counted once" in boss.get("/floor").follow("Cases (0)").text
+    boss.get("/floor/reviews/1").submit("Withdraw this review", reason="Twice.")
+    assert blamed(site) == [("case", "ann")]
+
+
+@pytest.mark.parametrize(
+    ("check", "ruling"),
+    [
+        (hand(paid=RIGHT), {}),
+        (hand(paid=None), {}),
+        (hand(), {"owed": 0, "reason": "The video shows the Ante pushed."}),
+        (hand(irregularity={"kind": "exposed_card"}), {"choice": "void_round"}),
+    ],
+)
+def test_a_ruling_that_proves_no_mispay_clears_the_dealer(site, boss, ann, check, ruling):
+    added(site, boss, row(0, paid=ANTE_TAKEN)).submit("Refer 1 mispay")
+    ruled(site, boss, ann, check, **ruling)
+    assert (blamed(site), referrals.waiting(site.db, ann.id)) == ([], [])
+
+
+def test_the_record_follows_a_case_as_it_is_corrected_set_aside_and_countersigned(
+    site, boss, ann, bob
+):
+    number = ruled(site, boss, ann)
+    case_follow_up.refer_to_training(site.db, number, boss.person, site.now)
+    assert progress(site, ann) == ["open"]
+    correct_details(site.db, number, boss.person, Details(dealer_id=bob.id, seat=1), site.now)
+    assert (blamed(site), progress(site, ann)) == ([("case", "bob")], [])
+    enter_hand(site.db, number, boss.person, hand(paid=900), site.now, table="", dealt_at=DEALT)
+    assert blamed(site) == []
+    rulings.rule(site.db, number, boss.person, site.now)
+    assert blamed(site) == []
+    rulings.countersign(site.db, number, site.person("second", "pit_boss"), site.now)
+    assert [one["overpaid"] for one in exported(site)] == ["920.00"]
+
+
+def test_one_tap_refers_each_mispay_once_to_a_dealer_who_can_practice_it(site, boss, ann, bob):
+    rows = [row(n, name, ANTE_TAKEN) for n, name in enumerate(["ann", "ann", "bob", "Zed"])]
+    page = added(site, boss, *rows)
+    settings.save(site.db, House(games_off=["heads-up"]))
+    assert "Nothing is left to refer" in page.submit("Refer 3 mispays").text
+    settings.save(site.db, House())
+    assert "Referred 3 hands to 2 dealers." in page.submit("Refer 3 mispays").text
+    assert page.submit("Refer 3 mispays").texts(".lines .badge") == ["Open"] * 3
+    (referral,) = referrals.waiting(site.db, bob.id)
+    assert " ".join(map(str, referral.round.dealer)) == DEALERS[2]
+
+
+def test_a_referral_is_open_drilled_shown_gone_and_then_seen_again(site, boss, ann):
+    page = added(site, boss, row(0, paid=ANTE_TAKEN), row(1)).submit("Refer 1 mispay")
+    assert progress(site, ann) == ["open"]
+    practice_perfectly(site, ann, 1)
+    assert progress(site, ann) == ["drilled"]
+    practice_perfectly(site, ann, 20)
+    assert boss.get(page.path).texts(".lines .badge") == ["Shown gone"]
+
+    site.wait(days=3)
+    boss.sign_in(boss.person.username)
+    dealt_before, same_day = row(2, paid=ANTE_TAKEN), row(3, paid=ANTE_TAKEN, time="2031-03-14")
+    another_s = row(4, "bob", ANTE_TAKEN, "2031-03-16")
+    another_mistake = row(5, paid=UNEXPLAINED_OVERPAY, time="2031-03-16")
+    added(site, boss, dealt_before, same_day, another_s, another_mistake)
+    assert (progress(site, ann), follow_up.repeating(site.db, site.now)) == (["shown_gone"], [])
+
+    later = added(site, boss, row(6, paid=ANTE_TAKEN, time="2031-03-16"), row(7, time="2031-03-16"))
+    assert progress(site, ann) == ["seen_again"]
+    assert [one.person for one in follow_up.repeating(site.db, site.now)] == [ann]
+    # The day of training is on neither side, and nor is a dealer who has had none.
+    assert boss.get("/floor").texts("#trained tr")[-1] == (
+        "First referred hand drilled 1 dealer reviewed on both sides 666.7 2 in 3 666.7 2 in 3"
+    )
+    boss.post(f"/floor/dealers/{ann.id}/refer")
+    assert (progress(site, ann), follow_up.repeating(site.db, site.now)) == (
+        ["open", "seen_again"],
+        [],
+    )
+    later.submit("Withdraw this review", reason="Another dealer's table.")
+    assert progress(site, ann) == ["shown_gone"]
+
+
+def test_a_mispay_with_no_known_cause_is_never_gone_and_never_seen_again(site, boss, ann):
+    added(site, boss, row(0, paid=UNEXPLAINED_OVERPAY)).submit("Refer 1 mispay")
+    practice_perfectly(site, ann, 8)
+    added(site, boss, row(1, paid=UNEXPLAINED_OVERPAY, time="2031-03-14 15:01"))
+    assert progress(site, ann) == ["drilled"]
+
+
+@pytest.mark.parametrize(
+    "query", ["period=0000", "period=2031-13", "dealer=9" * 3, f"dealer={10**30}", "cause=x&show=y"]
+)
+def test_an_odd_query_still_gives_the_page(boss, query):
+    assert boss.get(f"/floor?{query}").status == 200

@@ -1,0 +1,1 @@
+"""The floor record: what reviews and ruled cases prove of real hands."""

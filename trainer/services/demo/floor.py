@@ -1,0 +1,94 @@
+"""The demo's floor record: simulated sheets from surveillance, settled and added like any other."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from trainer.drills.habit_names import Habit
+from trainer.drills.mistakes import deal_against
+from trainer.drills.mistakes.beliefs import Scene
+from trainer.drills.mistakes.diagnosis import wrong_beliefs
+from trainer.drills.shuffle import shuffle
+from trainer.pit.reviews.review import review_header
+from trainer.rules import HouseRules, Round, settle
+from trainer.rules.games import GAMES
+from trainer.services.floor import follow_up, reviews
+from trainer.services.reviews.worker import settle_review
+from trainer.sheets import Value, csv_chunks, money_cell
+from trainer.store import rule_versions
+from trainer.store.connection import Db, to_ms
+from trainer.store.people import Person
+from trainer.store.reviews import Folder, Summary
+
+_GAME = GAMES["heads-up"]
+_HEADER = review_header([_GAME])
+_MOST_DEALERS = 7
+# By a dealer's place in `PROFILES`.
+_HABITS = {
+    0: Habit.SWEPT_BAD_BEAT.id(),
+    4: Habit.UNQUALIFIED_TAKEN.id(_GAME.ante),
+    5: Habit.WRAPPED.id(),
+    6: Habit.IGNORED_KICKER.id(),
+}
+# How many days ago each sheet was dealt, and the places of the dealers who mispaid in it.
+_BEFORE_PRACTICE = {125: (4, 6), 95: (0, 4, 4), 65: (4, 5, 6), 35: (0, 4, 5, 6)}
+_SINCE_PRACTICE = {2: (4, 6)}
+
+
+class Surveillance:
+    def __init__(self, db: Db, reviewer: Person, dealers: Sequence[Person], seats: int) -> None:
+        """`seats` is how many of each dealer's are paid right in each sheet."""
+        self._db, self._reviewer, self._seats = db, reviewer, seats
+        self._dealers, self._random = dealers[:_MOST_DEALERS], Random(1)
+
+    def before_practice(self, now: datetime) -> None:
+        """Four months of reviews. The last is referred, so that practice takes it up."""
+        for days_ago, mispaying in _BEFORE_PRACTICE.items():
+            record_id = self._review(at := now - timedelta(days=days_ago), mispaying)
+        follow_up.refer_review(self._db, record_id, at + timedelta(days=1))
+
+    def since_practice(self, now: datetime) -> None:
+        """A review that is still to be referred, with mistakes that have come again."""
+        for days_ago, mispaying in _SINCE_PRACTICE.items():
+            self._review(now - timedelta(days=days_ago), mispaying)
+
+    def _review(self, at: datetime, mispaying: Sequence[int]) -> int:
+        rules = rule_versions.main_in_force(self._db, _GAME, at).rules
+        rows = []
+        for number, cells in enumerate(self._seats_seen(rules, mispaying), 1):
+            cells.update(hand=number, time=f"{at:%Y-%m-%d %H:%M}")
+            rows.append([cells.get(column) for column in _HEADER])
+        added_at = at + timedelta(days=1)
+        with TemporaryDirectory() as temporary:
+            folder = Folder(Path(temporary, f"{at:%Y%m%d}"))
+            folder.create(Summary(f"simulated-{at:%Y-%m-%d}.csv", to_ms(added_at)))
+            folder.sheet.write_bytes("".join(csv_chunks(_HEADER, rows)).encode())
+            settle_review(self._db, folder)
+            accounts = {dealer.name: dealer.id for dealer in self._dealers}
+            return reviews.add(self._db, self._reviewer, folder, accounts, added_at)
+
+    def _seats_seen(
+        self, rules: HouseRules, mispaying: Sequence[int]
+    ) -> Iterator[dict[str, Value]]:
+        for place, dealer in enumerate(self._dealers):
+            for _ in range(self._seats):
+                yield _cells(dealer, shuffle(rules, self._random), rules)
+            for habit in (_HABITS[place] for one in mispaying if one == place):
+                if round := deal_against(habit, rules, self._random):
+                    yield _cells(dealer, round, rules, habit)
+
+
+def _cells(dealer: Person, round: Round, rules: HouseRules, habit: str = "") -> dict[str, Value]:
+    settlement = settle(round, rules)
+    scene, (seat,) = Scene(settlement, settlement.seats[0]), round.seats
+    wrong = next(one.nets for one in wrong_beliefs(scene) if one.habit == habit) if habit else {}
+    cards = {"board": round.board, "dealer_cards": round.dealer, "player_cards": seat.cards}
+    return {
+        **{"table": "HU-1", "dealer_name": dealer.name, "game": _GAME.id},
+        **{column: " ".join(map(str, held)) for column, held in cards.items()},
+        "folded": "yes" if seat.folded else "no",
+        **{key: money_cell(stake) for key, stake in seat.bets.items()},
+        **{f"paid_{key}": money_cell(net) for key, net in {**scene.due, **wrong}.items()},
+    }

@@ -1,0 +1,1 @@
+"""Keeping the floor record, reading it, and following its mispays into practice."""

@@ -1,0 +1,63 @@
+"""Keeping the floor record in step with cases as they are ruled, corrected and set aside."""
+
+from datetime import datetime, time
+
+from trainer.pit.cases.case import Case
+from trainer.pit.floor.cases import seat_of
+from trainer.pit.floor.seats import UNKNOWN, FloorSeat, could_be
+from trainer.pit.tables import table_key
+from trainer.store import rule_versions, settings
+from trainer.store.cases import chain
+from trainer.store.connection import Db
+from trainer.store.floor import mispays, seats
+from trainer.store.floor.seats import Source
+from trainer.store.settings import House
+
+_CASES_A_TRANSACTION = 50
+
+
+def follow(db: Db, number: int, case: Case) -> None:
+    """Put the case's seat in the record as the case now stands, or take it out."""
+    seat = _seat(db, case)
+    seats.replace(db, Source(case_id=number), [seat] if seat else [])
+    mispays.withdraw_groundless_referrals(db)
+    if seat and seat.dealer_id and case.is_referred and case.referral_id:
+        mispays.link(db, seat.cards, seat.dealer_id, case.referral_id, by_case=True)
+    seats.mark_read(db, number)
+
+
+def read_earlier_cases(db: Db) -> None:
+    """Take in any cases that were ruled before there was a floor record."""
+    while numbers := seats.unread_cases(db, _CASES_A_TRANSACTION):
+        _read(db, numbers)
+
+
+def match_unknown_cards(db: Db) -> None:
+    """Look again for the cases' partly known hands among the reviews' mispays."""
+    _read(db, seats.cases_with_unknown_cards(db))
+
+
+def _read(db: Db, numbers: list[int]) -> None:
+    with db.writing():
+        for number in numbers:
+            follow(db, number, chain.history(db, number)[-1].case)
+
+
+def _seat(db: Db, case: Case) -> FloorSeat | None:
+    if case.evidence is None:
+        return None
+    dealt_at = case.dealt_at
+    if not isinstance(dealt_at, datetime):
+        dealt_at = datetime.combine(dealt_at, time.min, settings.load(db, House).zone)
+    seat = seat_of(case, rule_versions.get(db, case.evidence.version_id).rules, dealt_at)
+    return _with_a_key(db, seat, case) if seat and UNKNOWN in seat.cards else seat
+
+
+def _with_a_key(db: Db, seat: FloorSeat, case: Case) -> FloorSeat:
+    """A partly known seat, with a review's cards if they fit its own, its day and its mispay."""
+    if mispay := seat.mispay:
+        for cards in seats.reviewed_alike(db, seat.day, mispay.overpaid - mispay.underpaid):
+            if could_be(seat.cards, cards):
+                return seat._replace(cards=cards)
+    # The few cards that are known may be another hand's too.
+    return seat._replace(cards=f"{seat.cards} {seat.day} {table_key(case.table)} {case.seat}")

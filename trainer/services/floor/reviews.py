@@ -1,0 +1,171 @@
+"""Adding a checked review to the floor record, and withdrawing one."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime
+from typing import NamedTuple
+
+from trainer.pit.floor.seats import FloorSeat, Mispay, Mistake
+from trainer.rules import RefusedError
+from trainer.rules.errors import quoted
+from trainer.services.floor import cases
+from trainer.services.floor.names import Match, Matcher
+from trainer.store import audit_log, people, settings
+from trainer.store.audit_log import Area
+from trainer.store.connection import Db
+from trainer.store.floor import mispays, reviews, seats
+from trainer.store.floor.reviews import AddedReview
+from trainer.store.floor.seats import Source
+from trainer.store.people import Person, Role
+from trainer.store.reviews import Folder, ProvenSeat, Results
+from trainer.store.rounds import load_round
+from trainer.store.settings import House
+
+MOST_NAMES = 500
+
+
+class Name(NamedTuple):
+    written: str
+    seats: int
+    mispays: int
+    match: Match
+
+
+class Preview(NamedTuple):
+    """What adding a review would put in the record."""
+
+    names: list[Name]
+    dealers: list[Person]
+    seats: int
+    mispays: int
+    left_out: int
+    """Rows in doubt, or not settled."""
+    undated: int
+    known: int
+    """Seats that are in the record already, or earlier in this sheet."""
+
+
+def preview(db: Db, folder: Folder) -> Preview:
+    with folder.results() as results:
+        rows, proven = results.summary().rows, _proven(results)
+    by_name: dict[str, list[ProvenSeat]] = {}
+    for seat in filter(lambda seat: seat.dealer, proven):
+        by_name.setdefault(seat.dealer.casefold(), []).append(seat)
+    if len(by_name) > MOST_NAMES:
+        raise RefusedError(f"The sheet names more than {MOST_NAMES} dealers. Split it in parts.")
+    dealers = people.find(db, role=Role.DEALER, active=None)
+    matcher = Matcher(dealers, reviews.confirmed_names(db))
+    names = [
+        Name(same[0].dealer, len(same), _mispays_in(same), matcher.match(same[0].dealer))
+        for _, same in sorted(by_name.items())
+    ]
+    cards = {seat.cards for seat in proven}
+    return Preview(
+        names,
+        dealers,
+        seats=len(proven),
+        mispays=_mispays_in(proven),
+        left_out=rows - len(proven),
+        undated=sum(seat.day is None for seat in proven),
+        known=len(proven) - len(cards) + seats.already_reviewed(db, cards),
+    )
+
+
+def add(
+    db: Db,
+    person: Person,
+    folder: Folder,
+    accounts: Mapping[str, int | None],
+    now: datetime,
+    *,
+    day: date | None = None,
+) -> int:
+    """Add the person's review, once, and return its id in the record.
+
+    `accounts` is as confirmed for each name. `day` is for the rows that have no date.
+    """
+    house = settings.load(db, House)
+    if day and day > house.gaming_day(now):
+        raise RefusedError("This day has not come yet. Check the date.", field="day")
+    accounts = {name.casefold(): account for name, account in accounts.items()}
+    with folder.results() as results:
+        name = results.summary().file_name
+        told = list(_floor_seats(db, results, accounts, day, house))
+    cases.read_earlier_cases(db)
+    with db.writing():
+        if added := reviews.of_upload(db, person.id, folder.id):
+            return added.id
+        record_id = reviews.add(db, person.id, folder.id, name, accounts, now)
+        _set_seats(db, record_id, told)
+        change = f"Added review {record_id}, {quoted(name)}, to the floor record"
+        audit_log.record(db, person, Area.FLOOR, f"{change} (seats: {len(told):,})", now)
+    return record_id
+
+
+def withdraw(db: Db, person: Person, review: AddedReview, reason: str, now: datetime) -> None:
+    """Take a review's seats out of the record, with its referrals that have not been dealt."""
+    if not reason:
+        raise RefusedError("Say why it is withdrawn.", field="reason")
+    with db.writing():
+        if (current := reviews.get(db, review.id)) is None or current.withdrawn_at:
+            return
+        blamed = {one.dealer_id for one in mispays.of_review(db, review.id)}
+        if person.id in blamed - {review.adder_id}:
+            raise RefusedError(
+                "This review has a mispay of yours. Ask someone else to withdraw it."
+            )
+        reviews.withdraw(db, review.id, person.id, reason, now)
+        _set_seats(db, review.id, [])
+        change = f"Withdrew review {review.id}, {quoted(review.file_name)}, from the floor record"
+        audit_log.record(db, person, Area.FLOOR, f"{change}: {reason}", now)
+
+
+def _set_seats(db: Db, record_id: int, told: list[FloorSeat]) -> None:
+    seats.replace(db, Source(review_id=record_id), told)
+    cases.match_unknown_cards(db)
+    mispays.withdraw_groundless_referrals(db)
+
+
+def _proven(results: Results) -> list[ProvenSeat]:
+    if not results.summary().finished:
+        raise RefusedError("This review has not been settled to its end.")
+    if (proven := results.proven_seats()) is None:
+        raise RefusedError("An earlier release settled this review. Upload its sheet again.")
+    if not proven:
+        raise RefusedError("This sheet proves nothing of any seat, so there is nothing to add.")
+    return proven
+
+
+def _mispays_in(proven: list[ProvenSeat]) -> int:
+    return sum(seat.cause is not None for seat in proven)
+
+
+def _floor_seats(
+    db: Db, results: Results, accounts: Mapping[str, int | None], day: date | None, house: House
+) -> Iterator[FloorSeat]:
+    for seat in _proven(results):
+        if (its_day := date.fromisoformat(seat.day) if seat.day else day) is None:
+            raise RefusedError("Give the day of the rows that have no date.", field="day")
+        if seat.dealer and seat.dealer.casefold() not in accounts:
+            raise RefusedError(f"Say who {quoted(seat.dealer)} is.")
+        mispay = _mispay(db, results, seat, house.start_of(its_day)) if seat.cause else None
+        dealer_id = accounts.get(seat.dealer.casefold())
+        yield FloorSeat(seat.cards, its_day, dealer_id, bool(seat.dealer), mispay)
+
+
+def _mispay(db: Db, results: Results, seat: ProvenSeat, start_of_day: datetime) -> Mispay:
+    found = results.with_round(seat.line)
+    assert found
+    assert seat.cause
+    row, round = found
+    assert row.seat
+    return Mispay(
+        row.overpaid,
+        row.underpaid,
+        Mistake(seat.cause, tuple(seat.habits.split())),
+        row.dealt_at if isinstance(row.dealt_at, datetime) else start_of_day,
+        row.hand,
+        row.table,
+        row.seat,
+        seat.version_id,
+        load_round(db, round, seat.version_id),
+    )

@@ -1,0 +1,1 @@
+"""The floor record's tables."""

@@ -1,0 +1,172 @@
+"""The floor record's mispays, each with what has come of its referral."""
+
+import sqlite3
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import NamedTuple
+
+from trainer.pit.floor.seats import Mistake, Standing
+from trainer.rules.money import Cents
+from trainer.store.connection import Db, from_ms_or_none
+from trainer.store.floor.totals import Scope
+from trainer.store.tables import table
+
+_links = table("floor_referrals")
+
+_BATCH = 500
+_MISPAYS = """
+    SELECT seat.*, people.name, username, file_name, referral_id,
+           referrals.created_at AS referred_at,
+           answered_at IS NOT NULL AS drilled,
+           (SELECT max(day) FROM floor_seats AS later
+            WHERE later.dealer_id = seat.dealer_id AND later.habit = seat.habit
+              AND later.dealt_at > referrals.created_at AND later.standing = 'counted'
+           ) AS seen_again
+    FROM floor_seats AS seat
+    LEFT JOIN people ON people.id = seat.dealer_id
+    LEFT JOIN floor_reviews ON floor_reviews.id = review_id
+    LEFT JOIN floor_referrals AS link USING (dealer_id, cards)
+    LEFT JOIN referrals ON referrals.id = referral_id
+    LEFT JOIN attempts ON attempts.id = attempt_id
+    WHERE seat.cause IS NOT NULL"""
+_COUNTED = "seat.standing = 'counted'"
+_TOLD_BY_REVIEW = """seat.cards IN (
+    SELECT cards FROM floor_seats WHERE review_id = :review AND cause IS NOT NULL
+    AND standing != 'disputed')"""
+_NOT_REFERRED = f"{_COUNTED} AND link.referral_id IS NULL AND seat.round IS NOT NULL AND active"
+
+
+class Recorded(NamedTuple):
+    id: int
+    standing: Standing
+    review_id: int | None
+    file_name: str | None
+    case_id: int | None
+    cards: str
+    day: date
+    hand: str
+    table: str
+    seat: int
+    dealer_id: int | None
+    dealer_name: str | None
+    username: str | None
+    overpaid: Cents
+    underpaid: Cents
+    mistake: Mistake
+    version_id: int
+    round: str | None
+    """As it is stored."""
+    referred_at: datetime | None
+    drilled: bool
+    """Whether its dealer has answered the hand in practice."""
+    seen_again: date | None
+    """The last day of a mispay by the same habit, among those dealt since the referral."""
+
+
+def reviewed(db: Db, scope: Scope, limit: int, offset: int) -> list[Recorded]:
+    """A page of the reviews' mispays that count, newest first."""
+    where = f"{_COUNTED} AND +case_id IS NULL AND {_within(scope)}"
+    return _select(db, where, scope._asdict(), limit, offset)
+
+
+def ruled(db: Db, scope: Scope, limit: int, offset: int) -> list[Recorded]:
+    """A page of the cases' mispays, newest first, with those that a review has counted."""
+    where = f"review_id IS NULL AND seat.standing != 'disputed' AND {_within(scope)}"
+    return _select(db, where, scope._asdict(), limit, offset)
+
+
+def of_review(db: Db, review_id: int, limit: int = -1, offset: int = 0) -> list[Recorded]:
+    """An added review's mispays, whether or not they count."""
+    return _select(db, "review_id = :review", {"review": review_id}, limit, offset)
+
+
+def every(db: Db) -> Iterator[Recorded]:
+    """Each mispay that counts, in the order recorded, holding no transaction between batches."""
+    after, sql = 0, f"{_MISPAYS} AND {_COUNTED} AND seat.id > ? ORDER BY seat.id LIMIT {_BATCH}"
+    while batch := db.all(sql, [after]):
+        yield from map(_from_row, batch)
+        after = batch[-1]["id"]
+
+
+def to_refer(db: Db, review_id: int) -> list[Recorded]:
+    """The review's mispays that count, here or elsewhere, and could go to an active dealer."""
+    return _select(db, f"{_NOT_REFERRED} AND {_TOLD_BY_REVIEW}", {"review": review_id})
+
+
+def repeats(db: Db, since: date) -> list[Recorded]:
+    """Unreferred mispays, each by a habit that its dealer had been referred for by then."""
+    where = f"""{_NOT_REFERRED} AND seat.day >= :since AND EXISTS (
+        SELECT 1 FROM floor_seats AS earlier
+        JOIN floor_referrals AS its_link USING (dealer_id, cards)
+        JOIN referrals AS its ON its.id = its_link.referral_id
+        WHERE earlier.dealer_id = seat.dealer_id AND earlier.habit = seat.habit
+          AND earlier.standing = 'counted' AND its.created_at < seat.dealt_at)"""
+    return _select(db, where, {"since": since.isoformat()})
+
+
+def referred_to(db: Db, dealer_id: int, limit: int) -> list[Recorded]:
+    where = f"{_COUNTED} AND seat.dealer_id = :dealer AND link.referral_id"
+    return _select(db, where, {"dealer": dealer_id}, limit)
+
+
+def of_referral(db: Db, referral_id: int) -> Recorded | None:
+    where = f"{_COUNTED} AND link.referral_id = :referral"
+    return next(iter(_select(db, where, {"referral": referral_id})), None)
+
+
+def link(db: Db, cards: str, dealer_id: int, referral_id: int, *, by_case: bool) -> None:
+    """Note a hand's referral, unless it has one."""
+    row = {"cards": cards, "dealer_id": dealer_id, "referral_id": referral_id, "by_case": by_case}
+    _links(db).insert(row, ignore=True)
+
+
+def withdraw_groundless_referrals(db: Db) -> None:
+    """Remove each undealt referral whose mispay no longer counts against its dealer."""
+    db.execute(
+        """DELETE FROM referrals WHERE attempt_id IS NULL AND EXISTS (
+               SELECT 1 FROM floor_referrals AS link
+               WHERE referral_id = referrals.id AND NOT by_case AND NOT EXISTS (
+                   SELECT 1 FROM floor_seats WHERE cards = link.cards
+                   AND +dealer_id = link.dealer_id AND standing = 'counted' AND cause NOTNULL))"""
+    )
+
+
+def _within(scope: Scope) -> str:
+    # Every day of a month sorts between these two.
+    months = "seat.day BETWEEN :first AND :last || '-31'"
+    dealer = "seat.dealer_id IS nullif(:dealer_id, 0)" if scope.dealer_id is not None else "true"
+    return f"{months} AND {dealer} AND {'seat.cause = :cause' if scope.cause else 'true'}"
+
+
+def _select(
+    db: Db, where: str, values: dict[str, object], limit: int = -1, offset: int = 0
+) -> list[Recorded]:
+    rest = "ORDER BY seat.day DESC, seat.id DESC LIMIT :limit OFFSET :offset"
+    rows = db.all(f"{_MISPAYS} AND {where} {rest}", values | {"limit": limit, "offset": offset})
+    return list(map(_from_row, rows))
+
+
+def _from_row(row: sqlite3.Row) -> Recorded:
+    return Recorded(
+        row["id"],
+        Standing(row["standing"]),
+        row["review_id"],
+        row["file_name"],
+        row["case_id"],
+        row["cards"],
+        date.fromisoformat(row["day"]),
+        row["hand"],
+        row["table_id"],
+        row["seat"],
+        row["dealer_id"],
+        row["name"],
+        row["username"],
+        row["overpaid"],
+        row["underpaid"],
+        Mistake(row["cause"], tuple(row["habits"].split())),
+        row["version_id"],
+        row["round"],
+        from_ms_or_none(row["referred_at"]),
+        bool(row["drilled"]),
+        row["seen_again"] and date.fromisoformat(row["seen_again"]),
+    )

@@ -1,0 +1,1 @@
+"""The Floor page, and adding reviews to it."""
