@@ -308,12 +308,16 @@ def test_a_referral_is_open_drilled_shown_gone_and_then_seen_again(site, boss, a
 
     later = added(site, boss, row(6, paid=ANTE_TAKEN, time="2031-03-16"), row(7, time="2031-03-16"))
     assert progress(site, ann) == ["seen_again"]
-    assert [one.person for one in follow_up.repeating(site.db, site.now)] == [ann]
+    own = site.signed_in(username="ann").get("/progress").texts("#floor tr")
+    assert "Seen again on the floor" in own[0]
+    assert "The same mistake was found on Mar 16, 2031." in own[0]
     # The day of training is on neither side, and nor is a dealer who has had none.
     assert boss.get("/floor").texts("#trained tr")[-1] == (
         "First referred hand drilled 1 dealer reviewed on both sides 666.7 2 in 3 666.7 2 in 3"
     )
-    boss.post(f"/floor/dealers/{ann.id}/refer")
+    today = site.signed_in("supervisor").get("/today")
+    assert ["Sample ann" in line for line in today.texts("#floor li")] == [True]
+    assert "Referred 1 hand to 1 dealer." in today.submit("Refer again").text
     assert (progress(site, ann), follow_up.repeating(site.db, site.now)) == (
         ["open", "seen_again"],
         [],
@@ -334,3 +338,10 @@ def test_a_mispay_with_no_known_cause_is_never_gone_and_never_seen_again(site, b
 )
 def test_an_odd_query_still_gives_the_page(boss, query):
     assert boss.get(f"/floor?{query}").status == 200
+
+
+@pytest.mark.parametrize(("role", "area"), [("pit_boss", "Pit"), ("supervisor", "Supervise")])
+def test_the_page_is_in_each_reader_s_own_part_of_the_menu(site, role, area):
+    page = site.signed_in(role).get("/floor")
+    assert page.texts(".site [aria-current]")[-2:] == [area, "Floor"]
+    assert ("Supervise" in page.texts(".sections a")) is (role == "supervisor")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from trainer.services import assignments as work
 from trainer.services.assignments import Task
+from trainer.services.floor.follow_up import Repeat, repeating
 from trainer.services.reports import readiness
 from trainer.services.reports.estimates import TREND_STEP, Estimator
 from trainer.services.reports.readiness import Cell, State
@@ -26,6 +27,7 @@ _HANDS_TO_GAIN, _LEFT_AFTER_A_GAIN = 2 * TREND_STEP, 0.8
 class Need(StrEnum):
     """In the order of the page."""
 
+    FLOOR = "floor"
     SIGNATURE = "signature"
     RENEWAL = "renewal"
     EXAM = "exam"
@@ -45,7 +47,7 @@ class Absence(NamedTuple):
     has_trained: bool
 
 
-Entry = Standing | Task | Absence
+Entry = Standing | Task | Absence | Repeat
 
 
 def needs(db: Db, dealers: Sequence[Person], now: datetime) -> dict[Need, list[Entry]]:
@@ -57,6 +59,7 @@ def needs(db: Db, dealers: Sequence[Person], now: datetime) -> dict[Need, list[E
     overdue = [task for task in _overdue(db, house, now) if task.person.id in ids]
     late = {task.person.id for task in overdue}
     found: dict[Need, list[Entry]] = {need: [] for need in Need}
+    found[Need.FLOOR] += [one for one in repeating(db, now) if one.person.id in ids]
     found[Need.OVERDUE] += overdue
     for dealer in dealers:
         since, has_trained = active[dealer.id]

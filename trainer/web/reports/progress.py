@@ -6,6 +6,7 @@ from functools import partial
 from flask import Blueprint, Response, abort, render_template, request
 
 from trainer.drills.skills import TOPICS
+from trainer.services.floor.follow_up import referred_to
 from trainer.services.reports import readiness, report_export
 from trainer.services.reports.outlook import outlook
 from trainer.services.reports.progress import Progress, progress, skill_map
@@ -50,6 +51,7 @@ def of(person_id: int) -> str:
         outlook=ahead,
         trend=sparkline(list(ahead.trend.values()), ahead.cell.rule.most_mispays),
         skill_map=skill_map(db(), subject.id, ahead.cell.game, scope, now()),
+        from_the_floor=referred_to(db(), subject.id),
         topics=TOPICS,
         only_wrong=only_wrong,
         hands=paged(

@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 from secrets import token_hex
+from typing import Any
 
 from flask_wtf.file import FileField, FileRequired
 from wtforms import DateField, HiddenField, SelectChoice, SelectField
@@ -48,14 +49,17 @@ def floor_form(preview: Preview) -> FloorForm:
 
 def _account_field(name: Name, dealers: list[Person]) -> SelectField:
     fitting, suggested = name.match
-    choices = [
-        SelectChoice(one.id, f"{one.name} ({one.username}){'' if one.active else ', inactive'}")
+    choices: list[Any] = [SelectChoice("0", "No account")]
+    choices += [
+        SelectChoice(
+            str(one.id), f"{one.name} ({one.username}){'' if one.active else ', inactive'}"
+        )
         for one in dict.fromkeys([*fitting, *dealers])
     ]
     return SelectField(
         name.written,
         [InputRequired("Say who this is.")],
         coerce=int,
-        choices=[SelectChoice(0, "No account"), *choices],
+        choices=choices,
         default=suggested.id if suggested else 0,
     )

@@ -26,6 +26,8 @@ def _tabbed(label: str, *tabs: MenuItem) -> MenuItem:
 
 
 _TRAIN = N_("Train")
+_FLOOR = MenuItem("Floor", "floor.index")
+"""It is in two sections, and is no reason by itself to show either."""
 MENU: dict[str, tuple[MenuItem, ...]] = {
     _TRAIN: (
         MenuItem(N_("Practice"), "home.index"),
@@ -49,11 +51,13 @@ MENU: dict[str, tuple[MenuItem, ...]] = {
             MenuItem("Certifications", "certifications.index"),
             MenuItem("Worksheets", "worksheets.index"),
         ),
+        _FLOOR,
     ),
     "Pit": (
         MenuItem("Quick check", "checks.index"),
         MenuItem("Cases", "cases.index"),
         MenuItem("Hand review", "reviews.index"),
+        _FLOOR,
     ),
     "Admin": (
         MenuItem("House rules", "house_rules.index"),
@@ -83,7 +87,7 @@ def menu() -> dict[str, list[MenuItem]]:
         title: [link for link in links if rule_for(link.endpoint).admits(person)]
         for title, links in MENU.items()
     }
-    return {title: links for title, links in sections.items() if links}
+    return {title: links for title, links in sections.items() if set(links) - {_FLOOR}}
 
 
 def current_link() -> tuple[str, MenuItem | None]:
@@ -93,7 +97,7 @@ def current_link() -> tuple[str, MenuItem | None]:
         endpoint = "reports.readiness"
     pages = [
         (page.endpoint, (title, link))
-        for title, section in MENU.items()
+        for title, section in menu().items()
         for link in section
         for page in link.pages
     ]
