@@ -1,12 +1,36 @@
+import gc
 import shutil
 from contextlib import closing
 
 import pytest
+from werkzeug.routing import Rule
 
 from tests import browser
 from tests.support.site import Site
 from trainer.services.account import passwords
 from trainer.store.directory import Store
+
+
+def pytest_collection_finish():
+    """Parsed pages are full of cycles, and looking for them so often slows every web test."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def routes_compiled_once():
+    """Each test has an app of its own, and compiling its routes is most of what that costs."""
+    compile_builder, compiled = Rule._compile_builder, {}
+
+    def once(rule, append_unknown):
+        key = rule.rule, repr(rule.defaults), append_unknown
+        if key not in compiled:
+            compiled[key] = compile_builder(rule, append_unknown)
+        return compiled[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rule, "_compile_builder", once)
+        yield
 
 
 @pytest.fixture(autouse=True)

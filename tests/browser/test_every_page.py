@@ -1,7 +1,7 @@
 """Every page that has an address of its own, and every rung: WCAG 2.2 AA, and fit to the screen."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.support.tour import OWNER, furnish, routes
 from trainer.drills.ladder import Drill
@@ -10,13 +10,25 @@ WCAG = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
 }
+# Only the violations leave the browser: the whole report is slow to carry.
+VIOLATIONS = """async (options) =>
+    (await axe.run(options)).violations.map((one) => `${one.id} at ${one.nodes[0].target}`)"""
+
+
+@pytest.fixture
+def open_page(open_page):
+    """Every later page has axe in it, which the browser then compiles only once."""
+
+    def with_axe(**options):
+        page = open_page(**options)
+        page.add_init_script(AXE_SCRIPT)
+        return page
+
+    return with_axe
 
 
 def faults(page):
-    found = [
-        f"{page.url}: {violation['id']} at {violation['nodes'][0]['target']}"
-        for violation in Axe().run(page, options=WCAG).response["violations"]
-    ]
+    found = [f"{page.url}: {violation}" for violation in page.evaluate(VIOLATIONS, WCAG)]
     width = page.viewport_size["width"]
     if page.evaluate("document.documentElement.scrollWidth") > width:
         found.append(f"{page.url}: wider than {width} px")
@@ -26,6 +38,13 @@ def faults(page):
 def is_a_page(visitor, url):
     with visitor.client.get(url) as response:
         return response.status_code == 200 and response.mimetype == "text/html"
+
+
+def test_a_fault_is_found(open_page):
+    page = open_page(screen="phone")
+    page.reload()
+    page.evaluate("document.querySelector('main').append(document.createElement('input'))")
+    assert any(": label at " in fault for fault in faults(page))
 
 
 @pytest.mark.parametrize("screen", ["phone", "desktop"])
