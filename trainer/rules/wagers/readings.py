@@ -287,6 +287,7 @@ class Pocket(Reading):
         two = _Two(low, high, cards.dealer)
         return next((row for row in self.rows if _POCKETS[row][1](two)), None)
 
+    @cache  # noqa: B019 (`reading_for` keeps every reading anyway)
     def counts(self, wraparound: bool) -> Mapping[str | None, int]:
         deals = Counter[str | None]()
         for two in combinations(DECK, 2):
