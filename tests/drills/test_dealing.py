@@ -5,11 +5,12 @@ from random import Random
 import pytest
 from phevaluator import evaluate_cards
 
-from tests.support.notation import house
+from tests.support.felts import every_kind_of_felt
+from tests.support.notation import felt, house
 from trainer.drills.chips import can_make
 from trainer.drills.dealing import deal_skill, deal_with_look_alikes
 from trainer.drills.skills import find_skill, skills_for, skills_shown
-from trainer.rules import RefusedError, check_bets, settle
+from trainer.rules import RefusedError, check_bets, read_rules, settle
 from trainer.rules.house import Limit
 from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS
 
@@ -54,6 +55,8 @@ HOUSES = {
     "cap on the raise": house("ultimate", max_payout={"amount": 399, "wagers": ["play"]}),
     "cap on the pocket": house(max_payout={"amount": 600, "wagers": ["pocket_bonus"]}),
     "cap that takes a royal with aces": house(max_payout={"amount": 53_100}),
+    **{f"felt {place}": read_rules(data) for place, data in enumerate(every_kind_of_felt())},
+    "cap on the meter": felt(max_payout={"amount": 40_000, "wagers": ["progressive"]}),
 }
 
 
@@ -77,9 +80,11 @@ def test_every_skill_is_dealt_with_legal_bets_that_the_chips_can_pay(name):
             assert id in shown(pure, rules)
             for round in (pure, deal_with_look_alikes(skill, rules, random, seats=seats)):
                 check_bets(round)
-                assert len(round.seats) == seats
+                assert len(round.seats) == max(seats, skill.pattern.seats)
                 for seat in settle(round, rules).seats:
                     assert all(notice.kind != "outside_limits" for notice in seat.notices)
+                    if any(result.share for result in seat.wagers.values()):
+                        continue  # The floor pays a share of the meter, and not from the rack.
                     assert all(can_make(abs(r.net), rules.chips) for r in seat.wagers.values())
 
 

@@ -130,7 +130,8 @@ def test_one_belief_is_named_once_with_its_lesson(cause, lesson, hand, options, 
 
 
 def test_every_cause_of_a_mispay_has_an_example():
-    assert {cause for cause, *_ in MISTAKES} == set(CAUSES) - {"floor-call", "order-of-play"}
+    elsewhere = {"floor-call", "order-of-play", "missed-envy", "false-envy"}
+    assert {cause for cause, *_ in MISTAKES} == set(CAUSES) - elsewhere
 
 
 def test_a_right_answer_has_no_cause():

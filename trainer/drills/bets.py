@@ -17,6 +17,7 @@ _SIDE_BET_CHANCE = 0.8
 _ODD_STAKE_CHANCE = 0.25
 _MISPLAY_CHANCE = 0.08
 _MOST_STAKES_PER_CHIP = 100
+_LEAST_GROWTH = 2_000_00
 
 
 @lru_cache(maxsize=256)
@@ -25,6 +26,8 @@ def stakes_for(wager: Wager, limit: Limit, rules: HouseRules) -> tuple[Cents, ..
 
     Every row counts, not only the one that will hit, so a stake never hints at the hand.
     """
+    if wager.progressive:
+        return (wager.progressive.stake,)
     odds = {
         pay
         for spec in rules.game.tables.values()
@@ -48,6 +51,10 @@ def stakes_for(wager: Wager, limit: Limit, rules: HouseRules) -> tuple[Cents, ..
         ]:
             return tuple(stakes)
     return ()
+
+
+def side_stakes(wager: Wager, rules: HouseRules) -> tuple[Cents, ...]:
+    return stakes_for(wager, rules.limit_for(wager), rules)
 
 
 def antes(rules: HouseRules, limit: Limit | None = None) -> tuple[Cents, ...]:
@@ -76,10 +83,18 @@ def opening_bets(rules: HouseRules, random: Random, limit: Limit | None = None) 
     ante = choose_stake(antes(rules, limit), random)
     bets = {game.ante.key: ante, game.matching_bet.key: ante}
     for wager in game.side_bets:
-        stakes = stakes_for(wager, rules.side_bet_limit, rules)
+        stakes = side_stakes(wager, rules)
         if stakes and random.random() < _SIDE_BET_CHANCE:
             bets[wager.key] = choose_stake(stakes, random)
     return bets
+
+
+def choose_meters(game: Game, random: Random) -> dict[str, Cents]:
+    """What each progressive's meter stands at: somewhere above its reset."""
+    return {
+        wager.key: terms.reset + random.randint(_LEAST_GROWTH, 20 * _LEAST_GROWTH + terms.reset)
+        for wager, terms in game.progressives.items()
+    }
 
 
 def choose_raise(game: Game, cards: Sequence[Card], board: Sequence[Card], random: Random) -> int:

@@ -3,7 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
-from trainer.drills.bets import choose_raise, choose_stake, opening_bets, stakes_for
+from trainer.drills.bets import (
+    choose_meters,
+    choose_raise,
+    choose_stake,
+    opening_bets,
+    side_stakes,
+)
 from trainer.drills.chips import can_make
 from trainer.drills.shuffle import fill_seats
 from trainer.drills.skills import Skill, find_skill, skills_for
@@ -87,7 +93,7 @@ def _shows(pattern: Pattern, settlement: Settlement) -> bool:
 def rounds_fitting(
     pattern: Pattern, rules: HouseRules, random: Random, limit: Limit | None, tries: int
 ) -> Iterator[Round]:
-    """One-seat rounds whose cards fit the pattern."""
+    """Rounds whose cards fit the pattern, with no more seats than it needs."""
     game, passed_over = rules.game, 0
     for _ in range(tries):
         cards = pattern.build(random)
@@ -102,10 +108,11 @@ def rounds_fitting(
         if times:
             bets[game.raise_bet.key] = times * bets[game.ante.key]
         if (key := pattern.side_bet) and key not in bets:
-            stakes = stakes_for(game.wagers[key], rules.side_bet_limit, rules)
-            bets[key] = choose_stake(stakes, random)
+            bets[key] = choose_stake(side_stakes(game.wagers[key], rules), random)
         bets = pattern.resize(bets, layout, random, limit)
-        yield Round(game, cards.board, cards.dealer, (Seat(1, cards.player, bets, not times),))
+        seat = Seat(1, cards.player, bets, not times)
+        round = Round(game, cards.board, cards.dealer, (seat,), choose_meters(game, random))
+        yield pattern.seated(round, rules, random, limit)
 
 
 def _read(cards: Cards, rules: HouseRules) -> Layout:

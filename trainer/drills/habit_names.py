@@ -60,6 +60,16 @@ class Habit(Wording):
     DEALERS_CARDS = N_("settled {a} on the dealer's cards")
     BOARD_PAIR = N_("paid {a} on a pair made with the board")
     TEN_AS_FACE = N_("counted a ten as a face on {a}")
+    PAST_THE_FLOP = N_("counted cards past the flop on {a}")
+    BOARD_ROYAL = N_("paid a royal flush on the board as the player's own on {a}")
+    WINNERS_HAND = N_("paid {a} on the winning hand")
+    DEALER_BEATEN = N_("missed the dealer's beaten hand on {a}")
+    TIE_AS_BEATEN = N_("paid {a} on a tie")
+
+    RETURNED_STAKE = N_("returned the stake of {a}")
+    STAKE_OFF_PRIZE = N_("took the stake of {a} off its prize")
+    MISSED_ENVY = N_("forgot envy on {a}")
+    OWN_ENVY = N_("paid envy on {a} for a seat's own hand")
 
     EVEN_MONEY = N_("paid {a} even money")
     WRONG_ROW = N_("read the wrong row for {a}")

@@ -92,7 +92,9 @@ class Plan:
             return [skill for skill in skills if skill.id in self.skills]
         if self.topic:
             return [skill for skill in skills if skill.topic == self.topic]
-        return [s for s in skills if self.drill is not Drill.READ or s.topic in _READING_TOPICS]
+        if self.drill is Drill.READ:
+            return [skill for skill in skills if skill.topic in _READING_TOPICS]
+        return [skill for skill in skills if skill.pattern.seats <= self.seats]
 
     def could_deal(self, hand: "Dealt", rules: HouseRules) -> bool:
         """Whether a hand that was left open is one that this plan might have dealt."""

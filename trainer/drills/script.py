@@ -114,12 +114,13 @@ def _opening(seat: Seat, rules: HouseRules, random: Random) -> dict[str, Cents]:
         return bets
     ante, matching = game.ante.key, game.matching_bet.key
     too_much = rules.ante_limit.high + bets[ante]
+    doubled = (*game.side_bets[:1], *game.progressives)
     faults = [
         _without(bets, matching),
         bets | {matching: bets[ante] * 2},
         bets | {ante: bets[ante] + 5_00},
         bets | {ante: too_much, matching: too_much},
-        *(bets | {wager.key: rules.side_bet_limit.high * 2} for wager in game.side_bets[:1]),
+        *(bets | {wager.key: rules.limit_for(wager).high * 2} for wager in doubled),
     ]
     return random.choice(
         [

@@ -54,6 +54,16 @@ class Misplay(Wording):
     BOARD_PAIR = N_(
         "{wager} was paid on a pair made with the board, but it goes by two cards alone."
     )
+    PAST_THE_FLOP = N_("{wager} was read on all seven cards, but it stops at the flop.")
+    BOARD_ROYAL = N_("{wager} was paid for a royal flush, but one on the board has its own row.")
+    WINNERS_HAND = N_("{wager} was paid on the winning hand, but it goes by the one that loses.")
+    DEALER_BEATEN = N_("{wager} was not paid, but the dealer's beaten hand counts too.")
+    TIE_AS_BEATEN = N_("{wager} was paid on a tie, but then no hand is beaten.")
+    RETURNED_STAKE = N_("The {stake:$} stake was returned with the prize, but {wager} keeps it.")
+    STAKE_OFF_PRIZE = N_("The {stake:$} for {wager} was taken off the prize, and so taken twice.")
+    MISSED_ENVY = N_("Envy was left out of {wager}: this seat is due {envy:$} for other hands.")
+    OWN_ENVY = N_("Envy was paid on {wager} for this seat's own hand, but it is for others' hands.")
+    OTHER_PRIZE = N_("{wager} was paid the prize for {row:term}. {truth}")
     DEALERS_CARDS = N_("{wager} was settled on the dealer's cards, but it goes by the player's.")
     BELOW_TABLE = N_("{wager} was paid on {row:term}, but {table} starts at {lowest:term}.")
     OTHER_STAKE = N_(

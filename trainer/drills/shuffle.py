@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from trainer.drills.bets import choose_raise, opening_bets
+from trainer.drills.bets import choose_meters, choose_raise, opening_bets
 from trainer.rules import Card, HouseRules, Round, Seat
 from trainer.rules.cards import DECK
 from trainer.rules.house import Limit
@@ -16,7 +16,8 @@ def shuffle(
     cards = tuple(random.sample(DECK, 9))
     board, dealer = cards[:5], cards[5:7]
     first = take_seat(1, cards[7:], board, rules, random, limit)
-    return fill_seats(Round(rules.game, board, dealer, (first,)), seats, rules, random, limit)
+    round = Round(rules.game, board, dealer, (first,), choose_meters(rules.game, random))
+    return fill_seats(round, seats, rules, random, limit)
 
 
 def take_seat(
@@ -38,16 +39,17 @@ def take_seat(
 def fill_seats(
     round: Round, seats: int, rules: HouseRules, random: Random, limit: Limit | None = None
 ) -> Round:
-    """Deal in players around a one-seat round. Its seat stays first, at a random place."""
-    if seats == 1:
+    """Deal in players until there are so many. Those seated stay first, at random places."""
+    if seats <= len(round.seats):
         return round
-    (first,) = round.seats
-    used = {*round.board, *round.dealer, *first.cards}
-    cards = iter(random.sample([card for card in DECK if card not in used], 2 * (seats - 1)))
-    place = random.randint(1, seats)
+    used = {*round.board, *round.dealer, *(card for seat in round.seats for card in seat.cards)}
+    stub = [card for card in DECK if card not in used]
+    cards = iter(random.sample(stub, 2 * (seats - len(round.seats))))
+    places = random.sample(range(1, seats + 1), len(round.seats))
+    seated = [replace(seat, number=at) for seat, at in zip(round.seats, places, strict=True)]
     others = (
         take_seat(number, (next(cards), next(cards)), round.board, rules, random, limit)
         for number in range(1, seats + 1)
-        if number != place
+        if number not in places
     )
-    return replace(round, seats=(replace(first, number=place), *others))
+    return replace(round, seats=(*seated, *others))

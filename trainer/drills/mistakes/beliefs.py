@@ -13,6 +13,7 @@ from trainer.rules.games import Wager
 from trainer.rules.money import Cents
 from trainer.rules.reasons import Reason
 from trainer.rules.settlement import cards_of, settle_wager
+from trainer.rules.wagers.progressive import ANY_METER
 from trainer.rules.wagers.situation import Situation
 
 
@@ -44,9 +45,16 @@ class Scene:
         self.rules = settlement.rules
         self.game = settlement.rules.game
         self.cards = cards_of(settlement.round, seat.seat)
-        self.situation = layout_of(settlement, seat).situation
+        self.layout = layout_of(settlement, seat)
+        self.situation = seat.situation
+        # A wrong belief may win a share of a meter that nobody had to give.
+        for wager in self.game.progressives:
+            turn = self.situation.turn(wager)
+            meter = turn.meter or settlement.round.meters.get(wager.key, ANY_METER)
+            self.situation = self.situation.with_turn(wager, turn._replace(meter=meter))
         self.due = {key: result.net for key, result in seat.wagers.items()}
         self.winners = [one for one in seat.wagers.values() if one.outcome is Outcome.WIN]
+        self.winners_at_odds = [one for one in self.winners if not one.wager.progressive]
 
     @cached_property
     def shown(self) -> tuple[str, ...]:

@@ -41,6 +41,8 @@ PHRASES: Mapping[str, str] = MappingProxyType(
         "side-bet-on-loss": N_("missed a side bet on a loss"),
         "paid-after-fold": N_("paid a side bet that the fold lost"),
         "ten-as-face": N_("counted a ten as a face"),
+        "missed-envy": N_("forgot envy"),
+        "false-envy": N_("paid envy that was not due"),
         "missed-cap": N_("missed the payout cap"),
         "floor-call": N_("misjudged calling the floor"),
         "order-of-play": N_("misjudged a bet or the order of play"),

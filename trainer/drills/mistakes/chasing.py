@@ -32,6 +32,13 @@ _SKILLS: dict[str, tuple[Habit, ...]] = {
     "bad-beat-": (Habit.SWEPT_BAD_BEAT, Habit.BAD_BEAT_PUSHES, Habit.WINNING_COLUMN),
     "short-of-bad-beat": (Habit.BELOW_BAD_BEAT,),
     "ace-ten": (Habit.TEN_AS_FACE,),
+    "-turn": (Habit.PAST_THE_FLOP,),
+    "board-royal": (Habit.BOARD_ROYAL,),
+    "-winner": (Habit.WINNERS_HAND,),
+    "dealer-beaten": (Habit.DEALER_BEATEN,),
+    "-tie": (Habit.TIE_AS_BEATEN,),
+    "stake-kept": (Habit.RETURNED_STAKE, Habit.STAKE_OFF_PRIZE),
+    "-envy": (Habit.MISSED_ENVY, Habit.OWN_ENVY),
     "three-to-two": (Habit.THREE_TO_TWO,),
     "payout-cap": (Habit.MISSED_CAP,),
 }

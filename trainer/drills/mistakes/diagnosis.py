@@ -6,7 +6,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from trainer.drills.habit_names import Habit, habit_phrase
-from trainer.drills.mistakes import misplays, misreadings, qualifier, wrong_pays
+from trainer.drills.mistakes import misplays, misreadings, progressives, qualifier, wrong_pays
 from trainer.drills.mistakes.beliefs import Belief, Scene
 from trainer.drills.mistakes.causes import AMBIGUOUS, PHRASES, UNEXPLAINED, UNNAMED
 from trainer.drills.sentences import Misplay, Unsure
@@ -18,7 +18,7 @@ from trainer.rules.reasons import Reason
 OVER_CAP = "over_cap"
 """Beside the wagers' keys, the key for what the cap cuts from a seat."""
 
-_FAMILIES = (misreadings, qualifier, misplays, wrong_pays)
+_FAMILIES = (misreadings, qualifier, misplays, wrong_pays, progressives)
 
 
 class Finding(NamedTuple):

@@ -8,15 +8,18 @@ from trainer.drills.mistakes.beliefs import Belief, Chance, Scene
 from trainer.drills.mistakes.wrong_pays import row_lesson
 from trainer.drills.sentences import Misplay
 from trainer.drills.skills.names import row_skill, side_skill
-from trainer.drills.skills.side_readings import TEACHING
+from trainer.drills.skills.rows import odds_of
+from trainer.drills.skills.side_readings import teaching_of
 from trainer.rules import Outcome, Showdown, WagerResult
-from trainer.rules.games import BAD_BEAT, WagerKind
-from trainer.rules.reasons.sentences import Why
+from trainer.rules.games import BAD_BEAT, Wager, WagerKind
+from trainer.rules.reasons.sentences import Prized, Why
 from trainer.rules.wagers.readings import Cards
 
 
 def beliefs(scene: Scene) -> Iterator[Belief]:
     for result in scene.seat.wagers.values():
+        if result.wager.is_side_bet:
+            yield from _lured(scene, result.wager)
         if result.outcome is Outcome.PUSH:
             yield from _on_a_push(scene, result)
         elif result.outcome is Outcome.LOSE:
@@ -43,7 +46,7 @@ def _on_a_push(scene: Scene, result: WagerResult) -> Iterator[Belief]:
         sentence = did(wager=wager.name, truth=result.reason)
         yield Belief(cause, habit.id(wager), sentence, {wager.key: net}, chance=chance)
     for side in scene.game.side_bets if won_matching else ():
-        if side.reading.ranks_a_hand and (odds := scene.rules.pay_tables[side.key].get(hand.key)):
+        if side.reading.ranks_a_hand and (odds := odds_of(scene.rules, side.key, hand.key)):
             sentence = Misplay.PAID_FROM_COLUMN(
                 wager=wager.name, column=side.name, truth=result.reason
             )
@@ -56,15 +59,17 @@ def _on_a_loser(scene: Scene, result: WagerResult) -> Iterator[Belief]:
     sentence = Misplay.PUSHED(wager=wager.name, truth=result.reason)
     habit = Habit.LEFT_LOSER.id(wager)
     yield Belief("left-loser", habit, sentence, {wager.key: 0}, chance=Chance.FAR_FETCHED)
-    if result.reason.kind is Why.LOST_ON_FOLD:
+    if result.reason.kind in (Why.LOST_ON_FOLD, Prized.LOST_ON_FOLD):
         nets = scene.read_one_as(wager, situation._replace(showdown=Showdown.LOSE))
         sentence, habit = Misplay.PAID_AFTER_FOLD(wager=wager.name), Habit.PAID_AFTER_FOLD.id(wager)
         yield Belief("paid-after-fold", habit, sentence, nets, side_skill(wager, "lost-on-fold"))
-    elif wager.is_side_bet:
-        for lure in TEACHING[wager.reads].lures(scene.cards):
-            nets = scene.read_one_as(wager, situation.with_row(wager.reading, lure.row))
-            sentence, lesson = lure.sentence(wager=wager.name), side_skill(wager, lure.skill)
-            yield Belief(lure.cause, lure.habit.id(wager), sentence, nets, lesson)
+
+
+def _lured(scene: Scene, wager: Wager) -> Iterator[Belief]:
+    for lure in teaching_of(wager.reading).lures(scene.layout):
+        nets = scene.read_one_as(wager, scene.situation.with_row(wager.reading, lure.row))
+        sentence, lesson = lure.sentence(wager=wager.name), side_skill(wager, lure.skill)
+        yield Belief(lure.cause, lure.habit.id(wager), sentence, nets, lesson)
 
 
 def _on_a_winner(scene: Scene, result: WagerResult) -> Iterator[Belief]:
@@ -135,7 +140,7 @@ def _forgotten_side_bets(scene: Scene) -> Iterator[Belief]:
         when, habit, sentence = "on-fold", Habit.SIDE_BET_ON_FOLD, Misplay.SIDE_BET_ON_FOLD()
     else:
         when, habit, sentence = "on-loss", Habit.SIDE_BET_ON_LOSS, Misplay.SIDE_BET_ON_LOSS()
-    winners = [result for result in scene.winners if result.wager.is_side_bet]
+    winners = [result for result in scene.winners if result.wager.is_side_bet and result.row]
     for group in [[result] for result in winners] + [winners] * (len(winners) > 1):
         lesson = scene.first_shown(side_skill(group[0].wager, when))
         for times in (-1, 0):

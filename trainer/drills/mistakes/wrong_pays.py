@@ -23,7 +23,7 @@ _PAY_TO_SLIP = 5
 
 
 def beliefs(scene: Scene) -> Iterator[Belief]:
-    for result in scene.winners:
+    for result in scene.winners_at_odds:
         yield from _other_stakes(scene, result)
         if result.table and result.row:
             yield from _in_the_table(scene, result, result.table, result.row)
@@ -56,7 +56,7 @@ def _other_stakes(scene: Scene, result: WagerResult) -> Iterator[Belief]:
     for source in scene.seat.wagers.values():
         if source.stake == result.stake or source.wager.kind is WagerKind.MATCHING:
             continue
-        if source.wager.is_side_bet and not wager.is_side_bet:
+        if source.wager.progressive or (source.wager.is_side_bet and not wager.is_side_bet):
             continue
         from_ante = source.wager == game.ante
         if from_ante and wager.kind is WagerKind.RAISE:
@@ -116,7 +116,7 @@ def _one_row_throughout(scene: Scene) -> Iterator[Belief]:
     rules, category = scene.rules, scene.situation.category
     paid = [
         (result, rules.pay_tables[result.table])
-        for result in scene.winners
+        for result in scene.winners_at_odds
         if result.table and result.row == category.key
     ]
     for other in Category:
@@ -145,10 +145,12 @@ def _three_to_two(result: WagerResult) -> Iterator[Belief]:
 
 def _stake_in_the_pay(scene: Scene) -> Iterator[Belief]:
     """A pay with the stake added to it, or with the stake counted as a part of it."""
-    from_tables = [result for result in scene.winners if result.table]
+    from_tables = [result for result in scene.winners_at_odds if result.table]
     side_bets = [result for result in from_tables if result.wager.is_side_bet]
-    wholes = (scene.winners, from_tables, side_bets)
-    groups = [[one] for one in scene.winners] + [whole for whole in wholes if len(whole) > 1]
+    wholes = (scene.winners_at_odds, from_tables, side_bets)
+    groups = [[one] for one in scene.winners_at_odds] + [
+        whole for whole in wholes if len(whole) > 1
+    ]
     for group in groups:
         side = all(result.wager.is_side_bet for result in group)
         lesson = _arithmetic_lesson(group)
@@ -166,7 +168,9 @@ def _stake_in_the_pay(scene: Scene) -> Iterator[Belief]:
 def _slips(scene: Scene) -> Iterator[Belief]:
     """The right row, multiplied wrongly."""
     for slip in _SLIPS:
-        large = [one for one in scene.winners if one.table and one.net >= slip * _PAY_TO_SLIP]
+        large = [
+            one for one in scene.winners_at_odds if one.table and one.net >= slip * _PAY_TO_SLIP
+        ]
         for group in [[one] for one in large] + [large] * (len(large) > 1):
             for how, error in ((Misplay.SHORT, -slip), (Misplay.OVER, slip)):
                 nets = {result.wager.key: result.net + error for result in group}
@@ -195,7 +199,7 @@ def _other_tables(scene: Scene) -> Iterator[Belief]:
 
 def _looked_up(scene: Scene, result: WagerResult) -> tuple[str, str, str | None]:
     """The table and row that would pay a wager if any did, and the skill that says whether."""
-    if result.table and result.row:
+    if result.table and result.row and not result.wager.progressive:
         return result.table, result.row, row_lesson(result)
     if result.wager.kind is WagerKind.MATCHING:
         if scene.seat.showdown is Showdown.LOSE:

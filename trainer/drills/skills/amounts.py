@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from random import Random
 
-from trainer.drills.bets import antes, choose_stake, stakes_for
+from trainer.drills.bets import antes, choose_stake, side_stakes
 from trainer.drills.skills import builders
 from trainer.drills.skills.builders import Builder
 from trainer.drills.skills.patterns import (
@@ -16,7 +16,7 @@ from trainer.drills.skills.patterns import (
     loses_with,
     wins_with,
 )
-from trainer.drills.skills.side_readings import TEACHING
+from trainer.drills.skills.side_readings import teaching_of
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Category, HouseRules, RefusedError, SeatSettlement, Showdown
 from trainer.rules.errors import listed
@@ -24,7 +24,7 @@ from trainer.rules.games import BAD_BEAT, Wager
 from trainer.rules.house import CapScope, Limit
 from trainer.rules.money import Cents, dollars
 from trainer.rules.settlement import all_staked, settle_table
-from trainer.rules.wagers.situation import Situation
+from trainer.rules.wagers.situation import Situation, Turn
 
 _THREE_TO_TWO = Fraction(3, 2)
 
@@ -37,7 +37,7 @@ def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
 
 def _stakes(wager: Wager, rules: HouseRules, limit: Limit | None) -> Sequence[Cents]:
     if wager.is_side_bet:
-        return stakes_for(wager, rules.side_bet_limit, rules)
+        return side_stakes(wager, rules)
     try:
         return antes(rules, limit)
     except RefusedError:
@@ -148,7 +148,11 @@ def _paying(table: str, row: str, rules: HouseRules) -> Pattern:
     if table == BAD_BEAT:
         return loses_with(Category.of(row))
     wager = rules.game.wagers[table]
-    return TEACHING[wager.reads].holding(row) if wager.is_side_bet else wins_with(Category.of(row))
+    return (
+        teaching_of(wager.reading).holding(row)
+        if wager.is_side_bet
+        else wins_with(Category.of(row))
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -225,7 +229,7 @@ def _ways_over_the_cap(rules: HouseRules, limit: Limit | None) -> list[Builder]:
         and _is_cut(bets, ending(category, Showdown.LOSE), rules)
     ]
     return ways or [
-        TEACHING[reading.key].build_beside(row, category)
+        teaching_of(reading).build_beside(row, category)
         for category in Category
         for reading in rules.game.readings
         for row in reading.rows
@@ -246,5 +250,7 @@ def _largest_bets(rules: HouseRules, limit: Limit | None) -> dict[str, Cents]:
 
 
 def _is_cut(bets: Mapping[str, Cents], situation: Situation, rules: HouseRules) -> bool:
+    for wager, terms in rules.game.progressives.items():
+        situation = situation.with_turn(wager, Turn(terms.reset))
     (payout,) = settle_table([all_staked(bets, situation, rules)], rules)
     return payout.over_cap > 0

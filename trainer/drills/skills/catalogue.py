@@ -26,10 +26,28 @@ from trainer.rules.house import Limit
 _FAMILIES = (reading, near_misses, qualifier, matching_bet, amounts, ordinary, side_bets)
 # Ids by how they start: the rare traps first, and last what most hands show. The rest go between.
 _MOST_TELLING: tuple[str | tuple[str, ...], ...] = (
-    *("payout-cap", "bad-beat", "no-wrap", "wraparound", "false-straight-flush", "counterfeit"),
+    *(
+        "payout-cap",
+        "envy",
+        "board_royal",
+        "bad-beat",
+        "no-wrap",
+        "wraparound",
+        "false-straight-flush",
+        "counterfeit",
+    ),
     *("two-trips", "strong-loser", ("on-fold", "lost-on-fold")),
     *("win-royal-flush", "win-straight-flush", "win-four", "flush-over", "full-over", "wheel"),
-    *("three-to-two", "board-plays", "tie", "three-pairs", "on-loss", "no-qualify", "kicker"),
+    *(
+        "three-to-two",
+        "board-plays",
+        "tie",
+        "three-pairs",
+        "on-loss",
+        "dealer-beaten",
+        "no-qualify",
+        "kicker",
+    ),
 )
 _LEAST_TELLING = (
     *("dealer-strong-hand", "board-qualifies", "just-short", "board-pair", "win-below-straight"),

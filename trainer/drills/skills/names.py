@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from functools import cache
 
-from trainer.drills.skills.side_readings import TEACHING
+from trainer.drills.skills import progressives
+from trainer.drills.skills.side_readings import teaching_of
 from trainer.rules.games import Game, Wager
+from trainer.rules.messages import N_
 from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS
 from trainer.rules.reasons.words import sentence_case
 
@@ -25,10 +27,13 @@ def side_skill(wager: Wager, name: str) -> str:
 
 def side_bet_names(wager: Wager) -> dict[str, str]:
     """The names of all the skills that a side bet may have, by id."""
-    names = {row: f"{{}}: {label}" for row, label in wager.reading.rows.items()}
-    names |= {"on-fold": "{} after a fold", "lost-on-fold": "A fold loses {}"}
-    names |= TEACHING[wager.reads].names
-    return {side_skill(wager, id): name.format(wager.name) for id, name in names.items()}
+    others = {"on-fold": N_("{wager} after a fold"), "lost-on-fold": N_("A fold loses {wager}")}
+    others |= teaching_of(wager.reading).names
+    others |= progressives.NAMES if wager.progressive else {}
+    names = {id: name.format(wager=wager.name) for id, name in others.items()}
+    for row, label in wager.rows.items():
+        names[row] = N_("{table}: {row}").format(table=wager.name, row=label)
+    return {side_skill(wager, id): name for id, name in names.items()}
 
 
 def skill_name(game: Game, id: str) -> str:

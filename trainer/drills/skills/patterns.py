@@ -7,11 +7,19 @@ from typing import NamedTuple
 
 from trainer.drills.skills import builders
 from trainer.drills.skills.builders import Builder
-from trainer.rules import Card, Category, Hand, SeatSettlement, Settlement, Showdown
+from trainer.rules import (
+    Card,
+    Category,
+    Hand,
+    HouseRules,
+    Round,
+    SeatSettlement,
+    Settlement,
+    Showdown,
+)
 from trainer.rules.house import Limit
 from trainer.rules.money import Cents
-from trainer.rules.settlement import cards_of
-from trainer.rules.wagers.situation import Situation, read_cards
+from trainer.rules.wagers.situation import Situation
 
 
 class Layout(NamedTuple):
@@ -33,9 +41,8 @@ class Layout(NamedTuple):
 
 
 def layout_of(settlement: Settlement, seat: SeatSettlement) -> Layout:
-    cards, hands = cards_of(settlement.round, seat.seat), (seat.hand, settlement.dealer)
-    situation = read_cards(cards, *hands, settlement.rules, folded=seat.seat.folded)
-    return Layout(cards.player, cards.board, *hands, situation)
+    board = settlement.round.board
+    return Layout(seat.seat.cards, board, seat.hand, settlement.dealer, seat.situation)
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,8 @@ class Pattern:
     """Whether the player folds. None if it makes no difference."""
     side_bet: str | None = None
     """A side bet that must have been placed."""
+    seats: int = 1
+    """The fewest that can show it."""
 
     def shown_by(self, layout: Layout, seat: SeatSettlement) -> bool:
         return (
@@ -63,6 +72,10 @@ class Pattern:
     ) -> dict[str, Cents]:
         """Ordinary bets, changed to the amounts that the pattern is about."""
         return bets
+
+    def seated(self, round: Round, rules: HouseRules, random: Random, limit: Limit | None) -> Round:
+        """A round of one seat that holds the cards, with any other that the pattern needs."""
+        return round
 
 
 def shuffled_until(fits: Callable[[Layout], bool], *, folded: bool | None = False) -> Pattern:

@@ -3,32 +3,45 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from trainer.drills.bets import stakes_for
+from trainer.drills.bets import side_stakes
+from trainer.drills.skills import progressives
 from trainer.drills.skills.names import side_bet_names, side_skill
 from trainer.drills.skills.patterns import Pattern
-from trainer.drills.skills.rows import odds_of, unpaid
-from trainer.drills.skills.side_readings import TEACHING
+from trainer.drills.skills.rows import unpaid
+from trainer.drills.skills.side_readings import teaching_of
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import HouseRules
 from trainer.rules.games import GAMES, Wager
-from trainer.rules.money import format_odds
+from trainer.rules.messages import N_
+from trainer.rules.reasons import Wording
+
+
+class _Lesson(Wording):
+    LOST_ON_FOLD = N_("In this house a fold loses {wager}, even with {cards}.")
+    ON_FOLD = N_(
+        "A fold gives up the {ante} and {matching}, but not {wager}. Read the folded cards: "
+        "with {cards} it is still paid."
+    )
 
 
 def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
     for wager in rules.game.side_bets:
-        teaching = TEACHING[wager.reads]
-        for skill in (*_rows(wager, rules), *teaching.traps(wager, rules), *_fold(wager, rules)):
+        teaching = teaching_of(wager.reading)
+        traps = [*teaching.traps(wager, rules), *_fold(wager, rules)]
+        if wager.progressive:
+            traps += progressives.traps(wager, wager.progressive)
+        for skill in (*_rows(wager, rules), *traps):
             id = side_skill(wager, skill.id)
             if isinstance(skill, RuledOut):
                 yield skill._replace(id=id)
-            elif not stakes_for(wager, rules.side_bet_limit, rules):
+            elif not side_stakes(wager, rules):
                 yield RuledOut(id, f"the chips cannot pay any {wager.name} within the limits")
             else:
                 yield replace(
                     skill,
                     id=id,
                     id_within_bet=skill.id,
-                    examined=skill.id in teaching.examined,
+                    examined=skill.examined or skill.id in teaching.examined,
                     pattern=_placed(skill.pattern, wager, rules),
                     look_alikes=tuple(replace(p, side_bet=wager.key) for p in skill.look_alikes),
                 )
@@ -46,15 +59,15 @@ def _placed(pattern: Pattern, wager: Wager, rules: HouseRules) -> Pattern:
 
 
 def _rows(wager: Wager, rules: HouseRules) -> Iterator[Skill | RuledOut]:
-    teaching = TEACHING[wager.reads]
-    for row in reversed(list(wager.reading.rows)):
-        if not (odds := odds_of(rules, wager.key, row)):
+    teaching = teaching_of(wager.reading)
+    for row in reversed(list(wager.rows)):
+        if not (prize := rules.prizes[wager.key].get(row)):
             yield unpaid(row, rules, wager.key, row)
             continue
         yield Skill(
             id=row,
             topic="side-bets",
-            lesson=teaching.lesson(wager, row, format_odds(odds)),
+            lesson=teaching.lesson(wager, row, progressives.prize_in_words(prize)),
             core=teaching.is_core(row),
             pattern=replace(teaching.holding(row), folded=None),
             look_alikes=teaching.look_alikes(row),
@@ -62,17 +75,15 @@ def _rows(wager: Wager, rules: HouseRules) -> Iterator[Skill | RuledOut]:
 
 
 def _fold(wager: Wager, rules: HouseRules) -> Iterator[Skill | RuledOut]:
-    game, (paying, described, near) = rules.game, TEACHING[wager.reads].folds(wager, rules)
+    game, (paying, described, near) = rules.game, teaching_of(wager.reading).folds(wager, rules)
     if wager.key in rules.lost_on_fold:
         yield RuledOut("on-fold", f"in this house a fold loses {wager.name}")
         id, look_alike = "lost-on-fold", paying
-        lesson = f"In this house a fold loses {wager.name}, even with {described}."
+        lesson = _Lesson.LOST_ON_FOLD(wager=wager.name, cards=described)
     else:
         yield RuledOut("lost-on-fold", f"in this house {wager.name} is still paid after a fold")
         id, look_alike = "on-fold", replace(near, folded=True)
-        lesson = (
-            f"A fold gives up the {game.ante.name} and {game.matching_bet.name}, but not "
-            f"{wager.name}. Read the folded cards: with {described} it is still paid."
-        )
+        main = {"ante": game.ante.name, "matching": game.matching_bet.name}
+        lesson = _Lesson.ON_FOLD(wager=wager.name, cards=described, **main)
     pattern = replace(paying, folded=True)
     yield Skill(id=id, topic="side-bets", lesson=lesson, pattern=pattern, look_alikes=(look_alike,))

@@ -19,12 +19,11 @@ from trainer.rules.notices import Notice, notices_for
 from trainer.rules.reasons import Reason
 from trainer.rules.settlement import Payout, Staked, settle_table, settle_wager
 from trainer.rules.showdown import compare, what_decided
+from trainer.rules.wagers.progressive import ANY_METER
 from trainer.rules.wagers.results import net_of
 from trainer.rules.wagers.situation import NEUTRAL, Situation, Turn
 
 _SURE = {Showdown.WIN: Due.SURE_WIN, Showdown.TIE: Due.SURE_TIE, Showdown.LOSE: Due.SURE_LOSS}
-# Stands in for a meter that was not given. No amount that depends on it is ever stated.
-_ANY_METER = 10**13
 
 
 class WagerDue(NamedTuple):
@@ -253,7 +252,7 @@ class Dues:
     def _outlook(self, seat: CheckSeat, wager: Wager, table: Sequence[CheckSeat]) -> _Outlook:
         if not wager.progressive:
             return self._own_outlook(seat, wager, ())
-        meter = self.check.meters.get(wager.key, _ANY_METER)
+        meter = self.check.meters.get(wager.key, ANY_METER)
         outlook = self._own_outlook(seat, wager, (Turn(meter),))
         lost = seat.folded and self.rules.loses_on_fold(wager)
         # Searching the other seats is long without the board, and would change nothing here.

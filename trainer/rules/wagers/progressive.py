@@ -14,6 +14,9 @@ from trainer.rules.showdown import Showdown
 from trainer.rules.wagers.results import Bet, Outcome, WagerResult
 from trainer.rules.wagers.situation import Envied, Situation, Turn
 
+ANY_METER: Cents = 10**13
+"""Stands in for a meter that was not given, where no amount that depends on it is stated."""
+
 
 def settle_progressive(bet: Bet, terms: Progressive, situation: Situation) -> WagerResult:
     """The result of a stake that was collected before the deal. A share needs the turn's meter."""
