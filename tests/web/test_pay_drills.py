@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.support.notation import felt
 from tests.support.practice import scored
 from trainer.drills.pay_drills import deal_asks
 from trainer.rules import read_rules
@@ -89,8 +90,8 @@ def test_what_is_no_amount_is_refused_and_the_question_stays(site, typed, said):
 
 def test_a_minute_keeps_the_rules_that_it_started_under(site):
     page = start(site.signed_in())
-    site.set_rules(round_to="5")
-    assert "20 pays right" in play(site, page, 20).text
+    site.set_rules(pay_tables={"trips_plus": {"royal_flush": 1}})
+    assert "12 pays right" in play(site, page, 12).text
 
 
 def test_every_row_comes_up_within_the_limits_and_under_the_cap():
@@ -101,3 +102,9 @@ def test_every_row_comes_up_within_the_limits_and_under_the_cap():
     assert len({ask[:2] for ask in asks}) == sum(map(len, FELT.values()))
     assert all(10_00 <= ask.stake <= 50_00 for ask in asks if ask.table in ("odds", "bad_beat"))
     assert all(ask.stake <= 12_00 for ask in asks if ask[:2] == ("odds", "royal_flush"))
+
+
+def test_a_houses_own_bets_are_asked_within_their_limits_but_a_progressive_has_no_arithmetic():
+    asks = deal_asks(felt(), Random(1))
+    assert {ask.table for ask in asks} == {"blind", "trips", "bad_beat_bonus", "pairs"}
+    assert max(ask.stake for ask in asks if ask.table == "bad_beat_bonus") <= 10_00

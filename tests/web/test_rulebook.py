@@ -1,9 +1,17 @@
+import pytest
+
+from tests.support.notation import felt_data
 from trainer.rules import Category, best_hand, parse_cards
+
+
+def name(row):
+    """A row's wager, with the Ante's condition."""
+    return row.th.text if "if the" in row.th.text else row.th.contents[0].strip()
 
 
 def grid(page):
     rows = page.soup.select(".endings tbody tr")
-    return {row.th.text: [cell.text for cell in row.select("td")] for row in rows}
+    return {name(row): [cell.text for cell in row.select("td")] for row in rows}
 
 
 def test_the_grid_of_wagers_matches_the_rules(site):
@@ -49,3 +57,22 @@ def test_the_cards_of_each_ranking_make_the_hand_that_it_names(site):
         cards = parse_cards(", ".join(card["aria-label"] for card in ranking.select(".card")))
         assert ranking.b.text.lower() == category.label
         assert (len(set(cards)), best_hand(cards).category) == (5, category)
+
+
+def test_a_houses_own_bets_are_in_the_grid_and_the_limits(site):
+    site.set_rules(**felt_data(), lost_on_fold=["progressive"])
+    page = site.signed_in().get("/rules/ultimate")
+    rows, paid = grid(page), "Bad Beat Bonus table if the cards are on it; otherwise take"
+    assert rows["Bad Beat Bonus"] == [paid, "Take", paid, paid]
+    assert rows["Progressive"][0].endswith("otherwise nothing to pay or take")
+    assert rows["Progressive"][3] == "No prize, and nothing to take"
+    assert "Progressive $5 Bad Beat Bonus From $1 to $10" in page.text
+
+
+@pytest.mark.parametrize("path", ["/rules/ultimate", "/rules/ultimate/card"])
+def test_a_progressive_shows_its_stake_prizes_and_envy(site, path):
+    site.set_rules(**felt_data())
+    text = site.signed_in().get(path).text
+    assert "Progressive $5 bet Royal flush 100% of meter Straight flush 10% of meter" in text
+    assert "Three of a kind $45 Envy Royal flush $5,000 Straight flush $1,500" in text
+    assert "The flop is the first three board cards." in text

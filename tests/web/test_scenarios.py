@@ -49,3 +49,14 @@ def test_a_refusal_is_shown_at_its_field_and_wipes_nothing(site, changes, said):
     assert page.status == 422
     assert said in " ".join(page.texts(".entry-seat .error"))
     assert (page.value("board"), page.value("seats-0-ante")) == (FLUSH[0], "10")
+
+
+def test_a_quiz_leads_to_its_link_whether_open_or_answered_and_only_for_its_owner(site):
+    link = enter(site.signed_in(), *FLUSH, "Just settle it").soup.select_one("#link")["value"]
+    other = site.signed_in(username="other")
+    quiz = other.get(link).submit("Quiz me")
+    share = other.get(quiz.path).soup.find("a", string="Share")["href"]
+    assert other.get(share).soup.select_one("#link")["value"] == link
+    answer(quiz)
+    assert other.get(quiz.path).follow("Share").soup.select_one("#link")["value"] == link
+    assert site.signed_in(username="third").get(share).status == 404

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
@@ -91,10 +90,8 @@ def deal_asks(rules: HouseRules, random: Random) -> tuple[Ask, ...]:
 
 
 def _stakes(rules: HouseRules, table: str, row: str) -> list[Cents]:
-    """The stakes to ask a row with: none unless it pays odds, nor any that the cap would cut."""
+    """The stakes to ask a row with, but for any whose win the cap would cut."""
     wager, pay = rules.game.wagers[rules.game.tables[table].wager], rules.pay_tables[table][row]
-    if not isinstance(pay, Fraction):
-        return []
     stakes, cap = stakes_for(wager, rules.limit_for(wager), rules), rules.max_payout
     if cap and wager.key in cap.wagers:
         return [stake for stake in stakes if rules.pay(stake, pay) <= cap.amount]

@@ -1,4 +1,4 @@
-"""What each wager does in each ending, for the rules page. It is found by settling, not retold."""
+"""What each wager does in each ending, for the rules page."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from trainer.rules.messages import N_
 from trainer.rules.reasons import Reason, Wording
 from trainer.rules.settlement import settle_wager
 from trainer.rules.showdown import Showdown
+from trainer.rules.wagers.readings import BeatenHand
 from trainer.rules.wagers.results import Outcome
 from trainer.rules.wagers.situation import Situation
 
@@ -24,6 +25,8 @@ class Do(Wording):
     TABLE_OR_PUSH = N_("{table} table with {lowest} or better; otherwise push")
     TABLE_OR_TAKE = N_("{table} table with {lowest} or better; otherwise take")
     ROW_OR_TAKE = N_("{table} table if the cards are on it; otherwise take")
+    NO_PRIZE = N_("No prize, and nothing to take")
+    ROW_OR_NO_PRIZE = N_("{table} table if the cards are on it; otherwise nothing to pay or take")
 
 
 _WITHOUT_A_TABLE = {Outcome.WIN: Do.PAY, Outcome.PUSH: Do.PUSH, Outcome.LOSE: Do.TAKE}
@@ -68,10 +71,12 @@ def _ending(wager: Wager, showdown: Showdown, qualifies: bool, rules: HouseRules
 
 
 def _side_bet_ending(wager: Wager, showdown: Showdown, rules: HouseRules) -> Reason:
-    lowest = rules.lowest_row(wager.key)
-    situation = Situation(Category.HIGH_CARD, showdown, True).with_row(wager.reading, lowest)
-    if not settle_wager(wager, 1_00, situation, rules).table:
-        return Do.TAKE()
+    folded_away = showdown is Showdown.FOLD and rules.loses_on_fold(wager)
+    if folded_away or (showdown is Showdown.TIE and isinstance(wager.reading, BeatenHand)):
+        return Do.NO_PRIZE() if wager.progressive else Do.TAKE()
+    if wager.progressive:
+        return Do.ROW_OR_NO_PRIZE(table=wager.name)
     if wager.reading.ranks_a_hand:
-        return Do.TABLE_OR_TAKE(table=wager.name, lowest=wager.reading.named(lowest))
+        lowest = wager.reading.named(rules.lowest_row(wager.key))
+        return Do.TABLE_OR_TAKE(table=wager.name, lowest=lowest)
     return Do.ROW_OR_TAKE(table=wager.name)

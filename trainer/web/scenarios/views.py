@@ -48,7 +48,7 @@ def settled(token: str) -> str:
 @any_role
 def quiz(token: str) -> ResponseReturnValue:
     attempt_id = quiz_on(db(), me(), _find(token), now())
-    return redirect(url_for("attempts.show", attempt_id=attempt_id, scenario=token), 303)
+    return redirect(url_for("attempts.show", attempt_id=attempt_id), 303)
 
 
 @blueprint.get("/of/<int:attempt_id>")
