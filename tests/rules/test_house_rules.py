@@ -40,6 +40,8 @@ def test_an_export_reads_back_the_same(rules):
         ({"pay_tables": {"bad_beat": {"royal_flush": 9}}}, "royal_flush"),
         ({"pay_tables": {"odds": {"royal_flush": "lots"}}}, "pay_tables.odds.royal_flush"),
         ({"chips": [{"value": 5, "colour": "red"}] * 2}, "listed twice"),
+        ({"chips": [{"value": 5, "colour": "red", "color": "blue"}]}, "both color and colour"),
+        ({"chips": [{"value": 5}]}, "color is missing"),
         ({"chips": []}, "chips"),
     ],
 )
@@ -67,3 +69,9 @@ def test_whole_number_odds_are_never_rounded():
 def test_rules_for_another_game_are_refused():
     with pytest.raises(RefusedError, match="Ultimate"):
         settle(round_of("2s 6s Ts 8c 4d", "8d Kc", "As 3s"), house("ultimate"))
+
+
+@pytest.mark.parametrize("key", ["color", "colour"])
+def test_a_chip_s_color_has_two_spellings(key):
+    rules = house(chips=[{"value": 5, key: "red"}])
+    assert rules.chips == ((5_00, "red"),)

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from trainer.rules import RefusedError, parse_amount, parse_cards
-from trainer.rules.cards import DECK, Rank, format_cards
+from trainer.rules.cards import DECK, RANK_WORDS, format_cards
 from trainer.rules.money import parse_odds, parse_stake
 
 
@@ -56,7 +56,7 @@ def test_everyday_spellings_of_several_cards(text, cards):
     [
         ("Kings/Jacks", '"Kings" names no suit'),
         ("Ah and queens", '"queens" names no suit'),
-        *[(rank.plural, "is not a card|names no suit") for rank in Rank],
+        *[(plural, "is not a card|names no suit") for _, plural in RANK_WORDS.values()],
         ("deuces", "names no suit"),
         ("AKs", '"AKs" is not a card'),
         ("AK suited", "is not a card"),

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from trainer.rules import WagerResult
 from trainer.rules.games import BAD_BEAT, GAMES, WagerKind
+from trainer.rules.messages import N_, listed
 
 
 class Kind(StrEnum):
@@ -21,14 +22,14 @@ _MAIN_BETS: dict[str, Kind] = {WagerKind.RAISE: Kind.PLAY, WagerKind.MATCHING: K
 
 KIND_LABELS: dict[str, str] = {
     Kind.ANTE: "Ante",
-    Kind.PLAY: "Play or Raise",
-    Kind.ODDS: "X-TRA, Odds or Blind",
-    Kind.BAD_BEAT: "Bad beat",
+    Kind.PLAY: listed(("Play", "Raise"), "or"),
+    Kind.ODDS: listed(("X-TRA", "Odds", "Blind"), "or"),
+    Kind.BAD_BEAT: N_("Bad beat"),
     **{wager.kind: wager.name_across_games for game in GAMES.values() for wager in game.side_bets},
-    Kind.CAP: "Payout cap",
-    Kind.FLOOR: "Calling the floor",
-    Kind.READING: "Reading the hand",
-    Kind.ORDER: "Order of play",
+    Kind.CAP: N_("Payout cap"),
+    Kind.FLOOR: N_("Calling the floor"),
+    Kind.READING: N_("Reading the hand"),
+    Kind.ORDER: N_("Order of play"),
 }
 """In the order that reports list them."""
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from trainer.rules.errors import CardError, quoted
+from trainer.rules.messages import N_
 
 
 class Rank(IntEnum):
@@ -34,10 +35,6 @@ class Rank(IntEnum):
     def word(self) -> str:
         return self.name.lower()
 
-    @cached_property
-    def plural(self) -> str:
-        return "sixes" if self is Rank.SIX else f"{self.word}s"
-
 
 class Suit(StrEnum):
     SPADES = "s"
@@ -62,11 +59,34 @@ class Card(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.rank.word} of {self.suit.word}"
+        return _NAMES[self]
 
 
 DECK = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
 
+RANK_WORDS = {
+    Rank.TWO: (N_("two"), N_("twos")),
+    Rank.THREE: (N_("three"), N_("threes")),
+    Rank.FOUR: (N_("four"), N_("fours")),
+    Rank.FIVE: (N_("five"), N_("fives")),
+    Rank.SIX: (N_("six"), N_("sixes")),
+    Rank.SEVEN: (N_("seven"), N_("sevens")),
+    Rank.EIGHT: (N_("eight"), N_("eights")),
+    Rank.NINE: (N_("nine"), N_("nines")),
+    Rank.TEN: (N_("ten"), N_("tens")),
+    Rank.JACK: (N_("jack"), N_("jacks")),
+    Rank.QUEEN: (N_("queen"), N_("queens")),
+    Rank.KING: (N_("king"), N_("kings")),
+    Rank.ACE: (N_("ace"), N_("aces")),
+}
+"""One, and several."""
+_OF_SUIT = {
+    Suit.SPADES: N_("{rank} of spades"),
+    Suit.HEARTS: N_("{rank} of hearts"),
+    Suit.DIAMONDS: N_("{rank} of diamonds"),
+    Suit.CLUBS: N_("{rank} of clubs"),
+}
+_NAMES = {card: _OF_SUIT[card.suit].format(rank=RANK_WORDS[card.rank][0]) for card in DECK}
 _BY_CODE = {str(card): card for card in DECK}
 _RANKS = {name: rank for rank in Rank for name in (rank.word, rank.index.lower())} | {
     "t": Rank.TEN,
@@ -111,7 +131,11 @@ def parse_cards(text: str) -> tuple[Card, ...]:
     except KeyError:
         pass
     if found := _RUSSIAN_ACE.search(text.lower()):
-        raise CardError(f"{quoted(found[0].upper())} could be a ten or an ace. Write 10 or A.")
+        raise CardError(
+            N_("{text} could be a ten or an ace. Write 10 or A.").format(
+                text=quoted(found[0].upper())
+            )
+        )
     plain = re.sub(f"^{_GAP}+", "", normalize("NFKC", text).lower().translate(_LOOK_ALIKES))
     spelling = _SUIT_FIRST if _SUIT_FIRST.match(plain) else _RANK_FIRST
     cards: list[Card] = []
@@ -128,8 +152,11 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 def _not_a_card(text: str, words_read: int) -> CardError:
     words = [word for word in re.split(_GAP, text, flags=re.IGNORECASE) if word]
     word = words[words_read] if words_read < len(words) else text
-    cause = "names no suit" if re.fullmatch(_PLURAL, word.lower()) else "is not a card"
-    return CardError(f"{quoted(word)} {cause}. Write rank and suit, as in Ah or 10d.")
+    if re.fullmatch(_PLURAL, word.lower()):
+        message = N_("{text} names no suit. Write rank and suit, as in Ah or 10d.")
+    else:
+        message = N_("{text} is not a card. Write rank and suit, as in Ah or 10d.")
+    return CardError(message.format(text=quoted(word)))
 
 
 def format_cards(cards: Iterable[Card]) -> str:

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from trainer.rules.messages import N_
+from trainer.rules.messages import listed as listed
+
 
 class RefusedError(ValueError):
     """Input was refused. `field` and `seat` say where, so that a form can point at it."""
@@ -29,13 +32,15 @@ class MeterError(RoundError):
     """A share of a meter is won, and the hand does not say what the meter stood at."""
 
     def __init__(self, key: str, name: str, share: object) -> None:
-        message = f"A seat wins {share} of the {name} meter, so give the meter (meters.{key})."
+        message = N_(
+            "A seat wins {share} of the {name} meter, so give the meter (meters.{key})."
+        ).format(share=share, name=name, key=key)
         super().__init__(message, field=f"meters.{key}")
         self.key = key
 
 
 class RulesError(RefusedError):
-    """House rules that are incomplete, misspelt or contradictory."""
+    """House rules that are incomplete, misspelled or contradictory."""
 
 
 def quoted(value: object) -> str:
@@ -51,12 +56,3 @@ def choices(wrong: object, known: Iterable[str]) -> str:
     if close := get_close_matches(str(wrong)[:40].lower(), names, n=1, cutoff=0.75):
         return f"Did you mean {close[0]}?"
     return f"Use {listed(names, 'or')}."
-
-
-def listed(items: Iterable[str], conjunction: str = "and") -> str:
-    """
-    >>> listed(["1x", "2x", "3x"], "or")
-    '1x, 2x or 3x'
-    """
-    *rest, last = items
-    return f"{', '.join(rest)} {conjunction} {last}" if rest else last

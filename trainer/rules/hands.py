@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from trainer.rules.cards import Card, Rank
+from trainer.rules.messages import N_
 
 
 class Category(IntEnum):
@@ -31,7 +32,21 @@ class Category(IntEnum):
 
     @property
     def label(self) -> str:
-        return self.key.replace("_", " ")
+        return _LABELS[self]
+
+
+_LABELS = {
+    Category.HIGH_CARD: N_("high card"),
+    Category.PAIR: N_("pair"),
+    Category.TWO_PAIR: N_("two pair"),
+    Category.THREE_OF_A_KIND: N_("three of a kind"),
+    Category.STRAIGHT: N_("straight"),
+    Category.FLUSH: N_("flush"),
+    Category.FULL_HOUSE: N_("full house"),
+    Category.FOUR_OF_A_KIND: N_("four of a kind"),
+    Category.STRAIGHT_FLUSH: N_("straight flush"),
+    Category.ROYAL_FLUSH: N_("royal flush"),
+}
 
 
 class Hand(NamedTuple):

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from trainer.rules.games import Game, Wager
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 from trainer.rules.money import Limit as Limit
 from trainer.rules.paytables import PayTable, odds_among
@@ -47,15 +48,15 @@ class Thresholds(NamedTuple):
 
 
 DEFAULT_CHIPS = (
-    Chip(50, "silver"),
-    Chip(1_00, "white"),
-    Chip(2_50, "pink"),
-    Chip(5_00, "red"),
-    Chip(25_00, "green"),
-    Chip(100_00, "black"),
-    Chip(500_00, "purple"),
-    Chip(1_000_00, "orange"),
-    Chip(5_000_00, "grey"),
+    Chip(50, N_("silver")),
+    Chip(1_00, N_("white")),
+    Chip(2_50, N_("pink")),
+    Chip(5_00, N_("red")),
+    Chip(25_00, N_("green")),
+    Chip(100_00, N_("black")),
+    Chip(500_00, N_("purple")),
+    Chip(1_000_00, N_("orange")),
+    Chip(5_000_00, N_("grey")),
 )
 
 

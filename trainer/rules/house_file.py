@@ -178,14 +178,17 @@ def _max_payout(file: Section, game: Game) -> MaxPayout | None:
 
 def _chips(value: object) -> tuple[Chip, ...]:
     if not isinstance(value, list) or not 1 <= len(value) <= MAX_CHIPS:
-        raise RulesError(f"List from 1 to {MAX_CHIPS} chips, each with a value and a colour.")
+        raise RulesError(f"List from 1 to {MAX_CHIPS} chips, each with a value and a color.")
     chips: dict[Cents, Chip] = {}
     for entry in value:
-        chip = Section(entry, "", Chip._fields)
+        chip = Section(entry, "", ("value", "color", "colour"))
         worth = chip.require("value", _positive)
         if worth in chips:
             raise RulesError(f"The {dollars(worth)} chip is listed twice.")
-        chips[worth] = Chip(worth, chip.require("colour", short_text))
+        if "color" in chip and "colour" in chip:
+            raise RulesError(f"The {dollars(worth)} chip has both color and colour. Keep one.")
+        key = "colour" if "colour" in chip else "color"
+        chips[worth] = Chip(worth, chip.require(key, short_text))
     return tuple(sorted(chips.values()))
 
 

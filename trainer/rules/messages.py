@@ -1,6 +1,7 @@
 """Text that is marked for translation. To a program it is its English; a page translates it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, Protocol
 
 
@@ -22,17 +23,16 @@ class Message(str):
 
     def format(self, **facts: Any) -> "Message":  # type: ignore[override]
         """The message with its placeholders filled. A fact named `count` chooses the plural."""
-        filled = _Filled(_fill(self, facts, english))
-        filled.source, filled.facts = self, facts
-        return filled
+        return _derived(_filled, self, facts)
 
 
-class _Filled(Message):
-    source: Message
-    facts: Mapping[str, Any]
+class _Derived(Message):
+    """Text that is made from other messages, and is made again for each language."""
+
+    make: Callable[[Translate], str]
 
     def worded(self, translate: Translate) -> str:
-        return _fill(self.source, self.facts, translate)
+        return self.make(translate)
 
 
 def N_(message: str) -> Message:  # noqa: N802 (the name that gettext's tools look for)
@@ -53,10 +53,57 @@ def english(message: str, count: int = 1, /) -> str:
     return message if count == 1 else getattr(message, "plural", "") or message
 
 
-def _fill(message: Message, facts: Mapping[str, Any], translate: Translate) -> str:
-    return translate(message, facts.get("count", 1)).format_map(
-        {
-            name: fact.worded(translate) if isinstance(fact, Message) else fact
-            for name, fact in facts.items()
-        }
+_LISTS = {"and": N_("{others} and {last}"), "or": N_("{others} or {last}")}
+# Translators: what separates the items of a list.
+_COMMA = N_(", ")
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> Message:
+    """
+    >>> listed(["1x", "2x", "3x"], "or")
+    '1x, 2x or 3x'
+    """
+    return _derived(_listed, tuple(items), conjunction)
+
+
+def sentence_case(text: str) -> str:
+    """The text with a capital, which a message gets in every language."""
+    return (
+        _derived(_capitalized, text) if isinstance(text, Message) else _capitalized(text, english)
+    )
+
+
+def fill(message: str, facts: Mapping[str, Any], count: int, translate: Translate) -> str:
+    """The message in a language, with facts that are in that language already."""
+    text = translate(message, count).format_map(facts)
+    # A sentence may begin with a fact, such as "a flush". Its English shows that it is one.
+    is_sentence = message[-1] in ".?" or ". " in message
+    return text[:1].upper() + text[1:] if is_sentence else text
+
+
+def _derived(make: Callable[..., str], *parts: Any) -> Message:
+    message = _Derived(make(*parts, english))
+    message.make = partial(make, *parts)
+    return message
+
+
+def _filled(message: Message, facts: Mapping[str, Any], translate: Translate) -> str:
+    worded = {name: _worded(fact, translate) for name, fact in facts.items()}
+    return fill(message, worded, facts.get("count", 1), translate)
+
+
+def _listed(items: tuple[str, ...], conjunction: str, translate: Translate) -> str:
+    *others, last = (str(_worded(item, translate)) for item in items)
+    parts = {"others": translate(_COMMA).join(others), "last": last}
+    return translate(_LISTS[conjunction]).format_map(parts) if others else last
+
+
+def _capitalized(text: str, translate: Translate) -> str:
+    worded: str = _worded(text, translate)
+    return worded[:1].upper() + worded[1:]
+
+
+def _worded(fact: Any, translate: Translate) -> Any:
+    return (
+        fact.worded(translate) if isinstance(fact, Message) and translate is not english else fact
     )

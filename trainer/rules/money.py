@@ -6,11 +6,14 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from trainer.rules.errors import AmountError, quoted
+from trainer.rules.messages import N_, Message
 
 Cents: TypeAlias = int
 DecimalMark: TypeAlias = Literal[".", ","]
 
 MAX_STAKE: Cents = 1_000_000_00
+# Translators: odds, as in "3 to 2".
+ODDS = N_("{win} to {stake}")
 MAX_ODDS = 100_000
 # Above any stake at any odds, and far inside SQLite's integers.
 _MAX_DOLLARS = 10**12
@@ -26,7 +29,7 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
-_ODDS = re.compile(r"([0-9][0-9,.]{0,8})\s*(?:(?::|to|/)\s*([0-9]{1,6}))?", re.IGNORECASE)
+_TYPED_ODDS = re.compile(r"([0-9][0-9,.]{0,8})\s*(?:(?::|to|/)\s*([0-9]{1,6}))?", re.IGNORECASE)
 
 
 class Limit(NamedTuple):
@@ -52,18 +55,20 @@ def parse_amount(
     if not dollars.is_finite():
         raise _not_an_amount(value)
     if dollars.copy_abs() > _MAX_DOLLARS:
-        raise AmountError(f"{quoted(dollars)} is too large to be an amount.")
+        raise _refusal(N_("{text} is too large to be an amount."), dollars)
     if dollars != (whole_cents := dollars.quantize(Decimal("0.01"))):
-        raise AmountError(f"{quoted(value)} has a part of a cent.")
+        raise _refusal(N_("{text} has a part of a cent."), value)
     if dollars < 0 and not signed:
-        raise AmountError(f"{quoted(value)} is below zero.")
+        raise _refusal(N_("{text} is below zero."), value)
     return int(whole_cents * 100)
 
 
 def parse_stake(value: object, *, decimal_mark: DecimalMark | None = None) -> Cents:
     stake = parse_amount(value, decimal_mark=decimal_mark)
     if stake > MAX_STAKE:
-        raise AmountError(f"{quoted(value)} is over the largest stake, {dollars(MAX_STAKE)}.")
+        raise _refusal(
+            N_("{text} is over the largest stake, {most}."), value, most=dollars(MAX_STAKE)
+        )
     return stake
 
 
@@ -80,7 +85,7 @@ def _dollars(value: object, decimal_mark: DecimalMark | None) -> Decimal:
 def _read_text(original: str, decimal_mark: DecimalMark | None) -> Decimal:
     text = original.translate(_LOOK_ALIKES).strip()
     if not text:
-        raise AmountError("The amount is blank.")
+        raise AmountError(N_("The amount is blank."))
     if bracketed := re.fullmatch(r"(\$?) ?\((.*)\)", text):
         text = f"-{bracketed[1]}{bracketed[2].strip()}"
     signed = _SIGNED.fullmatch(text) if len(text) <= 40 else None
@@ -96,16 +101,24 @@ def _read_text(original: str, decimal_mark: DecimalMark | None) -> Decimal:
 
 def _decimal_mark_of(digits: str) -> DecimalMark:
     if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", digits):
-        raise AmountError(
-            f"{quoted(digits)} is ambiguous: the point could mark thousands or parts of a cent. "
-            f"Write {digits.replace('.', '')}, or two decimals at most."
+        raise _refusal(
+            N_(
+                "{text} is ambiguous: the point could mark thousands or parts of a cent. "
+                "Write {whole}, or two decimals at most."
+            ),
+            digits,
+            whole=digits.replace(".", ""),
         )
     decimal_comma = re.search(r",[0-9]{1,2}$", digits) or digits.count(".") > 1
     return "," if decimal_comma else "."
 
 
 def _not_an_amount(value: object) -> AmountError:
-    return AmountError(f"{quoted(value)} is not an amount. Write it like 25 or 7.50.")
+    return _refusal(N_("{text} is not an amount. Write it like 25 or 7.50."), value)
+
+
+def _refusal(message: Message, typed: object, **facts: str) -> AmountError:
+    return AmountError(message.format(text=quoted(typed), **facts))
 
 
 def format_amount(amount: Cents) -> str:
@@ -135,7 +148,7 @@ def parse_odds(value: object) -> Fraction:
     (Fraction(3, 2), Fraction(1000, 1), Fraction(4, 1))
     """
     refusal = AmountError(f'{quoted(value)} is not a pay. Write it like "50:1" or "3:2".')
-    match = _ODDS.fullmatch(str(value).strip())
+    match = _TYPED_ODDS.fullmatch(str(value).strip())
     if match is None:
         raise refusal
     try:
@@ -147,5 +160,6 @@ def parse_odds(value: object) -> Fraction:
     return odds
 
 
-def format_odds(odds: Fraction, joint: str = " to ") -> str:
-    return f"{odds.numerator}{joint}{odds.denominator}"
+def format_odds(odds: Fraction, joint: str = "") -> str:
+    win, stake = odds.numerator, odds.denominator
+    return f"{win}{joint}{stake}" if joint else ODDS.format(win=win, stake=stake)

@@ -2,14 +2,40 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from trainer.rules.cards import Card
 from trainer.rules.errors import RoundError, choices, quoted
 from trainer.rules.games import Game
-from trainer.rules.legality import Unequal, WrongStake, bet_faults
+from trainer.rules.legality import IllegalRaise, Unequal, WrongStake, bet_faults
+from trainer.rules.messages import N_, listed
 from trainer.rules.money import MAX_STAKE, Cents, dollars
 
 MAX_SEATS = 7
+
+# By the field that holds the cards.
+_WHERE = {
+    "board": N_("on the board"),
+    "dealer": N_("in the dealer's hand"),
+    "cards": N_("in seat {seat}'s hand"),
+}
+_WRONG_COUNT = {
+    "board": N_("The board needs 5 cards, not {given}."),
+    "dealer": N_("The dealer's hand needs 2 cards, not {given}."),
+    "cards": N_("Seat {seat}'s hand needs 2 cards, not {given}."),
+}
+
+
+class _Place(NamedTuple):
+    field: str
+    seat: int | None = None
+
+    @property
+    def where(self) -> str:
+        return _WHERE[self.field].format(seat=self.seat)
+
+    def refusal(self, message: str) -> RoundError:
+        return RoundError(message, field=self.field, seat=self.seat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +64,16 @@ class Round:
             raise RoundError(
                 f"A hand has 1 to {MAX_SEATS} seats, not {len(self.seats)}.", field="seats"
             )
-        places: dict[Card, str] = {}
-        _place(self.board, 5, "the board", places, "board")
-        _place(self.dealer, 2, "the dealer's hand", places, "dealer")
+        places: dict[Card, _Place] = {}
+        _place(self.board, 5, _Place("board"), places)
+        _place(self.dealer, 2, _Place("dealer"), places)
         numbers = [seat.number for seat in self.seats]
         for seat in self.seats:
             if not 1 <= seat.number <= MAX_SEATS:
                 raise _refusal(seat, "seat", f"Seats are numbered 1 to {MAX_SEATS}.")
             if numbers.count(seat.number) > 1:
-                raise _refusal(seat, "seat", "Two seats have this number.")
-            _place(seat.cards, 2, f"seat {seat.number}'s hand", places, "cards", seat.number)
+                raise _refusal(seat, "seat", N_("Two seats have this number."))
+            _place(seat.cards, 2, _Place("cards", seat.number), places)
             _check_stakes(seat, self.game)
         for key, meter in self.meters.items():
             if type(meter) is not int or meter <= 0:
@@ -62,15 +88,25 @@ def check_bets(round: Round) -> None:
     game = round.game
     for seat in round.seats:
         for fault in bet_faults(game, seat.bets):
-            placed = dollars(fault.stake) if fault.stake else "missing"
-            if isinstance(fault, Unequal):
-                rule = f"it must equal the {game.ante.name}, {dollars(fault.ante)}"
-            elif isinstance(fault, WrongStake):
-                rule = f"it is always {dollars(fault.allowed)}"
-            else:
-                rule = f"a raise in {game.name} is {fault.sizes}"
-            key = fault.wager.key
-            raise _refusal(seat, key, f"The {named_wager(game, key)} is {placed}; {rule}.")
+            raise _refusal(seat, fault.wager.key, _why_not_allowed(fault, game))
+
+
+def _why_not_allowed(fault: Unequal | IllegalRaise | WrongStake, game: Game) -> str:
+    bet, stake = named_wager(game, fault.wager.key), dollars(fault.stake)
+    if isinstance(fault, WrongStake):
+        return N_("The {bet} is {stake}; it is always {due}.").format(
+            bet=bet, stake=stake, due=dollars(fault.allowed)
+        )
+    if isinstance(fault, IllegalRaise):
+        return N_("The {bet} is {stake}; a raise in {game} is {sizes}.").format(
+            bet=bet, stake=stake, game=game.name, sizes=fault.sizes
+        )
+    unequal = (
+        N_("The {bet} is {stake}; it must equal the {ante}, {due}.")
+        if fault.stake
+        else N_("The {bet} is missing; it must equal the {ante}, {due}.")
+    )
+    return unequal.format(bet=bet, stake=stake, ante=game.ante.name, due=dollars(fault.ante))
 
 
 def no_such_wager(game: Game, key: object) -> str:
@@ -78,23 +114,14 @@ def no_such_wager(game: Game, key: object) -> str:
     return f"{game.name} has no wager {quoted(key)}. {choices(key, game.wagers)}"
 
 
-def _place(
-    cards: Sequence[Card],
-    count: int,
-    where: str,
-    places: dict[Card, str],
-    field: str,
-    seat: int | None = None,
-) -> None:
+def _place(cards: Sequence[Card], count: int, place: _Place, places: dict[Card, _Place]) -> None:
     if len(cards) != count:
-        message = f"{where.capitalize()} needs {count} cards, not {len(cards)}."
-        raise RoundError(message, field=field, seat=seat)
+        raise place.refusal(_WRONG_COUNT[place.field].format(seat=place.seat, given=len(cards)))
     for card in cards:
         if first := places.get(card):
-            both = f"in {where}" if first == where else f"in {first} and in {where}"
-            message = f"{card} appears twice, {both.replace('in the board', 'on the board')}."
-            raise RoundError(message, field=field, seat=seat)
-        places[card] = where
+            where = listed(one.where for one in dict.fromkeys((first, place)))
+            raise place.refusal(N_("{card} appears twice, {where}.").format(card=card, where=where))
+        places[card] = place
 
 
 def _check_stakes(seat: Seat, game: Game) -> None:
@@ -105,19 +132,25 @@ def _check_stakes(seat: Seat, game: Game) -> None:
             problem = f"must be whole cents, above zero and at most {dollars(MAX_STAKE)}"
             raise _refusal(seat, key, f"The {named_wager(game, key)} {problem}.")
     if game.ante.key not in seat.bets:
-        raise _refusal(seat, game.ante.key, f"The {named_wager(game, game.ante.key)} is missing.")
+        raise _refusal(
+            seat,
+            game.ante.key,
+            N_("The {bet} is missing.").format(bet=named_wager(game, game.ante.key)),
+        )
     key = game.raise_bet.key
     if seat.folded == (key in seat.bets):
-        problem = "cannot do both" if seat.folded else "this seat did neither"
-        raise _refusal(
-            seat, key, f"A player makes the {named_wager(game, key)} or folds, and {problem}."
-        )
+        if seat.folded:
+            message = N_("A player makes the {bet} or folds, and cannot do both.")
+        else:
+            message = N_("A player makes the {bet} or folds, and this seat did neither.")
+        raise _refusal(seat, key, message.format(bet=named_wager(game, key)))
 
 
 def named_wager(game: Game, key: str) -> str:
     """A wager by the name on the felt and the key in a file, since either may be at hand."""
-    return f"{game.wagers[key].name} bet ({key})"
+    return N_("{name} bet ({key})").format(name=game.wagers[key].name, key=key)
 
 
 def _refusal(seat: Seat, field: str, message: str) -> RoundError:
-    return RoundError(f"Seat {seat.number}: {message}", field=field, seat=seat.number)
+    placed = N_("Seat {seat}: {message}").format(seat=seat.number, message=message)
+    return RoundError(placed, field=field, seat=seat.number)

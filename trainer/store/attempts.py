@@ -15,6 +15,7 @@ from trainer.drills.ladder import Drill, Ease, Setup
 from trainer.drills.plans import Dealt
 from trainer.drills.scoring import Score, SeatSkills
 from trainer.rules import Round
+from trainer.rules.messages import N_
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.rounds import dump_round, load_round
 from trainer.store.tables import Row, table
@@ -33,7 +34,10 @@ class Mode(StrEnum):
 
     @property
     def label(self) -> str:
-        return {"practice": "Practice", "entered": "Entered hands", "exam": "Exams"}[self]
+        return _MODES[self]
+
+
+_MODES = {Mode.PRACTICE: N_("Practice"), Mode.ENTERED: N_("Entered hands"), Mode.EXAM: N_("Exams")}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import ClassVar, NamedTuple
 
 from trainer.drills.exams import Paper, Terms
-from trainer.rules.messages import N_
+from trainer.rules.messages import N_, Nn_
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.rule_versions import Version
 from trainer.store.tables import table
@@ -56,12 +56,12 @@ class Ending(StrEnum):
 
 
 _ENDINGS = {
-    Ending.FINISHED: N_("Finished"),
-    Ending.OUT_OF_TIME: N_("Out of time"),
-    Ending.HANDED_IN: N_("Handed in early"),
-    Ending.STOPPED: N_("Stopped by a supervisor"),
-    Ending.LAPSED: N_("Never begun"),
-    Ending.CANCELLED: N_("Canceled"),
+    Ending.FINISHED: N_("finished"),
+    Ending.OUT_OF_TIME: N_("out of time"),
+    Ending.HANDED_IN: N_("handed in early"),
+    Ending.STOPPED: N_("stopped by a supervisor"),
+    Ending.LAPSED: N_("never begun"),
+    Ending.CANCELLED: N_("canceled"),
 }
 
 
@@ -130,13 +130,16 @@ class Exam:
 
     @property
     def score(self) -> str:
-        """The marks in words, with whatever else decided the result."""
-        said = [f"{self.right} of {self.hands}"]
-        if self.ending is not Ending.FINISHED:
-            said.append(str(self.ending))
-        if self.terms.no_critical_miss and (misses := self.critical_misses):
-            said.append(f"{misses} critical miss{'es' * (misses > 1)} (qualifier or bad beat)")
-        return ", ".join(said)
+        """The score in words, with whatever else decided the result."""
+        said = N_("{right} of {hands}").format(right=self.right, hands=self.hands)
+        if self.ending and self.ending is not Ending.FINISHED:
+            said = N_("{score}, {ending}").format(score=said, ending=self.ending.label)
+        if self.terms.no_critical_miss and self.critical_misses:
+            said = Nn_(
+                "{score}, {count} critical miss (qualifier or bad beat)",
+                "{score}, {count} critical misses (qualifier or bad beat)",
+            ).format(score=said, count=self.critical_misses)
+        return said
 
 
 def add(

@@ -9,6 +9,7 @@ from trainer.drills.skills.patterns import Layout, Pattern, holds, shuffled_unti
 from trainer.drills.skills.skill import Skill
 from trainer.rules import Card, Category, HouseRules, Showdown
 from trainer.rules.hands import STRAIGHTS
+from trainer.rules.messages import N_
 
 _EASY_TO_MISS = (Category.STRAIGHT, Category.FLUSH, Category.FULL_HOUSE)
 _RUNS = [frozenset(run) for run in STRAIGHTS]
@@ -19,7 +20,7 @@ _skill = partial(Skill, topic="reading")
 def skills(rules: HouseRules) -> Iterator[Skill]:
     yield _skill(
         id="four-flush",
-        lesson="A flush takes five cards of one suit. Four count for nothing, so count them.",
+        lesson=N_("A flush takes five cards of one suit. Four count for nothing, so count them."),
         pattern=shuffled_until(
             lambda at: at.hand.category < Category.FLUSH and bool(four_of_a_suit(at.seven)),
             folded=None,
@@ -28,8 +29,10 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
     )
     yield _skill(
         id="four-straight",
-        lesson="A straight takes five ranks in a row. Four count for nothing, so name each rank "
-        "in turn and look for the gap.",
+        lesson=N_(
+            "A straight takes five ranks in a row. Four count for nothing, so name each rank in "
+            "turn and look for the gap."
+        ),
         pattern=shuffled_until(
             lambda at: at.hand.category < Category.STRAIGHT and bool(four_of_a_run(at.seven)),
             folded=None,
@@ -38,8 +41,10 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
     )
     yield _skill(
         id="dealer-strong-hand",
-        lesson="Read the dealer's seven cards as closely as the player's. Two low cards can make "
-        "a straight, a flush or a full house with the board, which qualifies and often wins.",
+        lesson=N_(
+            "Read the dealer's seven cards as closely as the player's. Two low cards can make a "
+            "straight, a flush or a full house with the board, which qualifies and often wins."
+        ),
         pattern=Pattern(
             builders.one_of(*map(builders.for_dealer, (Category.STRAIGHT, *_EASY_TO_MISS))),
             _dealer_wins_big,

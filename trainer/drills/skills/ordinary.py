@@ -8,6 +8,7 @@ from trainer.drills.skills.rows import odds_of
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Category, HouseRules, Showdown
 from trainer.rules.games import BAD_BEAT
+from trainer.rules.messages import N_
 
 _skill = partial(Skill, topic="payouts")
 
@@ -30,16 +31,20 @@ def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
     )
     yield _skill(
         id="even-money",
-        lesson=f"When the player beats a dealer who qualifies, the {ante} and the {raised} each "
-        "win their own amount. The stake stays beside the pay and is not part of it.",
+        lesson=N_(
+            "When the player beats a dealer who qualifies, the {ante} and the {raised} each win "
+            "their own amount. The stake stays beside the pay and is not part of it."
+        ).format(ante=ante, raised=raised),
         pattern=win,
         look_alikes=(loses_with(Category.PAIR),),
     )
     if weak:
         yield _skill(
             id="plain-loss",
-            lesson=f"When a dealer who qualifies beats an ordinary hand, take the {ante}, the "
-            f"{raised} and {matching}. Then check each side bet on its own.",
+            lesson=N_(
+                "When a dealer who qualifies beats an ordinary hand, take the {ante}, the {raised} "
+                "and {matching}. Then check each side bet on its own."
+            ).format(ante=ante, raised=raised, matching=matching),
             pattern=loss,
             look_alikes=(win,),
         )
@@ -47,8 +52,10 @@ def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         yield RuledOut("plain-loss", "every hand that loses is paid as a bad beat")
     yield _skill(
         id="plain-fold",
-        lesson=f"A fold loses the {ante} and {matching}, even with the better hand. Then check "
-        "each side bet on its own.",
+        lesson=N_(
+            "A fold loses the {ante} and {matching}, even with the better hand. Then check each "
+            "side bet on its own."
+        ).format(ante=ante, matching=matching),
         pattern=shuffled_until(lambda at: at.situation.dealer_qualifies, folded=True),
         look_alikes=(wins_with(Category.PAIR),),
     )

@@ -6,14 +6,15 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from trainer.drills.skills.patterns import Pattern
+from trainer.rules.messages import N_
 
 TOPICS: Mapping[str, str] = MappingProxyType(
     {
-        "reading": "Reading the hands",
-        "qualifier": "The dealer's qualifier",
-        "payouts": "Paying the main bets",
-        "bad-beats": "Strong hands that lose",
-        "side-bets": "Side bets",
+        "reading": N_("Reading the hands"),
+        "qualifier": N_("The dealer's qualifier"),
+        "payouts": N_("Paying the main bets"),
+        "bad-beats": N_("Strong hands that lose"),
+        "side-bets": N_("Side bets"),
     }
 )
 

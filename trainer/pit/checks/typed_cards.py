@@ -6,13 +6,23 @@ from typing import NamedTuple
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Cards
 from trainer.rules import Card, parse_cards
 from trainer.rules.errors import CardError
+from trainer.rules.messages import N_
 from trainer.rules.rounds import MAX_SEATS
 
 MAX_TYPED_LENGTH = 600
 
 # A doubled mark is one card: rank and suit. The x of "six" is no mark.
 _UNKNOWN = re.compile(r"[?？]{1,2}|(?<!si)x{1,2}", re.IGNORECASE)
-_ORDER = "the board, the dealer, then each seat, as in Kh 9d Qh 9s Ah / Qd 5s / 9h 9c"
+_EXAMPLE = "Kh 9d Qh 9s Ah / Qd 5s / 9h 9c"
+_WRONG_COUNT = N_(
+    "One seat takes 9 cards and each further seat 2 more, but the line has {given}. Write ? for a "
+    "card that is not known, or put slashes between the board, the dealer, then each seat, as in "
+    "{example}."
+)
+_TOO_MANY_SEATS = N_(
+    "The line takes at most {most} seats. Type the board, the dealer, then each seat, as in "
+    "{example}."
+)
 
 
 class TypedLine(NamedTuple):
@@ -55,14 +65,10 @@ def parse_line(text: str) -> TypedLine:
         cards = parse_entered_cards(text.replace("|", " "))
         board, rest = cards[:BOARD_SIZE], cards[BOARD_SIZE:]
         if len(rest) % HAND_SIZE or not rest:
-            raise CardError(
-                f"One seat takes 9 cards and each further seat 2 more, but the line has "
-                f"{len(cards)}. Write ? for a card that is not known, or put slashes between "
-                f"{_ORDER}."
-            )
+            raise CardError(_WRONG_COUNT.format(given=len(cards), example=_EXAMPLE))
         hands = [rest[at : at + HAND_SIZE] for at in range(0, len(rest), HAND_SIZE)]
     if len(hands) - 1 > MAX_SEATS:
-        raise CardError(f"The line takes at most {MAX_SEATS} seats. Type {_ORDER}.")
+        raise CardError(_TOO_MANY_SEATS.format(most=MAX_SEATS, example=_EXAMPLE))
     return TypedLine(board, hands[0], tuple(hands[1:]))
 
 

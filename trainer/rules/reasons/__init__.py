@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
-from trainer.rules.messages import Message, Translate, english
-from trainer.rules.reasons.words import in_words, sentence_case
+from trainer.rules.messages import Message, Translate, english, fill
+from trainer.rules.reasons.words import in_words
 
 
 class Wording(Enum):
@@ -47,7 +47,4 @@ class _Fact(NamedTuple):
 
 def _worded(kind: Wording, facts: Mapping[str, Any], translate: Translate) -> str:
     placeholders = {name: _Fact(value, translate) for name, value in facts.items()}
-    source = kind.value
-    text = translate(source, facts.get("count", 1)).format_map(placeholders)
-    # A sentence may begin with a fact, such as "a flush". Its English shows that it is one.
-    return sentence_case(text) if source[-1] in ".?" or ". " in source else text
+    return fill(kind.value, placeholders, facts.get("count", 1), translate)

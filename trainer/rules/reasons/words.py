@@ -4,27 +4,13 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from trainer.rules.cards import Rank
+from trainer.rules.cards import RANK_WORDS, Rank
 from trainer.rules.hands import Category, Hand
 from trainer.rules.messages import N_ as N_
-from trainer.rules.messages import Message, Translate, english
-from trainer.rules.money import dollars
+from trainer.rules.messages import Message, Translate, english, listed
+from trainer.rules.messages import sentence_case as sentence_case
+from trainer.rules.money import ODDS, dollars
 
-_RANKS = {
-    Rank.TWO: (N_("two"), N_("twos")),
-    Rank.THREE: (N_("three"), N_("threes")),
-    Rank.FOUR: (N_("four"), N_("fours")),
-    Rank.FIVE: (N_("five"), N_("fives")),
-    Rank.SIX: (N_("six"), N_("sixes")),
-    Rank.SEVEN: (N_("seven"), N_("sevens")),
-    Rank.EIGHT: (N_("eight"), N_("eights")),
-    Rank.NINE: (N_("nine"), N_("nines")),
-    Rank.TEN: (N_("ten"), N_("tens")),
-    Rank.JACK: (N_("jack"), N_("jacks")),
-    Rank.QUEEN: (N_("queen"), N_("queens")),
-    Rank.KING: (N_("king"), N_("kings")),
-    Rank.ACE: (N_("ace"), N_("aces")),
-}
 _CATEGORIES = {
     Category.HIGH_CARD: N_("high card"),
     Category.PAIR: N_("a pair"),
@@ -60,11 +46,6 @@ _WRAPAROUNDS = {
         N_("wraparound straight flush, {ranks}"),
     ),
 }
-_LISTS = {"and": N_("{others} and {last}"), "or": N_("{others} or {last}")}
-# Translators: what parts the items of a list.
-_COMMA = N_(", ")
-# Translators: odds, as in "3 to 2".
-_ODDS = N_("{win} to {stake}")
 _A_BEFORE_VOWEL = re.compile("^a (?=(eight|ace)-high )")
 
 
@@ -88,16 +69,15 @@ def in_words(fact: Any, form: str = "", _: Translate = english) -> str:
         case Category():
             return _(_CATEGORIES[fact])
         case Rank():
-            return _(_RANKS[fact][form == "plural"])
+            return _(RANK_WORDS[fact][form == "plural"])
         case Hand():
             return _hand(fact, form, _)
         case Fraction():
-            return _(_ODDS).format_map({"win": fact.numerator, "stake": fact.denominator})
+            return _(ODDS).format_map({"win": fact.numerator, "stake": fact.denominator})
         case tuple():
             form, _comma, terms = form.partition(",")
-            *others, last = (in_words(item, "term" if terms else "", _) for item in fact)
-            parts = {"others": _(_COMMA).join(others), "last": last}
-            return _(_LISTS[form]).format_map(parts) if others else last
+            items = (in_words(item, "term" if terms else "", _) for item in fact)
+            return listed(items, form).worded(_)
     return str(fact)
 
 
@@ -105,11 +85,11 @@ def _hand(hand: Hand, form: str, _: Translate) -> str:
     top, fourth = hand.best[0].rank, hand.best[3].rank
     wraps = top < Rank.FIVE and hand.category in _WRAPAROUNDS
     ranks = "-".join(card.rank.index for card in hand.best) if wraps or form == "ranks" else ""
-    one, several = map(_, _RANKS[top])
+    one, several = map(_, RANK_WORDS[top])
     if form in ("run", "ranks"):
         return ranks or _("{top}-high").format(top=one)
     name = (_WRAPAROUNDS if wraps else _HANDS)[hand.category][-1 if form == "bare" else 0]
-    parts = {"top": one, "first": several, "second": _(_RANKS[fourth][1]), "ranks": ranks}
+    parts = {"top": one, "first": several, "second": _(RANK_WORDS[fourth][1]), "ranks": ranks}
     return _A_BEFORE_VOWEL.sub("an ", _(name).format_map(parts))
 
 
@@ -121,7 +101,3 @@ def hand_name(hand: Hand) -> str:
 def category_name(category: Category) -> str:
     """A category as it stands in a sentence: "a flush", "two pair"."""
     return _CATEGORIES[category]
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
