@@ -14,6 +14,8 @@ from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
 from trainer.rules.messages import N_
 from trainer.services import practice
+from trainer.services.course import progress as courses
+from trainer.services.course.progress import Course
 from trainer.services.settings import require_offered
 from trainer.store import assignments, people, runs, settings
 from trainer.store.assignments import Assignment, Progress
@@ -23,6 +25,7 @@ from trainer.store.people import Person, Role
 from trainer.store.settings import House
 
 _DOUBLE_CLICK = timedelta(minutes=1)
+_DONE_STAYS_ON_SHOW = timedelta(days=1)
 _FURTHEST_DUE = timedelta(days=366)
 
 
@@ -61,6 +64,8 @@ class Task(NamedTuple):
     person: Person
     progress: Progress
     state: State
+    course: Course | None = None
+    """How far they have come, if it is the course that was assigned."""
 
     @property
     def to_do(self) -> bool:
@@ -69,6 +74,10 @@ class Task(NamedTuple):
     @property
     def hands_left(self) -> int:
         return hands_left(self.assignment, self.progress)
+
+    @property
+    def steps_left(self) -> int:
+        return len(self.course.steps) - len(self.course.done) if self.course else 0
 
 
 def hands_left(assignment: Assignment, progress: Progress) -> int:
@@ -87,7 +96,8 @@ def assign(
     author: Person,
     plan: Plan,
     *,
-    hands: int,
+    course: bool = False,
+    hands: int = 0,
     percent: int = 0,
     due_on: date,
     dealers: Sequence[Person] = (),
@@ -117,6 +127,7 @@ def assign(
             db,
             author.id,
             plan,
+            course=course,
             hands=hands,
             percent=percent,
             due_on=due_on,
@@ -188,12 +199,25 @@ def tasks_of(db: Db, person: Person, now: datetime) -> list[Task]:
     ]
 
 
+def on_show(db: Db, person: Person, now: datetime) -> list[Task]:
+    """What a person has to do, the soonest due first, and then what they have just done."""
+    since = now - _DONE_STAYS_ON_SHOW
+    tasks = [
+        task
+        for task in tasks_of(db, person, now)
+        if task.to_do or (task.progress.done_at or since) > since
+    ]
+    return sorted(tasks, key=lambda task: (not task.to_do, task.assignment.due_on))
+
+
 def tasks_in(db: Db, assignment: Assignment, now: datetime) -> list[Task]:
     """An assignment's tasks, furthest behind first. A deactivated person's shows only if done."""
     tasks = [
         one for one in _tasks(db, assignment, now) if one.person.active or one.progress.done_at
     ]
-    return sorted(tasks, key=lambda task: (-task.hands_left, task.person.name.casefold()))
+    return sorted(
+        tasks, key=lambda task: (-task.hands_left, -task.steps_left, task.person.name.casefold())
+    )
 
 
 def _tasks(
@@ -201,8 +225,9 @@ def _tasks(
 ) -> list[Task]:
     zone = settings.load(db, House).zone
     on_hold = cache(lambda: why_on_hold(db, assignment.plan, now))
+    rules = cache(lambda: practice.version_for(db, assignment.plan, now).rules)
 
-    def state(progress: Progress) -> State:
+    def state(progress: Progress, course: Course | None) -> State:
         late = (progress.done_at or now).astimezone(zone).date() > assignment.due_on
         if progress.done_at:
             return State.DONE_LATE if late else State.DONE
@@ -212,12 +237,21 @@ def _tasks(
             return State.ON_HOLD
         if late:
             return State.OVERDUE
+        if course:
+            return State.STARTED if course.last_visit else State.NOT_STARTED
         if progress.answered >= assignment.hands:
             return State.TOO_MANY_MISSES
         return State.STARTED if progress.answered else State.NOT_STARTED
 
+    def task(person: Person, progress: Progress) -> Task:
+        course = None
+        if assignment.course:
+            course = courses.of_person(db, person.id, rules())
+            progress = Progress(done_at=course.finished_at)
+        return Task(assignment, person, progress, state(progress, course), course)
+
     return [
-        Task(assignment, person, progress, state(progress))
+        task(person, progress)
         for id, progress in assignments.progress(db, assignment, person_id).items()
         if (person := people.get(db, id))
     ]

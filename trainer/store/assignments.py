@@ -26,6 +26,8 @@ class Assignment:
     author_id: int
     author_name: str
     plan: Plan
+    course: bool
+    """Whether it is the course of the plan's game, with no hands to answer."""
     hands: int
     percent: int
     """How many in 100 must be right. With 0, answering the hands is enough."""
@@ -69,10 +71,12 @@ def add(
     note: str,
     group: str,
     now: datetime,
+    course: bool = False,
 ) -> int:
     row = {
         "author_id": author_id,
         "plan": to_json(plan.to_dict()),
+        "course": course,
         "hands": hands,
         "percent": percent,
         "due_on": due_on.isoformat(),
@@ -173,6 +177,7 @@ def _from_row(row: sqlite3.Row) -> Assignment:
         author_id=row["author_id"],
         author_name=row["author_name"],
         plan=Plan.from_dict(json.loads(row["plan"])),
+        course=bool(row["course"]),
         hands=row["hands"],
         percent=row["percent"],
         due_on=date.fromisoformat(row["due_on"]),

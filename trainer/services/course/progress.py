@@ -16,6 +16,8 @@ from trainer.store.course import Visit
 from trainer.store.rule_versions import Version
 from trainer.store.settings import House
 
+WHOLE_COURSE = "course"
+"""Stored as a step of its own, done when the last of the others is."""
 HANDS_TO_KNOW_A_GAME = 30
 """Someone who has practiced this many is not sent to its course."""
 
@@ -46,6 +48,13 @@ class Course:
         return len(self.done) == len(self.steps)
 
     @property
+    def finished_at(self) -> datetime | None:
+        """When it was first finished. A step that the house adds later does not undo that."""
+        if whole := self.visit(WHOLE_COURSE):
+            return whole.done_at
+        return max(self.done.values()) if self.finished else None
+
+    @property
     def last_visit(self) -> Visit | None:
         return next((one for one in self.visits if one.game == self.rules.game.id), None)
 
@@ -60,13 +69,13 @@ class Course:
         """From 1, or 0 for a way to skip ahead."""
         return list(self.steps).index(step.id) + 1 if step.id in self.steps else 0
 
-    def visit(self, step: Step) -> Visit | None:
-        wanted = (self.rules.game.id, step.id)
+    def visit(self, step_id: str) -> Visit | None:
+        wanted = (self.rules.game.id, step_id)
         return next((one for one in self.visits if (one.game, one.step) == wanted), None)
 
     def place(self, step: Step) -> Place:
         """Where the person is in a step. A change of rules may have made it shorter."""
-        place = visit.place if (visit := self.visit(step)) else Place()
+        place = visit.place if (visit := self.visit(step.id)) else Place()
         return place if place.page < len(step.pages) else place.at(0)
 
     def is_under_way(self, step: Step) -> bool:

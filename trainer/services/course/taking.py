@@ -105,8 +105,14 @@ def go_on(db: Db, page: OpenPage, now: datetime) -> bool:
     with db.writing():
         if _move(db, page, place.at(0) if over else place, now, done=over) and over:
             for id in page.step.skipped(place.missed):
-                course.move(db, page.person_id, page.version, id, Place(), now, done=True)
+                _mark_done(db, page, id, now)
+            if progress.of_person(db, page.person_id, page.version.rules).finished:
+                _mark_done(db, page, progress.WHOLE_COURSE, now)
     return over
+
+
+def _mark_done(db: Db, page: OpenPage, step_id: str, now: datetime) -> None:
+    course.move(db, page.person_id, page.version, step_id, Place(), now, done=True)
 
 
 def _move(db: Db, page: OpenPage, place: Place, now: datetime, *, done: bool = False) -> bool:

@@ -8,6 +8,7 @@ from random import Random
 from trainer.rules import RefusedError, read_rules
 from trainer.services.account.passwords import hash_password
 from trainer.services.demo.cases import add_cases
+from trainer.services.demo.course import take_courses
 from trainer.services.demo.floor import Surveillance
 from trainer.services.demo.history import make_history
 from trainer.services.demo.learners import PROFILES, Learner
@@ -68,6 +69,7 @@ def fill(
         floor.before_practice(now)
         make_history(db, learners, attempts, now, tick)
         floor.since_practice(now)
+        take_courses(db, staff["supervisor"], learners, now)
         train(db, staff["supervisor"], learners, now)
         add_cases(db, staff["pitboss"], learners[min(4, dealers - 1)].person, now)
 

@@ -25,6 +25,7 @@ CERTIFICATION_HEADER = (
 ASSIGNMENT_HEADER = (
     *("assignment", "username", "name", "group", "game", "rung", "skills", "set_by", "set"),
     *("due", "hands", "answered", "right", "done", "status", "percent_required"),
+    *("course_steps", "course_steps_done"),
 )
 
 _BATCH = 200
@@ -69,14 +70,19 @@ def assignment_rows(db: Db, now: datetime, only: Assignment | None = None) -> It
     """A row for each person in each assignment."""
     zone = settings.load(db, House).zone
     for one in [only] if only else _every_assignment(db):
-        for _, person, progress, state in tasks_in(db, one, now):
+        for _, person, progress, state, course in tasks_in(db, one, now):
             yield [
                 *(one.id, person.username, person.name, person.group, one.plan.game),
-                *(one.plan.drill.rung, " ".join(one.plan.skills), one.author_name),
+                *(
+                    None if course else one.plan.drill.rung,
+                    " ".join(one.plan.skills),
+                    one.author_name,
+                ),
                 *(one.created_at.astimezone(zone), one.due_on, one.hands),
                 *(progress.answered, progress.right),
                 *(progress.done_at and progress.done_at.astimezone(zone), str(state)),
                 one.percent,
+                *((len(course.steps), len(course.done)) if course else (None, None)),
             ]
 
 

@@ -1,6 +1,7 @@
 """Setting an assignment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from wtforms import BooleanField, SelectChoice, SelectField
@@ -21,9 +22,32 @@ class DueForm(Form):
     due_on = DayField("Due by the end of")
 
 
-class AssignmentForm(DueForm):
+class CourseForm(DueForm):
+    """Who it is for and by when, which is all that the course needs."""
+
     group = SelectField("A whole group", default="")
     people = CheckboxesField("People", coerce=int)
+    note = LineField("A note to them (optional)", limit=200)
+
+    def __init__(self, version: Version, dealers: Sequence[Person], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.version, self.dealers = version, dealers
+        self.people.choices = [SelectChoice(str(person.id), person.name) for person in dealers]
+        groups = sorted({person.group for person in dealers} - {""})
+        self.group.choices = [SelectChoice("", "No group"), *map(SelectChoice, groups)]
+
+    def plan(self) -> Plan:
+        return Plan(game=self.version.rules.game.id, rule_set_id=self.version.rule_set_id)
+
+    def amount(self) -> dict[str, Any]:
+        """How much work it is, as `assign` takes it."""
+        return {"course": True}
+
+    def chosen(self) -> list[Person]:
+        return [person for person in self.dealers if person.id in (self.people.data or ())]
+
+
+class AssignmentForm(CourseForm):
     skill = CheckboxesField("Skills")
     drill = SelectField(
         "Level",
@@ -40,31 +64,25 @@ class AssignmentForm(DueForm):
     )
     seats = CountField("Seats (levels 5 and 6)", 2, MAX_DRILL_SEATS, default=3)
     hide_pay_table = BooleanField("Hide the pay tables")
-    note = LineField("A note to them (optional)", limit=200)
 
     def __init__(self, version: Version, dealers: Sequence[Person], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.version, self.dealers = version, dealers
+        super().__init__(version, dealers, **kwargs)
         if self.percent.raw_data == []:  # A post that leaves it out asks for no accuracy.
             self.percent.data = 0
         skills = skills_for(version.rules).values()
         by_topic = {name: [s for s in skills if s.topic == topic] for topic, name in TOPICS.items()}
         self.topics = {name: found for name, found in by_topic.items() if found}
         self.skill.choices = [SelectChoice(skill.id, skill.name) for skill in skills]
-        self.people.choices = [SelectChoice(str(person.id), person.name) for person in dealers]
-        groups = sorted({person.group for person in dealers} - {""})
-        self.group.choices = [SelectChoice("", "No group"), *map(SelectChoice, groups)]
 
     def plan(self) -> Plan:
         drill = Drill(self.drill.data)
-        return Plan(
-            game=self.version.rules.game.id,
-            rule_set_id=self.version.rule_set_id,
+        return replace(
+            super().plan(),
             drill=drill,
             skills=tuple(dict.fromkeys(self.skill.data or ())),
             seats=self.seats.data if drill.has_a_table else 1,
             hide_pay_table=self.hide_pay_table.data,
         )
 
-    def chosen(self) -> list[Person]:
-        return [person for person in self.dealers if person.id in (self.people.data or ())]
+    def amount(self) -> dict[str, Any]:
+        return {"hands": self.hands.data, "percent": self.percent.data}

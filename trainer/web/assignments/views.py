@@ -9,13 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
 from trainer.services import assignments as service
-from trainer.services.assignments import Task
 from trainer.services.reports.class_reports import heat_map
 from trainer.services.reports.training_exports import ASSIGNMENT_HEADER, assignment_rows
 from trainer.store import assignments
 from trainer.store.assignments import Assignment
 from trainer.store.people import Role
-from trainer.web.assignments.forms import AssignmentForm, DueForm
+from trainer.web.assignments.forms import AssignmentForm, CourseForm, DueForm
 from trainer.web.reports.forms import Filters
 from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, me, now, site
@@ -26,21 +25,9 @@ from trainer.web.widgets.picking import GamePick, dealers, today
 
 blueprint = Blueprint("assignments", __name__, url_prefix="/assignments")
 blueprint.add_app_template_global(lambda person: service.tasks_of(db(), person, now()), "tasks_of")
+blueprint.add_app_template_global(lambda: service.on_show(db(), me(), now()), "my_tasks")
 
 _USUALLY_DUE_IN = timedelta(days=7)
-_DONE_STAYS_ON_SHOW = timedelta(days=1)
-
-
-@blueprint.app_template_global()
-def my_tasks() -> list[Task]:
-    """For the home page: what is to do, the soonest due first, and then what was just done."""
-    since = now() - _DONE_STAYS_ON_SHOW
-    tasks = [
-        task
-        for task in service.tasks_of(db(), me(), now())
-        if task.to_do or (task.progress.done_at or since) > since
-    ]
-    return sorted(tasks, key=lambda task: (not task.to_do, task.assignment.due_on))
 
 
 @blueprint.get("")
@@ -57,8 +44,18 @@ def index() -> str:
 @blueprint.route("/new", methods=["GET", "POST"])
 @allow(Role.SUPERVISOR, Role.ADMIN)
 def new() -> ResponseReturnValue:
+    return _assign(AssignmentForm)
+
+
+@blueprint.route("/course", methods=["GET", "POST"])
+@allow(Role.SUPERVISOR, Role.ADMIN)
+def new_course() -> ResponseReturnValue:
+    return _assign(CourseForm)
+
+
+def _assign(kind: type[CourseForm]) -> ResponseReturnValue:
     pick = GamePick()
-    form = AssignmentForm(pick.version, dealers(), **_asked_for())
+    form = kind(pick.version, dealers(), **_asked_for())
     # Another game has other skills, so its tab posts the form only to have it drawn again.
     if "switch" not in request.form and form.validate_on_submit():
         with form.showing_refusals():
@@ -66,8 +63,7 @@ def new() -> ResponseReturnValue:
                 db(),
                 me(),
                 form.plan(),
-                hands=form.hands.data,
-                percent=form.percent.data,
+                **form.amount(),
                 due_on=form.due_on.data,
                 dealers=form.chosen(),
                 group=form.group.data,
@@ -121,6 +117,8 @@ def work(assignment_id: int) -> ResponseReturnValue:
     assignment = _found(assignment_id)
     if not assignments.progress(db(), assignment, me().id):
         abort(404)
+    if assignment.course:
+        return redirect(url_for("course.resume", set_id=assignment.plan.rule_set_id), 303)
     try:
         hand = service.work_on(db(), me(), assignment, now(), site().random)
     except RefusedError as error:

@@ -48,7 +48,7 @@ def index(set_id: int) -> str:
     shortcuts = progress.shortcuts(db(), me().id, version, now())
     steps = {step.id: step for step in (*course.steps.values(), *shortcuts)}
     ended = steps.get(request.args.get("ended", ""))
-    visit = ended and course.visit(ended)
+    visit = ended and course.visit(ended.id)
     return render_template(
         "course/index.html",
         version=version,
@@ -56,6 +56,16 @@ def index(set_id: int) -> str:
         shortcuts=shortcuts,
         ended=ended if visit and visit.done_at else None,
     )
+
+
+@blueprint.get("/<int:set_id>/next")
+@any_role
+def resume(set_id: int) -> ResponseReturnValue:
+    """Go to the step to take now. Someone who has not begun first sees the ways to skip ahead."""
+    course = progress.of_person(db(), me().id, _version(set_id).rules)
+    if course.next and course.last_visit:
+        return step(set_id, course.next.id)
+    return redirect(url_for(".index", set_id=set_id))
 
 
 @blueprint.get("/<int:set_id>/<step_id>")

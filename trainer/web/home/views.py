@@ -2,11 +2,11 @@
 
 from flask import Blueprint, render_template, request
 
-from trainer.drills.ladder import MAX_DRILL_SEATS, Drill
-from trainer.services import referrals
+from trainer.drills.ladder import MAX_DRILL_SEATS
+from trainer.services import assignments, home
 from trainer.web.shell.access import any_role
-from trainer.web.shell.context import db, me
-from trainer.web.widgets.picking import last_practised, offered, rule_set_choices
+from trainer.web.shell.context import db, me, now
+from trainer.web.widgets.picking import offered, rule_set_choices
 
 blueprint = Blueprint("home", __name__)
 
@@ -14,15 +14,14 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 @any_role
 def index() -> str:
-    versions = offered()
+    versions, tasks = offered(), assignments.on_show(db(), me(), now())
     wanted = request.args.get("set", type=int)
     picked = next((version for version in versions if version.rule_set_id == wanted), None)
+    version = picked or home.usual_version(db(), me(), versions, tasks, now())
     return render_template(
         "home/index.html",
         rule_sets=rule_set_choices(versions),
-        version=picked or last_practised(versions),
-        picked=picked,
-        drills=Drill,
+        path=home.path_of(db(), me(), version, tasks, now()),
+        tasks=tasks,
         seats=MAX_DRILL_SEATS,
-        referred=len(referrals.waiting(db(), me().id)),
     )

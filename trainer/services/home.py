@@ -1,0 +1,129 @@
+"""A dealer's path through one game, from its course to its exam, and what to do next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from trainer.drills.course.step import Step
+from trainer.drills.ladder import Drill
+from trainer.drills.plans import Plan
+from trainer.drills.runs import RESUMED_WITHIN
+from trainer.services import practice, referrals
+from trainer.services.assignments import Task
+from trainer.services.course import progress
+from trainer.services.course.progress import HANDS_TO_KNOW_A_GAME, Course
+from trainer.services.reports import readiness
+from trainer.services.reports.readiness import Cell
+from trainer.store import course, levels, reports, runs
+from trainer.store.attempts import Mode
+from trainer.store.connection import Db
+from trainer.store.people import Person
+from trainer.store.rule_versions import Version
+from trainer.store.runs import Run
+
+_SEATS_A_LEVEL = 20
+_TABLES_A_LEVEL = 5
+
+
+class Next(StrEnum):
+    """The kinds of next action, the most pressing first."""
+
+    REFERRED = "referred"
+    SESSION = "session"
+    COURSE = "course"
+    TASK = "task"
+    LEVEL = "level"
+
+
+class Level(NamedTuple):
+    drill: Drill
+    right: int
+    goal: int
+    done: bool
+
+
+@dataclass(frozen=True)
+class Path:
+    version: Version
+    course: Course
+    shortcut: Step
+    """The quickest way past the course."""
+    levels: Sequence[Level]
+    cell: Cell
+    is_new: bool
+    """Whether they have yet to learn the game. People with a history are not sent back."""
+    session: Run | None
+    """A session of this game that was left under way."""
+    referred: int
+    task: Task | None
+    """The assignment of this game that is due soonest."""
+
+    @property
+    def next(self) -> Next:
+        step, visit = self.course.next, self.course.last_visit
+        in_a_step = step and self.course.is_under_way(step)
+        if self.referred:
+            return Next.REFERRED
+        if self.session and not (visit and visit.moved_at > self.session.started_at):
+            return Next.SESSION
+        last_hand = self.cell.last_hand
+        left_off_there = visit and in_a_step and not (last_hand and last_hand > visit.moved_at)
+        if step and (self.is_new or left_off_there):
+            return Next.COURSE
+        return Next.TASK if self.task else Next.LEVEL
+
+    @property
+    def level(self) -> Level:
+        """The one after the highest that is done. After the last, settling a seat keeps it up."""
+        _, settle, *_ = self.levels
+        highest = max((level.drill.rung for level in self.levels if level.done), default=0)
+        climbing = settle.done and highest < len(self.levels) and not self.cell.status
+        return self.levels[highest] if climbing else settle
+
+
+def usual_version(
+    db: Db, person: Person, versions: Sequence[Version], tasks: Sequence[Task], now: datetime
+) -> Version:
+    """The rules of the last session or step, or else of the first assignment, or else the first."""
+    run, visits = runs.latest(db, person.id, Mode.PRACTICE), course.visits(db, person.id)
+    used = [(one.moved_at, Plan(game=one.game, rule_set_id=one.rule_set_id)) for one in visits[:1]]
+    used += [(run.started_at, run.plan)] if run else []
+    plans = [plan for _, plan in sorted(used, key=lambda one: one[0], reverse=True)]
+    plans += [task.assignment.plan for task in tasks if task.to_do]
+    found = (practice.version_for(db, plan, now) for plan in plans)
+    return next((version for version in found if version in versions), versions[0])
+
+
+def path_of(db: Db, person: Person, version: Version, tasks: Sequence[Task], now: datetime) -> Path:
+    game = version.rules.game
+    taken = progress.of_person(db, person.id, version.rules)
+    (cell,) = readiness.of_people(db, [person], [game], now)[person.id]
+    right = levels.hands_right(db, person.id, game.id)
+    practiced = reports.hands_practiced(db, person.id)[game.id]
+
+    def level(drill: Drill) -> Level:
+        goal = _TABLES_A_LEVEL if drill.has_a_table else _SEATS_A_LEVEL
+        # The course has taught and tested all that the first level asks.
+        done = right[drill] >= goal or (drill is Drill.READ and taken.finished)
+        return Level(drill, right[drill], goal, done)
+
+    return Path(
+        version,
+        taken,
+        progress.shortcuts(db, person.id, version, now)[0],
+        list(map(level, Drill)),
+        cell,
+        is_new=practiced < HANDS_TO_KNOW_A_GAME and not (cell.status or cell.exam),
+        session=_under_way(db, person, game.id, now),
+        referred=len(referrals.waiting(db, person.id)),
+        task=next((t for t in tasks if t.to_do and t.assignment.plan.game == game.id), None),
+    )
+
+
+def _under_way(db: Db, person: Person, game: str, now: datetime) -> Run | None:
+    run = runs.latest(db, person.id, Mode.PRACTICE)
+    if not run or run.ended_at or run.plan.game != game or practice.why_called_off(db, run):
+        return None
+    return run if now - run.started_at < RESUMED_WITHIN else None
