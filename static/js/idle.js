@@ -1,7 +1,7 @@
 // A shared terminal. Typing counts as being here, though it sends no form. Once the session has
 // ended the page is wiped, and what was typed goes to the server to wait for its owner.
 const warning = document.getElementById("idle");
-const { sessionUrl, leaveUrl, person, seconds } = warning.dataset;
+const { sessionUrl, leaveUrl, person, seconds, signedOut } = warning.dataset;
 const LIMIT = seconds * 1000;
 const WARN_WITHIN = Math.min(60_000, LIMIT / 3);
 const ASK_EVERY = WARN_WITHIN / 2;
@@ -78,9 +78,9 @@ function wipe() {
   clearInterval(timer);
   const fields = workInHand() ?? "[]";
   const notice = document.createElement("main");
-  notice.textContent = "Signed out. Waiting for the server…";
+  notice.textContent = signedOut;
   document.body.replaceChildren(notice);
-  document.title = "Signed out · Dealer Trainer";
+  document.title = "Dealer Trainer";
   leave({ person, page: location.pathname + location.search, fields });
 }
 

@@ -4,9 +4,9 @@ import pytest
 
 from tests.support.practice import enter
 from tests.support.site import PASSWORD
-from tests.support.training import sit
+from tests.support.training import open_exam, sit
 from tests.support.translations import browser_in, restarted_with
-from tests.support.unmarked import blot, english_on
+from tests.support.unmarked import blot, english_on, unmarked
 from trainer.store import people
 
 
@@ -100,3 +100,28 @@ def test_a_reason_is_shown_translated_to_those_who_ask(site):
 def test_the_walk_finds_english(site):
     page = blot(site, site.signed_in("admin")).get("/settings")
     assert "Save settings" in english_on(page)
+
+
+def test_a_slip_is_printed_in_the_language_asked_for_or_in_its_owner_s(site):
+    site = restarted_with(site, de={"One-time code": "Einmalcode"})
+    supervisor, ana = site.signed_in("supervisor"), site.person("ana")
+    page = supervisor.get("/people/new").submit("Add", username="7", name="Sample Seven")
+    assert "One-time code" in page.texts(".slip[lang=en]")[0]
+    german = page.follow("Deutsch")
+    assert ("Einmalcode" in german.texts(".slip[lang=de]")[0], lang(german)) == (True, "en")
+    people.set_language(site.db, ana.id, "de")
+    assert "Einmalcode" in supervisor.get(f"/people/{ana.id}").submit("Make a new slip").text
+
+
+def test_the_pages_around_signing_in_and_an_exam_have_no_unmarked_text(site):
+    stranger, dealer = blot(site, site.stranger()), blot(site, site.signed_in())
+    start = f"/exams/{open_exam(site, dealer.person)}/sit"
+    pages = [
+        *map(dealer.get, ("/account", "/account/password", "/people", "/nowhere", start)),
+        dealer.post("/account", {"language": "xx"}),
+        dealer.post("/account/password", {"password": "short"}),
+        dealer.send("/account", {"csrf_token": "stale"}),
+        stranger.post("/sign-in", {"username": "x" * 101}),
+        *(stranger.post("/sign-in", {"username": "a", "password": "b"}) for _ in range(6)),
+    ]
+    assert unmarked(pages) == {}

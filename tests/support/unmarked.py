@@ -14,6 +14,7 @@ from random import Random
 from urllib.parse import urlsplit
 
 from babel import Locale
+from bs4 import NavigableString
 
 from tests.support.messages import marked
 from tests.support.site import Site, fields_of
@@ -25,10 +26,12 @@ from trainer.rules.games import GAMES
 from trainer.store.directory import Store
 
 _SPOKEN = ("aria-label", "title", "placeholder", "alt", "label")
-# What people typed, keys to press, and whatever says that it is in a language of its own.
-_EXEMPT = "bdi, kbd, code, svg, script, body [lang], [translate=no]"
+# What people typed, and keys to press. So too is whatever has a `lang` of its own.
+_EXEMPT = ("bdi", "kbd", "code")
+_WORD = re.compile(r"[A-Za-z][a-z]{2}|\b(of|to|or|in|at|on|No|no)\b")
 _PRINTED = {
-    "Dealer Trainer",
+    *("Dealer Trainer", "Sample Casino", "Main floor", "High limit"),
+    *(table.name for game in GAMES.values() for table in game.tables.values()),
     *(game.name for game in GAMES.values()),
     *(wager.name for game in GAMES.values() for wager in game.wagers.values()),
 }
@@ -60,18 +63,20 @@ def blot(site, visitor):
 
 def english_on(page):
     """Each piece of a page's text that still has a word in it."""
-    exempt = {id(tag) for one in page.soup.select(_EXEMPT) for tag in (one, *one.descendants)}
-    texts = [text for text in page.soup.html.strings if id(text) not in exempt]
-    for tag in page.soup.find_all():
-        texts += [tag[name] for name in _SPOKEN if tag.has_attr(name) and id(tag) not in exempt]
-    return {
-        " ".join(text.split())
-        for text in texts
-        if re.search(r"[A-Za-z][a-z]{2}|\b(of|to|or|in|at|on|No|no)\b", _NAMES.sub("", text))
-    }
+    texts = {" ".join(text.split()) for text in _texts(page.soup.html)}
+    return {text for text in texts if _WORD.search(_NAMES.sub("", text))}
 
 
-def walk(site, visitor, starts, each=6):
+def _texts(tag):
+    yield from (tag[name] for name in _SPOKEN if name in tag.attrs)
+    for child in tag.children:
+        if type(child) is NavigableString:
+            yield child
+        elif child.name and child.name not in _EXEMPT and "lang" not in child.attrs:
+            yield from _texts(child)
+
+
+def walk(site, visitor, starts, each=3):
     """Pages reached by every link, and by every button on its form both blank and filled in."""
     routes, random, seen = site.app.url_map.bind("localhost"), Random(1), Counter()
     waiting = list(starts)

@@ -170,7 +170,7 @@ def test_several_people_at_once(site, supervisor):
     add(supervisor)
     ids = [str(person.id) for person in (people.named(site.db, "00417"), site.person("ada"))]
     page = supervisor.get("/people")
-    assert "Tick at least one" in page.submit("Deactivate").text
+    assert "Select at least one" in page.submit("Deactivate").text
     page.submit("Move to this group", chosen=ids, to_group="Swing")
     assert names(supervisor.get("/people?group=Swing")) == ["Sample ada", "Sample Dealer One"]
     assert page.submit("Make new slips", chosen=ids).texts(".slip h2") == ["Sample Dealer One"]

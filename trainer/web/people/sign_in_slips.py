@@ -39,13 +39,14 @@ def waiting(key: str) -> list[Slip] | None:
     return _batches.get(key)
 
 
-def qr_code(username: str, code: str) -> Markup:
+def qr_code(username: str, code: str, language: str) -> Markup:
     """An SVG of the address that opens sign-in filled in.
 
-    Both go in its fragment, which a browser never sends, so no server or proxy can log them.
+    The username and code go in its fragment, which a browser never sends, so nothing logs them.
     """
     fragment = urlencode({"username": username, "code": code})
-    address = f"{url_for('account.sign_in', _external=True)}#{fragment}"
+    page = url_for("account.sign_in", language=language or None, _external=True)
+    address = f"{page}#{fragment}"
     # Any mask scans. Trying all eight would be most of the time for a large roster.
     drawn = segno.make_qr(address, error="m", mask=2).svg_inline(omitsize=True, light="#fff")
     return Markup(drawn)

@@ -72,7 +72,7 @@ def _act_on_chosen(form: ChosenPeopleForm) -> str:
     """Do what the button says, and return the address to go to next."""
     chosen: list[int] = list(dict.fromkeys(form.chosen.data or ()))
     if not chosen:
-        raise RefusedError("Tick at least one person first.")
+        raise RefusedError("Select at least one person first.")
     count = plural(len(chosen), "person", "people")
     match request.form.get("do"):
         case "slips":
@@ -156,7 +156,7 @@ def _managed(person_id: int) -> Person:
 def show_slips(key: str) -> ResponseReturnValue:
     found = sign_in_slips.waiting(key)
     if found is None:
-        flash("Those slips are no longer shown. Tick the people and make new slips.", "notice")
+        flash("Those slips are no longer shown. Select the people and make new slips.", "notice")
         return redirect(url_for(".index", status="waiting"))
     if not found:
         return redirect(url_for(".index"))
