@@ -18,6 +18,7 @@ from trainer.web import create_app
 TURNS = 9
 DEALER = 6  # the id of the second dealer, who is among the busiest
 PAGES = {
+    "today": "/today",
     "readiness": "/reports/readiness",
     "scores": "/reports/scores",
     "the class": "/reports/class",

@@ -184,6 +184,22 @@ def test_the_class_shows_what_is_missed_with_a_way_to_assign_it(site, dealer, su
     assert form.soup.select("[name=skill][checked]")
 
 
+def test_the_heat_map_goes_by_topic_and_opens_into_skills(site, supervisor):
+    site.person("absent")
+    person = site.person("busy")
+    seen = [("tie", True)] * 17 + [("kicker", True), ("kicker", False), ("kicker", False)]
+    for n, (skill, right) in enumerate(seen):
+        sighting = ["practice", "heads-up", person.id, skill, to_ms(site.now), n, 1, right]
+        site.db.execute("INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", sighting)
+    page = supervisor.get("/reports/class")
+    assert page.texts(".heat-map tr")[1:] == ["All of them 90", "Sample busy busy 90 ▼"]
+    assert "Sample absent" in page.texts(".unseen")[0]
+    skills = page.follow("Reading the hands")
+    assert skills.texts(".heat-map th[scope=col]")[:2] == ["The kicker decides", "A tie"]
+    assert skills.texts(".heat-map tr")[2] == "Sample busy busy 33 100"
+    assert supervisor.get("/reports/class?game=heads-up&topic=x").text == page.text
+
+
 @pytest.mark.parametrize("report", ["readiness", "scores", "class", "attempts"])
 def test_typed_text_stays_text_in_every_export(site, dealer, supervisor, report):
     people.save(site.db, replace(dealer.person, username="00417", name="=1+1"))

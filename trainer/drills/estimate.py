@@ -68,7 +68,7 @@ def estimate(hands: Sequence[Evidence], rules: HouseRules) -> Estimate | None:
     low, high = _wilson(rate, min(worth, len(hands)))
     largest_first = sorted(parts.keys() - {_ANY_HAND}, key=lambda skill: (-parts[skill], skill))
     by_skill = {skill: round(100 * parts[skill], 1) for skill in largest_first}
-    per_100, low, high = (round(100 * share, 1) for share in (rate, low, high))
+    per_100, low, high = (round(100.0 * share, 1) for share in (rate, low, high))
     return Estimate(per_100, low, high, len(hands), by_skill)
 
 

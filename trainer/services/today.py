@@ -14,7 +14,7 @@ from trainer.services.reports.estimates import TREND_STEP, Estimator
 from trainer.services.reports.readiness import Cell, State
 from trainer.store import assignments, exams, reports, settings
 from trainer.store.connection import Db
-from trainer.store.people import Person
+from trainer.store.people import DEALER_ONLY, Person
 from trainer.store.settings import House
 
 _LATELY = timedelta(days=7)
@@ -72,7 +72,7 @@ def needs(db: Db, dealers: Sequence[Person], now: datetime) -> dict[Need, list[E
             elif not has_new_work and _is_stuck(dealer, cell, estimator(db, cell.game, now), now):
                 found[Need.STUCK].append(Standing(dealer, cell))
         away = now - since >= _LATELY and not has_new_work and dealer.id not in late
-        if away and _in_training(cells[dealer.id]):
+        if away and _in_training(dealer, cells[dealer.id]):
             found[Need.ABSENT].append(Absence(dealer, (now - since).days, has_trained))
     return {need: entries for need, entries in found.items() if entries}
 
@@ -100,9 +100,10 @@ def _is_stuck(dealer: Person, cell: Cell, estimator: Estimator, now: datetime) -
     return _HANDS_TO_GAIN in trend and trend[0] > _LEFT_AFTER_A_GAIN * trend[_HANDS_TO_GAIN]
 
 
-def _in_training(cells: Sequence[Cell]) -> bool:
-    """Whether the dealer has yet to be ready for any game."""
-    return all(cell.state in (State.NOT_STARTED, State.PRACTISING) for cell in cells)
+def _in_training(dealer: Person, cells: Sequence[Cell]) -> bool:
+    """Whether they only deal, and have yet to be ready for any game."""
+    learning = (State.NOT_STARTED, State.PRACTISING)
+    return dealer.roles == DEALER_ONLY and all(cell.state in learning for cell in cells)
 
 
 def _overdue(db: Db, house: House, now: datetime) -> Iterator[Task]:

@@ -1,7 +1,6 @@
 """The queries behind the reports. Each seeks by person and time, so old history costs nothing."""
 
 import sqlite3
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -145,25 +144,21 @@ def last_hands(
 
 
 def evidence(
-    db: Db,
-    person_id: int,
-    game: str,
-    count: int,
-    version_ids: Sequence[int],
-    before: datetime | None = None,
+    db: Db, person_id: int, game: str, count: int, version_ids: Sequence[int]
 ) -> list[Evidence]:
     """The person's last `count` practice hands of one seat that the coach or a shuffle dealt."""
     rows = db.all(
         f"""SELECT correct, skills, missed FROM (
                 SELECT * FROM attempts
-                WHERE person_id = :person AND mode = :mode AND game = :game AND answered_at < :end
+                WHERE person_id = :person AND mode = :mode AND game = :game
+                  AND answered_at IS NOT NULL
                 ORDER BY answered_at DESC LIMIT {_MOST_LOOKED_THROUGH})
             WHERE {_ONE_SEAT} AND version_id IN (SELECT value FROM json_each(:versions))
               AND json_extract(setup, '$.chosen') IS NULL
             LIMIT :count""",
         {
             **{"person": person_id, "mode": Mode.PRACTICE, "game": game, "count": count},
-            **{"versions": to_json(version_ids), "end": to_ms(before) if before else sys.maxsize},
+            "versions": to_json(version_ids),
         },
     )
     return [Evidence(right, shown.split(), missed.split()) for right, shown, missed in rows]

@@ -27,11 +27,9 @@ class Estimator:
         ]
         """The versions whose payouts are those of some table today."""
 
-    def of(self, person_id: int, before: datetime | None = None) -> Estimate | None:
-        """The estimate, or as it stood before a moment. None with too little evidence."""
-        hands = reports.evidence(
-            self._db, person_id, self._game.id, RECENT_HANDS, self.version_ids, before
-        )
+    def of(self, person_id: int) -> Estimate | None:
+        """The estimate, or None with too little evidence."""
+        hands = reports.evidence(self._db, person_id, self._game.id, RECENT_HANDS, self.version_ids)
         return estimate(hands, self.rules)
 
     def trend(self, person_id: int) -> dict[int, float]:

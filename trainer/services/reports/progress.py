@@ -32,7 +32,8 @@ class Progress:
     trained: timedelta = timedelta()
     by_game: dict[str, Scores] = field(default_factory=lambda: defaultdict(Scores))
     by_drill: dict[Drill, Scores] = field(default_factory=lambda: defaultdict(Scores))
-    by_kind: dict[str, Scores] = field(default_factory=dict)
+    by_wager: dict[str, Scores] = field(default_factory=dict)
+    """By the name of each kind of wager or question."""
     by_period: dict[date, Scores] = field(default_factory=dict)
     period: str = "day"
     causes: Counter[str] = field(default_factory=Counter)
@@ -47,7 +48,7 @@ class Progress:
                 for one in Drill
                 if one in drills
             },
-            "wager": {KIND_LABELS[kind]: scores for kind, scores in self.by_kind.items()},
+            "wager": self.by_wager,
             self.period: {str(day): scores for day, scores in self.by_period.items()},
         }
 
@@ -82,8 +83,22 @@ def progress(db: Db, person_id: int, scope: Scope, house: House) -> Progress:
         report.overpaid += overpaid
         report.underpaid += underpaid
     kinds = {kind: counts for kind, *counts in reports.wagers_of(db, person_id, scope)}
-    report.by_kind = {kind: Scores.counted(*kinds[kind]) for kind in KIND_LABELS if kind in kinds}
+    labels = KIND_LABELS | _house_bets(db) if kinds.keys() - KIND_LABELS else KIND_LABELS
+    report.by_wager = {
+        label: Scores.counted(*kinds[kind]) for kind, label in labels.items() if kind in kinds
+    }
     return report
+
+
+def _house_bets(db: Db) -> dict[str, str]:
+    """The latest name of each side bet that the house has ever added, by its kind."""
+    return {
+        wager.kind: wager.name
+        for game in GAMES.values()
+        for rule_set in rule_versions.rule_sets(db, game)
+        for version in reversed(rule_versions.history(db, rule_set.id))
+        for wager in version.rules.game.house_bets
+    }
 
 
 def _period(day: date, period: str) -> tuple[date, timedelta]:

@@ -110,6 +110,7 @@ class Cell:
     """One dealer and one game."""
 
     game: Game
+    """With the house's own side bets."""
     rule: ReadinessRule
     hands: int
     """How many hands the rule looked at."""
@@ -226,7 +227,7 @@ def of_people(
             status, exam = certified.get((id, game.id)), results.get((id, game.id))
             records, estimate = skill_records.load(db, id, game.id), estimator.of(id)
             cell = Cell(
-                game,
+                estimator.rules.game,
                 rule,
                 *reports.last_hands(db, id, game.id, rule.hands, estimator.version_ids),
                 unshown=_unshown(skills.values(), records, rule),

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from trainer.drills.skills import TOPICS
 from trainer.rules.games import GAMES
+from trainer.services.course import progress as courses
 from trainer.services.reports import class_reports, report_export
 from trainer.services.reports.readiness import ReadinessRule, State, change_rule, of_people
 from trainer.store import people, rule_versions, settings
@@ -33,6 +34,7 @@ def readiness() -> str:
         page=page,
         game=game,
         cells=cells,
+        courses=courses.of_people(db(), cells, game, now()),
         states=State,
         counts=Counter(cell.state for cell in cells.values()),
         on_samples=rule_versions.main_in_force(db(), game, now()).rules.sample_tables,

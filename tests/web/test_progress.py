@@ -1,0 +1,121 @@
+"""The score as the headline: what progress opens on, and what each report says of it."""
+
+import re
+from random import Random
+
+import pytest
+
+from tests.support.habits import right_nets
+from tests.support.oracle import answer
+from tests.support.simulation import Trainee, with_slips
+from tests.support.training import rows
+from trainer.drills.habits import HabitRecord
+from trainer.rules.games import GAMES
+from trainer.services.reports.estimates import Estimator
+from trainer.store import habit_records
+
+
+@pytest.fixture
+def dealer(site):
+    return site.signed_in()
+
+
+def opening(page):
+    """What shows before any fold is opened."""
+    for fold in page.soup.select("main details"):
+        for part in fold.find_all(recursive=False)[1:]:
+            part.extract()
+    for hidden in page.soup.select(".print-only"):
+        hidden.extract()
+    return page.text
+
+
+def practice(site, person, *spells):
+    """Each spell is a number of hands, and whether they are answered rightly."""
+    trainee = Trainee(site.db, person, None, site.now, Random(1))
+    for hands, right in spells:
+        trainee.dealer = right_nets if right else lambda one: right_nets(one) | {"ante": 12_345_00}
+        trainee.practice(hands)
+    site.now = trainee.now
+
+
+def test_it_opens_on_the_score_its_trend_and_three_things_in_150_words(site):
+    person = site.person("dealer")
+    practice(site, person, *[(4, True), (1, False)] * 20, (25, True))
+    longest = ("other-table", "imagined-dealers:straight_flush", "wrong-stake:pocket:matching")
+    habits = {id: HabitRecord(site.now, 9 - place) for place, id in enumerate(longest)}
+    habit_records.save(
+        site.db, person.id, "heads-up", habits | {"wrapped": HabitRecord(site.now, 1)}
+    )
+    page, supervisor = site.signed_in().get("/progress"), site.signed_in("supervisor")
+    (row,) = rows(supervisor, "/reports/readiness.csv?game=heads-up")
+    score, low, high = row["mispays_per_100"], row["low"], row["high"]
+    said = opening(page)
+    assert len(said.split()) <= 150
+    assert f"{score} mispays per 100 real hands Likely {low} to {high}." in said
+    assert re.search(r"(Down|Up) from [\d.]+ in the last \d+ hands.", said)
+    assert page.texts(".work-on li b")[0] == "Used another game's or house's table"
+    assert len(page.texts(".work-on li")) == 3
+    for report in ("readiness", "scores"):
+        assert f"{score} ({low}–{high})" in supervisor.get(f"/reports/{report}").text
+    assert rows(supervisor, "/reports/scores.csv")[0]["heads-up_mispays_per_100"] == score
+    assert f"Would mispay {score} in 100" in supervisor.get("/certifications/record/1").text
+    assert "Open habit: Used another game's" in opening(supervisor.get("/reports/readiness"))
+    assert page.submit("Practice with the coach").path.startswith("/hands/")
+
+
+def test_the_trend_is_the_score_as_it_stood(site):
+    person = site.person("dealer")
+    trainee = Trainee(site.db, person, with_slips(0.2, Random(1)), site.now, Random(1))
+    estimator, stood = Estimator(site.db, GAMES["heads-up"], site.now), {}
+    for ago in (100, 75, 50, 25, 0):
+        trainee.practice(25)
+        if found := estimator.of(person.id):
+            stood[ago] = found.per_100
+    assert len(stood) > 1
+    assert estimator.trend(person.id) == stood
+
+
+def test_with_few_hands_every_page_says_so(site, dealer):
+    answer(dealer.get("/practice"))
+    supervisor = site.signed_in("supervisor")
+    for url in ("/reports/readiness", "/reports/scores", f"/progress/{dealer.person.id}"):
+        assert "Too little evidence" in opening(supervisor.get(url)), url
+
+
+def test_a_dealer_sees_every_word_that_a_supervisor_does(site, dealer):
+    practice(site, dealer.person, (3, False))
+    gone = HabitRecord(site.now, 1, passed=3)
+    habit_records.save(site.db, dealer.person.id, "heads-up", {"wrapped": gone})
+    pages = (
+        dealer.get("/progress"),
+        site.signed_in("supervisor").get(f"/progress/{dealer.person.id}"),
+    )
+    for page in pages:
+        for control in page.soup.select("main :is(button, .button, .heading)"):
+            control.extract()
+    assert pages[0].text == pages[1].text
+    assert "Seen 1 time, on Mar 14, 2031. Tested right 3 times since. Shown gone" in pages[0].text
+
+
+def test_an_old_address_opens_the_detail_that_it_names(dealer):
+    answer(dealer.get("/practice"))
+    for query, fold in {"mode=exam": "scores", "wrong=1": "hands", "map=jackpot": "skills"}.items():
+        assert [one["id"] for one in dealer.get(f"/progress?{query}").soup.select("[open]")] == [
+            fold
+        ]
+
+
+def test_hours_count_the_feedback_and_leave_out_breaks(site, dealer):
+    page = dealer.get("/practice")
+    # A minute on each hand. The feedback takes 2 minutes, but after the second comes a break.
+    for reading in (2, 9, 2, 2):
+        site.wait(minutes=1)
+        feedback = answer(page)
+        site.wait(minutes=reading)
+        page = feedback.visitor.get("/practice")
+    assert "Hours trained 0:08" in dealer.get("/progress").text
+    assert rows(site.signed_in("supervisor"), "/reports/scores.csv")[0]["hours"] == "0.13"
+    site.wait(days=400)
+    record = site.signed_in().get(f"/certifications/record/{dealer.person.id}").text
+    assert "Hours trained: 0:08" in record

@@ -1,0 +1,158 @@
+"""Today: each kind of person is listed, their button works, and then they leave the list."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from tests.support.habits import right_nets
+from tests.support.simulation import Trainee
+from tests.support.site import PASSWORD
+from tests.support.training import sit
+from trainer.drills.habits import HabitRecord
+from trainer.drills.scheduling import SkillRecord
+from trainer.drills.skills import skills_for
+from trainer.rules.games import GAMES
+from trainer.rules.house import default_rules
+from trainer.services.demo import fill
+from trainer.services.reports.readiness import ReadinessRule
+from trainer.services.today import Need
+from trainer.store import habit_records, people, settings, skill_records
+
+
+@pytest.fixture
+def dealer(site):
+    return site.person("dealer", group="January")
+
+
+def today(site, query="", roles="supervisor"):
+    return site.signed_in(roles).get(f"/today{query}")
+
+
+def lists(site, query=""):
+    page = today(site, query)
+    return {one["id"]: page.texts(f"#{one['id']} li") for one in page.soup.select(".needs section")}
+
+
+def practice(site, dealer, hands, nets=right_nets):
+    trainee = Trainee(site.db, dealer, nets, site.now, Random(1)).practice(hands)
+    site.now = trainee.now
+
+
+def overpays(round):
+    return right_nets(round) | {"ante": 12_345_00}
+
+
+def sign(site, dealer, **fields):
+    form = site.signed_in("supervisor").get(f"/certifications/new?person={dealer.id}&game=heads-up")
+    form.submit("Sign as", attested="y", note="Seen", **fields)
+
+
+def test_a_supervisor_lands_on_it_with_five_tabs_at_most(site, dealer):
+    site.person("supervisor", "supervisor")
+    page = site.stranger().sign_in("supervisor")
+    assert (page.path, "Nobody needs you today." in page.text) == ("/today", True)
+    assert len(page.texts(".pages a")) <= 5
+    for url, tab in {
+        **dict.fromkeys(("/reports/scores", "/reports/class", "/people"), "Dealers"),
+        **dict.fromkeys(("/reports/readiness", f"/progress/{dealer.id}"), "Dealers"),
+        **dict.fromkeys(("/exams", "/certifications", "/worksheets"), "Exams"),
+    }.items():
+        assert page.visitor.get(url).texts(".pages [aria-current]") == [tab], url
+    assert page.follow("Dealers").follow("Skills").path == "/reports/class"
+
+
+def test_from_ready_to_signed(site, dealer):
+    settings.save(site.db, ReadinessRule(hands=60))
+    practice(site, dealer, 70)
+    shown = dict.fromkeys(skills_for(default_rules(GAMES["heads-up"])), SkillRecord(3, 3, 3))
+    skill_records.update(site.db, dealer.id, "heads-up", shown)
+    assert lists(site) == {
+        "exam": ["Sample dealer dealer Heads Up Hold'em. Would mispay 0.0 in 100. Open an exam"]
+    }
+    assert "Open an exam" not in today(site, roles="admin").text
+    today(site).follow("Open an exam").submit("Open")
+    assert lists(site) == {}
+    site.wait(hours=1)
+    assert list(lists(site)) == ["exam"]
+    sit(site, dealer)
+    assert lists(site) == {
+        "signature": [
+            "Sample dealer dealer Heads Up Hold'em. Passed the exam, with 30 of 30. Sign off"
+        ]
+    }
+    today(site).follow("Sign off").submit("Sign as", attested="y")
+    site.wait(days=30)
+    assert lists(site) == {}
+
+
+def test_a_certification_shows_from_30_days_before_it_expires(site, dealer):
+    sign(site, dealer, expires_on="2031-06-30")
+    site.wait(days=78)  # May 31
+    assert lists(site) == {}
+    site.wait(days=1)
+    assert "Expires on Jun 30, 2031. Open an exam" in lists(site)["renewal"][0]
+    site.wait(days=30)
+    assert "expired on Jun 30, 2031. Open an exam" in lists(site)["renewal"][0]
+    sit(site, dealer)
+    assert list(lists(site)) == ["signature"]
+
+
+def test_a_failed_exam_is_stuck_until_work_is_set(site, dealer):
+    sit(site, dealer, stop_after=0)
+    site.wait(hours=1)
+    assert "Did not pass the last exam" in lists(site)["stuck"][0]
+    today(site).follow("Assign work").submit("Assign")
+    assert lists(site) == {}
+
+
+@pytest.mark.parametrize(("mistakes", "stuck"), [(4, False), (5, True)])
+def test_a_habit_that_keeps_coming_back_is_stuck_even_when_certified(site, dealer, mistakes, stuck):
+    sign(site, dealer)
+    practice(site, dealer, 1)
+    habit_records.save(site.db, dealer.id, "heads-up", {"wrapped": HabitRecord(site.now, mistakes)})
+    assert ("Open habit: Wrapped a straight" in today(site).text) is stuck
+
+
+@pytest.mark.parametrize(("learns", "stuck"), [(False, True), (True, False)])
+def test_a_high_score_is_stuck_only_if_it_is_not_falling(site, dealer, learns, stuck):
+    practice(site, dealer, 60, overpays)
+    practice(site, dealer, 50, right_nets if learns else overpays)
+    habit_records.save(site.db, dealer.id, "heads-up", {})
+    assert "over 5." in site.signed_in("supervisor").get("/reports/readiness").text
+    assert ("stuck" in lists(site)) is stuck
+
+
+def test_absent_then_overdue(site, dealer):
+    site.person("staff", "dealer pit_boss")
+    site.wait(days=6)
+    assert lists(site) == {}
+    site.wait(days=1)
+    assert lists(site) == {
+        "absent": ["Sample dealer dealer Added 7 days ago, and has not begun. Assign work"]
+    }
+    practice(site, dealer, 1)
+    site.wait(days=8)
+    assert "No training for 8 days." in lists(site)["absent"][0]
+    today(site).follow("Assign work").submit("Assign", due_on="2031-03-30")
+    site.wait(days=1)
+    assert lists(site) == {}
+    site.wait(days=9)
+    (line,) = lists(site).pop("overdue")
+    assert line.endswith("20 hands of Heads Up Hold'em, due Mar 30, 2031. See the work")
+    assert list(lists(site)) == ["overdue"]
+    assert today(site).follow("See the work").path == "/assignments/1"
+    people.save(site.db, replace(dealer, active=False))
+    assert lists(site) == {}
+
+
+def test_a_group_narrows_it(site, dealer):
+    site.person("other", group="March")
+    site.wait(days=7)
+    assert (len(lists(site)["absent"]), len(lists(site, "?group=March")["absent"])) == (2, 1)
+
+
+def test_even_a_small_demo_fills_it(site):
+    fill(site.db, dealers=10, attempts=300, password=PASSWORD, now=site.now, random=Random(1))
+    # Being ready takes more hands than a quick test can play.
+    assert set(lists(site)) == set(Need) - {Need.EXAM}
