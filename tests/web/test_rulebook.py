@@ -64,7 +64,7 @@ def test_a_houses_own_bets_are_in_the_grid_and_the_limits(site):
     page = site.signed_in().get("/rules/ultimate")
     rows, paid = grid(page), "Bad Beat Bonus table if the cards are on it; otherwise take"
     assert rows["Bad Beat Bonus"] == [paid, "Take", paid, paid]
-    assert rows["Progressive"][0].endswith("otherwise nothing to pay or take")
+    assert rows["Progressive"][0].endswith("and any envy; nothing to take")
     assert rows["Progressive"][3] == "No prize, and nothing to take"
     assert "Progressive $5 Bad Beat Bonus From $1 to $10" in page.text
 

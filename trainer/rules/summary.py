@@ -27,6 +27,7 @@ class Do(Wording):
     ROW_OR_TAKE = N_("{table} table if the cards are on it; otherwise take")
     NO_PRIZE = N_("No prize, and nothing to take")
     ROW_OR_NO_PRIZE = N_("{table} table if the cards are on it; otherwise nothing to pay or take")
+    ROW_AND_ENVY = N_("{table} table if the cards are on it, and any envy; nothing to take")
 
 
 _WITHOUT_A_TABLE = {Outcome.WIN: Do.PAY, Outcome.PUSH: Do.PUSH, Outcome.LOSE: Do.TAKE}
@@ -75,7 +76,7 @@ def _side_bet_ending(wager: Wager, showdown: Showdown, rules: HouseRules) -> Rea
     if folded_away or (showdown is Showdown.TIE and isinstance(wager.reading, BeatenHand)):
         return Do.NO_PRIZE() if wager.progressive else Do.TAKE()
     if wager.progressive:
-        return Do.ROW_OR_NO_PRIZE(table=wager.name)
+        return (Do.ROW_AND_ENVY if wager.progressive.envy else Do.ROW_OR_NO_PRIZE)(table=wager.name)
     if wager.reading.ranks_a_hand:
         lowest = wager.reading.named(rules.lowest_row(wager.key))
         return Do.TABLE_OR_TAKE(table=wager.name, lowest=lowest)

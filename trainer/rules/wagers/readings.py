@@ -181,7 +181,7 @@ class BeatenHand(_ByCategory):
         Showdown.FOLD: Why.BEATEN_WINS_ON_FOLD
     }
     misses = Why.BEATEN_MISSES
-    note = N_("The beaten hand is whichever loses, the player's or the dealer's.")
+    note = N_("On a tie no hand is beaten, so the bet loses.")
 
     def row(self, cards: Cards, wraparound: bool) -> str | None:
         holes = (cards.player, cards.dealer)
