@@ -1,18 +1,21 @@
 """Dealing each skill of each game, against a plain shuffle and settle."""
 
 import time
+from collections import Counter, defaultdict
 from functools import partial
 from random import Random
+from statistics import median
 
 from tests.benchmarks.measure import Figure
 from tests.support.notation import DATA, house
 from trainer.drills.dealing import deal_skill
 from trainer.drills.shuffle import shuffle
-from trainer.drills.skills import skills_for
+from trainer.drills.skills import skills_for, skills_shown
 from trainer.rules import parse_rules, settle
 from trainer.rules.games import GAMES
 
 DEALS = 1_000
+SHUFFLES = 30_000
 
 
 def timed(deal):
@@ -27,8 +30,36 @@ def shuffle_and_settle(rules, random):
     return settle(shuffle(rules, random), rules).round
 
 
+def kind_of(settlement):
+    (seat,) = settlement.seats
+    return seat.hand.category, seat.showdown, settlement.dealer_qualifies
+
+
+def overlap(ours, theirs):
+    """The share that two samples have in common, from 0 to 1."""
+    return sum(min(ours[kind] / ours.total(), theirs[kind] / theirs.total()) for kind in ours)
+
+
+def resemblance(rules, random):
+    """For each skill common enough to sample, how far its hands are those of a real table."""
+    real = defaultdict(Counter)
+    for _ in range(SHUFFLES):
+        settlement = settle(shuffle(rules, random), rules)
+        for id in skills_shown(settlement, settlement.seats[0]):
+            real[id][kind_of(settlement)] += 1
+    skills, found = skills_for(rules), {}
+    for id, kinds in real.items():
+        if kinds.total() >= SHUFFLES / 100:
+            rounds = (deal_skill(skills[id], rules, random) for _ in range(DEALS))
+            found[id] = 100 * overlap(Counter(kind_of(settle(one, rules)) for one in rounds), kinds)
+    least = min(found, key=found.get)
+    yield Figure(f"like real hands: the median of {len(found)} skills", median(found.values()), "%")
+    yield Figure(f"like real hands: the least ({least})", found[least], "%", at_least=66)
+
+
 def run():
     random = Random(1)
+    yield from resemblance(house(), random)
     houses = {game: house(game) for game in GAMES}
     houses["heads-up with a cap"] = parse_rules((DATA / "house-rules.toml").read_text("utf-8"))
     for name, rules in houses.items():

@@ -8,7 +8,7 @@ from random import Random
 
 from trainer.drills.bets import antes, choose_stake, side_stakes
 from trainer.drills.skills import builders
-from trainer.drills.skills.builders import Builder
+from trainer.drills.skills.builders import Builder, among_shuffles
 from trainer.drills.skills.patterns import (
     Layout,
     Pattern,
@@ -104,7 +104,8 @@ def _awkward_pay(rules: HouseRules, at: Callable[[Fraction], bool]) -> _AwkwardP
         for table, pays in rules.pay_tables.items()
     ]
     cards = any_of(*[_paying(*row, rules) for rows in by_table for row in rows[-3:]])
-    return _AwkwardPay(cards.build, cards.fits, rules=rules, rows=tuple(chain(*by_table)))
+    build = among_shuffles(cards.build, 20)
+    return _AwkwardPay(build, cards.fits, rules=rules, rows=tuple(chain(*by_table)))
 
 
 def _arithmetic(rules: HouseRules) -> Skill | RuledOut:

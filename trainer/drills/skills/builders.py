@@ -55,6 +55,11 @@ def lay_out(
     return Cards(fill(player, 2), fill(dealer, 2), fill(board, 5))
 
 
+def among_shuffles(build: Builder, shuffles: int) -> Builder:
+    """Mostly plain shuffles, which fit as a real table's do. `build` keeps the wait short."""
+    return one_of(build, *[lay_out] * shuffles)
+
+
 def shuffled(cards: Sequence[Card], random: Random) -> list[Card]:
     cards = list(cards)
     random.shuffle(cards)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from trainer.drills.skills.builders import among_shuffles
 from trainer.drills.skills.names import row_skill
 from trainer.drills.skills.patterns import Pattern, any_of, loses_with, ties_with, wins_with
 from trainer.drills.skills.rows import is_everyday, lowest_row, odds_of, unpaid
@@ -38,11 +39,12 @@ def _pushes(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         if not categories:
             yield RuledOut(id, f"{wager.name} pays every winning hand {hands}")
             continue
+        wins = any_of(*map(wins_with, categories))
         yield Skill(
             id=id,
             topic="payouts",
             lesson=lesson,
-            pattern=any_of(*map(wins_with, categories)),
+            pattern=Pattern(among_shuffles(wins.build, 20), wins.fits),
             look_alikes=(wins_with(lowest), loses_with(categories[-1])),
         )
 

@@ -52,7 +52,7 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
         id="no-qualify-fold",
         lesson=f"A fold loses the {ante} and {matching}, even when the dealer turns out not to "
         "qualify. The qualifier protects only a player who raised.",
-        pattern=replace(short, folded=True),
+        pattern=Pattern(_nobody_pairs, short.fits, folded=True),
         look_alikes=(ending(short, Showdown.LOSE),),
     )
     yield _skill(
@@ -67,3 +67,9 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
 def _unpaired_dealer(random: Random) -> Cards | None:
     cards = builders.sets_of([1] * 7, random)
     return builders.lay_out(random, dealer=cards[:2], board=cards[2:])
+
+
+def _nobody_pairs(random: Random) -> Cards | None:
+    """Players seldom fold a pair."""
+    cards = builders.sets_of([1] * 9, random)
+    return builders.lay_out(random, player=cards[:2], dealer=cards[2:4], board=cards[4:])

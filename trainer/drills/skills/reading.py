@@ -67,7 +67,8 @@ def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
         f"left over. {game.ante.name}, {game.raise_bet.name} and {game.matching_bet.name} push. "
         "Side bets are settled as usual.",
         pattern=Pattern(
-            one_of(*map(builders.for_both, tied)), lambda layout: layout.showdown is Showdown.TIE
+            builders.among_shuffles(one_of(*map(builders.for_both, tied)), 20),
+            lambda layout: layout.showdown is Showdown.TIE,
         ),
         look_alikes=(kicker,),
     )
@@ -78,7 +79,10 @@ def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
         id="board-plays",
         lesson="A player whose own cards add nothing plays the five on the board. That is a tie, "
         "unless one of the dealer's cards improves on the board.",
-        pattern=Pattern(made_board, partial(_board_plays, wraparound=rules.wraparound_straights)),
+        pattern=Pattern(
+            builders.among_shuffles(made_board, 25),
+            partial(_board_plays, wraparound=rules.wraparound_straights),
+        ),
         look_alikes=(Pattern(made_board, lambda layout: layout.showdown is Showdown.WIN),),
     )
 
