@@ -58,7 +58,7 @@ def read(cards, *, straights=True, flush_of=5):
 
 
 def odds_for(table, category, otherwise=None):
-    return dict(enumerate(PAYS[table])).get(ROYAL - category, otherwise)
+    return dict(enumerate(PAYS[table])).get(ROYAL - category) or otherwise
 
 
 @dataclass(frozen=True)
