@@ -52,3 +52,7 @@ def test_an_open_habit_explains_a_mistake_that_another_also_fits():
 def test_a_record_reads_back():
     record = passing(after_mistakes({}, [["a"]], NOW), 1)["a"]
     assert HabitRecord.from_dict(record.to_dict()) == record
+
+
+def test_the_more_often_it_was_named_the_more_tests_it_takes_up_to_nine():
+    assert [HabitRecord(NOW, named).tests_left for named in (1, 2, 3, 4, 40)] == [3, 5, 7, 9, 9]

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import Any, Self
 
-# A habit acted on four times in five passes three tests about once in 100, and five once in 3,000.
-_TESTS_AFTER_ONE_MISS, _TESTS_AFTER_MORE = 3, 5
+# The tests to pass, by the times named. A habit acted on four times in five passes three about once
+# in 100. One that shows on only half of its hands passes nine once in 500.
+_TESTS = (3, 3, 5, 7, 9)
 _CHECKED_AGAIN_AFTER = (timedelta(days=3), timedelta(days=14))
 # While a habit waits. With more, the answer could be guessed and other skills would starve.
 _SHARE_CHASED = 0.25
@@ -29,8 +30,7 @@ class HabitRecord:
 
     @property
     def tests_left(self) -> int:
-        needed = _TESTS_AFTER_MORE if self.times_named > 1 else _TESTS_AFTER_ONE_MISS
-        return max(needed - self.passed, 0)
+        return max(_TESTS[min(self.times_named, len(_TESTS) - 1)] - self.passed, 0)
 
     @property
     def is_open(self) -> bool:
