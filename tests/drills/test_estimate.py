@@ -46,3 +46,9 @@ def test_no_miss_is_not_certainty():
 @pytest.mark.parametrize("hands", [[COMMON] * 39, [RARE] * 150], ids=["too few", "only rare"])
 def test_too_little_evidence_gives_no_estimate(hands):
     assert estimate(hands, house()) is None
+
+
+def test_a_hand_dealt_for_a_rare_skill_says_little_of_a_common_one_that_it_shows():
+    # Every plain hand is wrong, so 98 real hands in 100 would be. Unweighted, it would be 49.
+    dealt = Evidence(True, ["rare", "common"], [], "rare")
+    assert estimate([missed(COMMON), dealt] * 30, house()).per_100 == pytest.approx(96, abs=0.5)

@@ -1,10 +1,11 @@
 """How often a dealer would mispay at a real table, predicted from their practice.
 
 The coach deals rare hands far more often than a shuffle does, so plain accuracy says little. Here
-each skill's rate of misses is weighted by how often a plain shuffle calls for that skill.
+each skill's rate of misses is weighted by how often a plain shuffle calls for that skill. Within a
+skill, a hand that was dealt for some rarer one counts for less.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import sqrt
@@ -19,6 +20,7 @@ RECENT_HANDS = 150
 FEWEST_HANDS = 40
 
 _SHUFFLES = 2_000
+_RAREST = 0.5 / _SHUFFLES  # for a skill that none of them shows
 # Skills with no evidence count as sound, so together they may touch only this share of hands.
 _MOST_UNSEEN = 0.1
 _Z = 1.645  # for a range that holds nine times in ten
@@ -32,6 +34,8 @@ class Evidence(NamedTuple):
     right: bool
     shown: Sequence[str]
     missed: Sequence[str]
+    target: str | None = None
+    """The skill that it was dealt for. None is a plain shuffle."""
 
 
 class Estimate(NamedTuple):
@@ -49,27 +53,40 @@ def estimate(hands: Sequence[Evidence], rules: HouseRules) -> Estimate | None:
     """The estimate, or None if the hands are too few or leave out common situations."""
     if len(hands) < FEWEST_HANDS:
         return None
-    seen = Counter(skill for hand in hands for skill in (_ANY_HAND, *hand.shown))
     real = frequencies(rules)
-    if sum(share for skill, share in real.items() if skill not in seen) > _MOST_UNSEEN:
-        return None
-    misses: dict[str, float] = {}
-    for hand in hands:
+    weights = _weights(hands, real)
+    seen: dict[str, float] = defaultdict(float)
+    missed: dict[str, float] = defaultdict(float)
+    for hand, weight in zip(hands, weights, strict=True):
+        for skill in (_ANY_HAND, *hand.shown):
+            seen[skill] += weight
         if not hand.right:
             # A hand is mispaid once, however many of its skills were missed.
             blamed = [skill for skill in hand.missed if skill in hand.shown] or [_ANY_HAND]
             for skill in blamed:
-                misses[skill] = misses.get(skill, 0) + 1 / len(blamed)
-    weight = {skill: real.get(skill, 0) / count for skill, count in seen.items()}
-    parts = {skill: weight[skill] * missed for skill, missed in misses.items()}
+                missed[skill] += weight / len(blamed)
+    if sum(share for skill, share in real.items() if skill not in seen) > _MOST_UNSEEN:
+        return None
+    parts = {skill: real.get(skill, 0) * missed[skill] / seen[skill] for skill in missed}
     rate = min(sum(parts.values()), 1)
-    # The number of plain shuffles that would say as much as these hands do.
-    worth = sum(real.values()) / sum(real.get(skill, 0) * one for skill, one in weight.items())
-    low, high = _wilson(rate, min(worth, len(hands)))
+    # Kish's effective sample size: the plain shuffles that would say as much as these hands do.
+    low, high = _wilson(rate, sum(weights) ** 2 / sum(weight**2 for weight in weights))
     largest_first = sorted(parts.keys() - {_ANY_HAND}, key=lambda skill: (-parts[skill], skill))
     by_skill = {skill: round(100 * parts[skill], 1) for skill in largest_first}
     per_100, low, high = (round(100.0 * share, 1) for share in (rate, low, high))
     return Estimate(per_100, low, high, len(hands), by_skill)
+
+
+def _weights(hands: Sequence[Evidence], real: Mapping[str, float]) -> list[float]:
+    """For each hand, how often a table deals its like against how often this practice did.
+
+    Any hand may come from a plain shuffle. It may also come from a deal for any skill that it
+    shows, and the rarer that skill is at a table, the more such a deal favors it.
+    """
+    dealt = Counter(hand.target for hand in hands if hand.target in hand.shown)
+    favor = {skill: count / real.get(skill, _RAREST) for skill, count in dealt.items() if skill}
+    plain = max(sum(hand.target is None for hand in hands), 1)
+    return [1 / (plain + sum(favor.get(skill, 0) for skill in hand.shown)) for hand in hands]
 
 
 @lru_cache(maxsize=64)

@@ -148,7 +148,7 @@ def evidence(
 ) -> list[Evidence]:
     """The person's last `count` practice hands of one seat that the coach or a shuffle dealt."""
     rows = db.all(
-        f"""SELECT correct, skills, missed FROM (
+        f"""SELECT correct, skills, missed, target FROM (
                 SELECT * FROM attempts
                 WHERE person_id = :person AND mode = :mode AND game = :game
                   AND answered_at IS NOT NULL
@@ -161,7 +161,10 @@ def evidence(
             "versions": to_json(version_ids),
         },
     )
-    return [Evidence(right, shown.split(), missed.split()) for right, shown, missed in rows]
+    return [
+        Evidence(right, shown.split(), missed.split(), target)
+        for right, shown, missed, target in rows
+    ]
 
 
 def hands_practiced(db: Db, person_id: int) -> Counter[str]:
