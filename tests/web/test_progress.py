@@ -53,7 +53,7 @@ def test_it_opens_on_the_score_its_trend_and_three_things_in_150_words(site):
     said = opening(page)
     assert len(said.split()) <= 150
     assert f"{score} mispays per 100 real hands Likely {low} to {high}." in said
-    assert re.search(r"(Down|Up) from [\d.]+ in the last \d+ hands.", said)
+    assert re.search(r"(Down|Up) from [\d.]+ in the last \d+ scored hands.", said)
     assert page.texts(".work-on li b")[0] == "Used another game's or house's table"
     assert len(page.texts(".work-on li")) == 3
     for report in ("readiness", "scores"):
@@ -68,12 +68,14 @@ def test_the_trend_is_the_score_as_it_stood(site):
     person = site.person("dealer")
     trainee = Trainee(site.db, person, with_slips(0.2, Random(1)), site.now, Random(1))
     estimator, stood = Estimator(site.db, GAMES["heads-up"], site.now), {}
-    for ago in (100, 75, 50, 25, 0):
-        trainee.practice(25)
+    for _ in range(110):
+        trainee.practice(1)
         if found := estimator.of(person.id):
-            stood[ago] = found.per_100
-    assert len(stood) > 1
-    assert estimator.trend(person.id) == stood
+            stood[found.hands] = found.per_100
+    now = max(stood)
+    every_25 = {now - hands: score for hands, score in stood.items() if (now - hands) % 25 == 0}
+    assert len(every_25) > 1
+    assert estimator.trend(person.id) == every_25
 
 
 def test_with_few_hands_every_page_says_so(site, dealer):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from trainer.drills.estimate import Evidence
 from trainer.drills.ladder import Drill
@@ -49,13 +49,12 @@ class Scope:
     end: datetime
     game: str | None = None
 
-    @classmethod
-    def all_practice(cls, game: str | None = None) -> Self:
-        return cls(Mode.PRACTICE, from_ms(0), datetime(3000, 1, 1, tzinfo=UTC), game)
-
     def parameters(self, **more: object) -> dict[str, Any]:
         span = {"start": to_ms(self.start), "end": to_ms(self.end)}
         return {"mode": self.mode, "game": self.game, **span, **more}
+
+
+ALL_PRACTICE = Scope(Mode.PRACTICE, from_ms(0), datetime(3000, 1, 1, tzinfo=UTC))
 
 
 class AttemptFilter(NamedTuple):

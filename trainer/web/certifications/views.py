@@ -9,7 +9,7 @@ from trainer.services.reports import readiness
 from trainer.services.reports.training_exports import CERTIFICATION_HEADER, certification_rows
 from trainer.store import certifications, exams, people, reports, rule_versions
 from trainer.store.people import Person, Role
-from trainer.store.reports import Scope
+from trainer.store.reports import ALL_PRACTICE
 from trainer.web.certifications.forms import SignForm, WithdrawForm
 from trainer.web.shell.access import allow, any_role
 from trainer.web.shell.context import db, house, me, now
@@ -122,7 +122,7 @@ def record(person_id: int) -> str:
         cells={cell.game.id: cell for cell in readiness.of_person(db(), person, now())},
         statuses=service.history(db(), person.id, now()),
         taken=exams.taken_by(db(), person.id),
-        trained=lambda game=None: reports.time_trained(db(), person.id, Scope.all_practice(game)),
+        trained=reports.time_trained(db(), person.id, ALL_PRACTICE),
         practiced=reports.hands_practiced(db(), person.id),
     )
 
