@@ -60,8 +60,9 @@ def test_the_cards_of_each_ranking_make_the_hand_that_it_names(site):
 
 
 def test_a_houses_own_bets_are_in_the_grid_and_the_limits(site):
+    dealer = site.signed_in()
     site.set_rules(**felt_data(), lost_on_fold=["progressive"])
-    page = site.signed_in().get("/rules/ultimate")
+    page = dealer.get("/rules/ultimate")
     rows, paid = grid(page), "Bad Beat Bonus table if the cards are on it; otherwise take"
     assert rows["Bad Beat Bonus"] == [paid, "Take", paid, paid]
     assert rows["Progressive"][0].endswith("and any envy; nothing to take")
@@ -71,8 +72,9 @@ def test_a_houses_own_bets_are_in_the_grid_and_the_limits(site):
 
 @pytest.mark.parametrize("path", ["/rules/ultimate", "/rules/ultimate/card"])
 def test_a_progressive_shows_its_stake_prizes_and_envy(site, path):
+    dealer = site.signed_in()
     site.set_rules(**felt_data())
-    text = site.signed_in().get(path).text
+    text = dealer.get(path).text
     assert "Progressive $5 bet Royal flush 100% of meter Straight flush 10% of meter" in text
     assert "Three of a kind $45 Envy Royal flush $5,000 Straight flush $1,500" in text
     assert "The flop is the first three board cards." in text
