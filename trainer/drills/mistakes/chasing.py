@@ -6,6 +6,7 @@ from random import Random
 from trainer.drills.dealing import deal_where
 from trainer.drills.habit_names import Habit, read_habit
 from trainer.drills.mistakes.diagnosis import habits_tested
+from trainer.drills.mistakes.misreadings import IMAGINED_LESSONS
 from trainer.drills.skills import builders, skills_for
 from trainer.drills.skills.patterns import Pattern, shuffled_until
 from trainer.rules import Category, HouseRules, Round, Settlement
@@ -15,7 +16,7 @@ from trainer.rules.money import Cents
 
 _PLAIN = shuffled_until(lambda _: True, folded=None)
 # A common habit turns up in a few plain shuffles, and those look the most natural.
-_PLAIN_TRIES = 8
+_PLAIN_TRIES = 3
 _BUILT_TRIES = 400
 
 # The skills whose hands often test a habit, by a part of their ids.
@@ -75,6 +76,11 @@ def _likely_patterns(
         for hand in (Category.STRAIGHT, Category.FLUSH, Category.FULL_HOUSE):
             folded = kind is Habit.BAD_BEAT_ON_FOLD
             yield Pattern(builders.on_board(hand), _PLAIN.fits, folded)
+    elif kind in (Habit.IMAGINED, Habit.IMAGINED_DEALERS):
+        near = skills_for(rules).get(IMAGINED_LESSONS.get(hands[0], ""))
+        build = near.pattern.build if near else builders.for_player(Category(hands[0] - 1))
+        build = builders.one_of(build, builders.nearly(hands[0]))
+        yield Pattern(build if kind is Habit.IMAGINED else builders.swapped(build), _PLAIN.fits)
     elif hands:
         yield from _showing(kind, hands[0], hands[-1])
     else:
@@ -82,14 +88,13 @@ def _likely_patterns(
 
 
 def _showing(kind: Habit, hand: Category, other: Category) -> Iterator[Pattern]:
-    """Hands for a habit of misreading these categories."""
+    """Hands for a habit of overlooking or misjudging these categories."""
     if kind in (Habit.MISRANKED, Habit.MISCOMPARED):
         build = builders.against(hand, other)
     else:
-        imagined = kind in (Habit.IMAGINED, Habit.IMAGINED_DEALERS)
-        build = builders.nearly(hand) if imagined else builders.for_player(hand)
-    if kind not in (Habit.OVERLOOKED_DEALERS, Habit.IMAGINED_DEALERS):
+        build = builders.for_player(hand)
+    if kind is not Habit.OVERLOOKED_DEALERS:
         yield Pattern(build, _PLAIN.fits)
-    if kind not in (Habit.OVERLOOKED, Habit.IMAGINED):
+    if kind is not Habit.OVERLOOKED:
         yield Pattern(builders.swapped(build), _PLAIN.fits)
         yield Pattern(builders.against(Category(max(hand - 1, 1)), hand), _PLAIN.fits)
