@@ -22,8 +22,8 @@ from trainer.store import people
 from trainer.store.directory import Store
 from trainer.store.people import Role
 
-CLASSES = 10
-CAREFUL_DEALERS = 100
+CLASSES = 5
+CAREFUL_DEALERS = 40
 SHUFFLES = 12_000
 START = datetime(2031, 1, 6, 9, tzinfo=UTC)
 
@@ -104,7 +104,7 @@ def run():
         closing(Store(Path(data))) as store,
         store.connection() as db,
     ):
-        for label, habits, count in (("listed", HABITS, CLASSES), ("other", OTHER_HABITS, 3)):
+        for label, habits, count in (("listed", HABITS, CLASSES), ("other", OTHER_HABITS, 1)):
             classes = [[with_a_habit(db, name, seed) for name in habits] for seed in range(count)]
             yield from class_figures(f"{len(habits)} {label} habits", classes, habits is HABITS)
         hands = [hands_until_ready(db, seed) for seed in range(CAREFUL_DEALERS)]
