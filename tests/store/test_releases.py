@@ -1,6 +1,8 @@
 """A database of each release opens whole. Later releases must pass with these files as they are."""
 
+import csv
 import gzip
+import io
 import json
 from collections import Counter
 from contextlib import closing
@@ -84,6 +86,14 @@ def test_its_admin_signs_in_and_opens_every_record(release, tmp_path):
         admin.sign_in("admin", release.password)
         for url in (page.format(id) for page in PAGES for (id,) in ids[page]):
             assert admin.client.get(url).status_code == 200, url
+
+
+def test_its_ruled_cases_join_the_floor_record(release, tmp_path):
+    result = CliRunner().invoke(main, ["export", "floor", "--data", str(tmp_path)])
+    rows = csv.DictReader(io.StringIO(result.output))
+    # An Odds bet of $10 swept on a losing straight, which pays 4 to 1. Cases 6 and 7 rule
+    # differently on one hand, so neither counts.
+    assert [(row["case"], row["underpaid"]) for row in rows] == [("1", "50.00")]
 
 
 def test_its_dealer_picks_up_the_paused_hand(release, tmp_path):

@@ -23,6 +23,11 @@ def row(n, dealer="Sample ann", paid=RIGHT, time="2031-03-10 21:00", hand=None):
     return f'{hand or n + 1},{time},HU-1,"{dealer}",heads-up,{cards},10,10,10,{paid}\n'
 
 
+def flush(paid):
+    """A winning flush, due $35: $10 on each of Ante and Raise, and 3 to 2 on the Odds."""
+    return f"99,2031-03-10,HU-1,ann,heads-up,2s 6s Ts 8c 4d,8d Kc,As 3s,10,10,10,{paid}\n"
+
+
 def reviewed(site, visitor, *rows, name="night.csv"):
     """The page of results for a sheet of these rows."""
     kept = folder(site.store.directory, visitor.person.id, token_hex(10))

@@ -15,6 +15,7 @@ from tests.support.floor import (
     RIGHT,
     UNEXPLAINED_OVERPAY,
     added,
+    flush,
     reviewed,
     row,
 )
@@ -97,15 +98,15 @@ def test_rates_are_by_month_dealer_and_cause_with_overpays_apart(site, boss):
     ]
     page = boss.get("/floor")
     assert page.texts("#by-month tr")[1:] == [
-        "Mar 2031 166.7 few seats 6 1 $137 0",
-        "Feb 2031 500.0 few seats 2 0 1 $10",
+        "Mar 2031 few seats 166.7 6 $137 on 1 0",
+        "Feb 2031 few seats 500.0 2 0 $10 on 1",
     ]
     assert page.texts("#list tr")[1:] == [
-        "Sample ann ann 250.0 few seats 4 0 1 $10",
-        "Sample bob bob 500.0 few seats 2 1 $137 0",
-        "No account 0.0 few seats 2 0 0",
+        "Sample ann ann few seats 250.0 4 0 $10 on 1",
+        "Sample bob bob few seats 500.0 2 $137 on 1 0",
+        "No account few seats 0.0 2 0 0",
     ]
-    assert "No known cause 125.0 few seats 8 1 $137 0" in page.texts("#by-cause tr")
+    assert "No known cause few seats 125.0 $137 on 1 0" in page.texts("#by-cause tr")
     narrowed = page.follow("Sample ann").follow("Feb 2031")
     assert narrowed.texts(".figures dd")[0] == "500.0 1 in 2 reviewed seats"
     (line,) = narrowed.texts(".lines li")
@@ -124,9 +125,7 @@ def test_the_record_outlives_its_upload_and_is_in_the_export(site, boss):
 
 def test_rows_in_doubt_stay_out(site, boss):
     retold = [row(0, paid=ANTE_TAKEN), row(0)]
-    refused = row(2, paid="much")
-    # A winning flush: $10 on each of Ante and Raise, and 3 to 2 on the Odds.
-    wrong_sign = "9,2031-03-10,HU-1,ann,heads-up,2s 6s Ts 8c 4d,8d Kc,As 3s,10,10,10,-35\n"
+    wrong_sign, refused = flush(paid=-35), row(2, paid="much")
     confirm = reviewed(site, boss, *retold, wrong_sign, refused, row(3)).follow("Add to the floor")
     assert (
         "proves 1 seat , with 0 mispays . Left out, as in doubt or not settled: 4" in confirm.text
@@ -215,6 +214,31 @@ def test_withdrawing_needs_a_reason_is_logged_and_leaves_nothing_against_the_dea
     ]
     assert totals(boss) == blamed(site) == progress(site, ann) == []
     assert referrals.waiting(site.db, ann.id) == []
+
+
+@pytest.mark.parametrize("rules_first", [True, False])
+def test_a_pay_that_the_house_s_first_rules_bear_out_is_no_mispay(site, boss, ann, rules_first):
+    confirm = reviewed(site, boss, flush(paid=30), row(0, paid=ANTE_TAKEN)).follow("Add to the")
+    editor = site.signed_in("admin").get("/house-rules").follow("Edit Heads Up Hold'em, Standard")
+    even_money = editor.submit("Preview", {"pay_tables.odds.flush": "1", "reason": "Our felt"})
+    steps = [
+        lambda: even_money.submit("Save this version"),
+        lambda: confirm.submit("Confirm and add").submit("Refer"),
+    ]
+    for step in steps if rules_first else steps[::-1]:
+        step()
+    assert [one["hand"] for one in exported(site)] == ["1"]
+    assert len(referrals.waiting(site.db, ann.id)) == 1
+
+
+def test_where_two_causes_fit_both_are_said_and_neither_is_seen_again(site, boss, ann):
+    # Every bet pushed: the hands were taken for a tie, or the qualifier for a push of them all.
+    added(site, boss, row(0, paid=0)).submit("Refer 1 mispay")
+    site.wait(minutes=2)
+    added(site, boss, row(1, paid=0, time="2031-03-14 15:01"))
+    assert progress(site, ann) == ["open"]
+    said = exported(site)[0]["mistake"]
+    assert "high card against high card or pushed" in said
 
 
 def test_a_ruled_case_is_listed_apart_with_nothing_of_the_player(site, boss, ann):
@@ -313,7 +337,7 @@ def test_a_referral_is_open_drilled_shown_gone_and_then_seen_again(site, boss, a
     assert "The same mistake was found on Mar 16, 2031." in own[0]
     # The day of training is on neither side, and nor is a dealer who has had none.
     assert boss.get("/floor").texts("#trained tr")[-1] == (
-        "First referred hand drilled 1 dealer reviewed on both sides 666.7 2 in 3 666.7 2 in 3"
+        "First referred hand drilled 1 dealer reviewed on both sides 2 in 3 666.7 2 in 3 666.7"
     )
     today = site.signed_in("supervisor").get("/today")
     assert ["Sample ann" in line for line in today.texts("#floor li")] == [True]

@@ -27,4 +27,4 @@ def test_a_referred_hand_waits_unannounced_while_its_game_is_switched_off(site):
     assert "The pit has sent" not in dealer.get("/").text
     switch_off(site)
     assert "The pit has sent you 1 hand" in dealer.get("/").text
-    assert "A pit boss sent you this hand" in dealer.get("/practice").text
+    assert "This hand was sent to you" in dealer.get("/practice").text

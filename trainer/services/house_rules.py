@@ -11,6 +11,7 @@ from trainer.pit.tables import table_key
 from trainer.rules import HouseRules, RefusedError
 from trainer.rules.errors import quoted
 from trainer.rules.games import Game
+from trainer.services.floor.house_rules import drop_overruled
 from trainer.store import audit_log, rule_versions, settings
 from trainer.store.audit_log import Area
 from trainer.store.connection import Db
@@ -182,6 +183,8 @@ def _write(
         timing += " and for all earlier time"
     change = f"{did} {version.label} of {game.name}, in effect {timing}: {draft.reason}"
     audit_log.record(db, author, Area.RULES, change, now)
+    if version.covers_past:
+        drop_overruled(db, author, now)
     return version
 
 

@@ -186,7 +186,7 @@ def _deal(db: Db, run: Run, earlier: Sequence[Turn], now: datetime, random: Rand
         if referral.round.game.id == plan.game:
             hand = Dealt(referral.round, Setup(referred=True, chosen=True), referral.skill)
             attempt_id = add(hand, referral.version_id)
-            referrals.take_up(db, run.person_id, referral, attempt_id)
+            referrals.take_up(db, run.person_id, referral, attempt_id, now)
             return attempt_id
     return add(_new_hand(db, run, earlier, version, now, random), version.id)
 

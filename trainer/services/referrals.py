@@ -6,7 +6,7 @@ from trainer.drills.coach import after_referral, hand_to_refer
 from trainer.pit.floor.progress import suspecting
 from trainer.rules import Round
 from trainer.services.settings import require_offered
-from trainer.store import attempts, habit_records, referrals, settings, skill_records
+from trainer.store import habit_records, referrals, settings, skill_records
 from trainer.store.connection import Db
 from trainer.store.floor import mispays
 from trainer.store.people import Person
@@ -31,14 +31,14 @@ def waiting(db: Db, person_id: int) -> list[Referral]:
     return [one for one in referrals.waiting(db, person_id) if one.round.game.id not in off]
 
 
-def take_up(db: Db, person_id: int, referral: Referral, attempt_id: int) -> None:
+def take_up(db: Db, person_id: int, referral: Referral, attempt_id: int, now: datetime) -> None:
     """Mark a referral as dealt, and have the coach work on its skill and its mispay's habits."""
     referrals.mark_dealt(db, referral.id, attempt_id)
     game, skill = referral.round.game.id, referral.skill
     if skill:
         changed = after_referral(skill_records.load(db, person_id, game), skill)
         skill_records.update(db, person_id, game, changed)
-    if (mispay := mispays.of_referral(db, referral.id)) and (hand := attempts.get(db, attempt_id)):
+    if mispay := mispays.of_referral(db, referral.id):
         habits = habit_records.load(db, person_id, game)
-        suspected = suspecting(habits, mispay.mistake, hand.shown_at)
+        suspected = suspecting(habits, mispay.mistake, now)
         habit_records.save(db, person_id, game, habits | suspected)

@@ -45,7 +45,7 @@ CREATE TABLE tallies (
 # Apart, since the reviews that an earlier release settled are without it.
 _PROVEN = """CREATE TABLE IF NOT EXISTS proven (
     line INTEGER PRIMARY KEY, dealer TEXT, cards TEXT, day TEXT, version_id INTEGER, cause TEXT,
-    habits TEXT
+    habits TEXT, habit TEXT
 ) STRICT"""
 
 
@@ -93,6 +93,7 @@ class ProvenSeat(NamedTuple):
     cause: str | None = None
     """None if it was paid right."""
     habits: str = ""
+    habit: str | None = None
 
 
 class Shown(StrEnum):
@@ -187,7 +188,7 @@ class Results:
             # `insert_all` would add several seconds to a review of 100,000 rows.
             self.db.conn.executemany(f"INSERT INTO findings VALUES ({marks})", rows)
             self.db.conn.executemany("INSERT INTO rounds VALUES (?, ?)", rounds)
-            self.db.conn.executemany("INSERT INTO proven VALUES (?, ?, ?, ?, ?, ?, ?)", proven)
+            self.db.conn.executemany("INSERT INTO proven VALUES (?, ?, ?, ?, ?, ?, ?, ?)", proven)
             _summary(self.db).insert({"rowid": 1, "json": to_json(asdict(summary))}, replace=True)
 
     def start_again(self) -> None:

@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from trainer.drills.mistakes import Diagnosis
 from trainer.drills.mistakes.causes import UNEXPLAINED, UNNAMED
+from trainer.drills.sentences import Unsure
 from trainer.pit.checks.check import Cards
 from trainer.rules import Round
 from trainer.rules.money import Cents
 
 UNKNOWN = "?"
+
+_TIES = (Unsure.AMBIGUOUS, Unsure.AMBIGUOUS_ON, Unsure.WHICH_WAY, Unsure.WHICH_BET)
 
 
 class Standing(StrEnum):
@@ -27,16 +30,17 @@ class Mistake(NamedTuple):
     cause: str
     habits: tuple[str, ...] = ()
     """The ids of those that fit, the likeliest first."""
-
-    @property
-    def habit(self) -> str | None:
-        """The habit to recognize it by when it comes again. None unless its cause is named."""
-        return self.habits[0] if self.habits and self.cause not in UNNAMED else None
+    habit: str | None = None
+    """The one to know it by if it comes again. None unless it is likelier than any other."""
 
 
 def mistake_in(diagnosis: Diagnosis) -> Mistake:
-    habits = (habit for finding in diagnosis.findings for habit in finding.habits)
-    return Mistake(next(iter(diagnosis.causes), UNEXPLAINED), tuple(dict.fromkeys(habits)))
+    if not diagnosis.findings:
+        return Mistake(UNEXPLAINED)
+    first = diagnosis.findings[0]
+    habits = dict.fromkeys(habit for finding in diagnosis.findings for habit in finding.habits)
+    tied = first.cause in UNNAMED or (first.habits[1:] and first.sentence.kind in _TIES)
+    return Mistake(first.cause, tuple(habits), None if tied else first.habits[0])
 
 
 class Mispay(NamedTuple):

@@ -64,7 +64,7 @@ def fill(
         set_work(db, staff["supervisor"], learners, now)
         everyone = [learner.person for learner in learners]
         floor = Surveillance(
-            db, staff["supervisor"], everyone, min(attempts // 100 + 1, _MOST_SEATS)
+            db, staff["supervisor"], everyone, min(attempts // 60 + 1, _MOST_SEATS)
         )
         floor.before_practice(now)
         make_history(db, learners, attempts, now, tick)

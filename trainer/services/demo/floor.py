@@ -1,19 +1,22 @@
 """The demo's floor record: simulated sheets from surveillance, settled and added like any other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 from trainer.drills.habit_names import Habit
-from trainer.drills.mistakes import deal_against
+from trainer.drills.mistakes import deal_against, diagnose
 from trainer.drills.mistakes.beliefs import Scene
 from trainer.drills.mistakes.diagnosis import wrong_beliefs
 from trainer.drills.shuffle import shuffle
+from trainer.pit.floor.seats import mistake_in
 from trainer.pit.reviews.review import review_header
-from trainer.rules import HouseRules, Round, settle
+from trainer.rules import HouseRules, Settlement, settle
 from trainer.rules.games import GAMES
+from trainer.rules.house import Limit
+from trainer.rules.money import Cents
 from trainer.services.floor import follow_up, reviews
 from trainer.services.reviews.worker import settle_review
 from trainer.sheets import Value, csv_chunks, money_cell
@@ -25,15 +28,17 @@ from trainer.store.reviews import Folder, Summary
 _GAME = GAMES["heads-up"]
 _HEADER = review_header([_GAME])
 _MOST_DEALERS = 7
+_LIMIT = Limit(10_00, 25_00)
 # By a dealer's place in `PROFILES`.
 _HABITS = {
     0: Habit.SWEPT_BAD_BEAT.id(),
+    3: Habit.UNQUALIFIED_PAID.id(_GAME.ante),
     4: Habit.UNQUALIFIED_TAKEN.id(_GAME.ante),
     5: Habit.WRAPPED.id(),
     6: Habit.IGNORED_KICKER.id(),
 }
 # How many days ago each sheet was dealt, and the places of the dealers who mispaid in it.
-_BEFORE_PRACTICE = {125: (4, 6), 95: (0, 4, 4), 65: (4, 5, 6), 35: (0, 4, 5, 6)}
+_BEFORE_PRACTICE = {125: (3, 4, 6), 95: (0, 4, 4), 65: (4, 5, 6), 35: (0, 3, 4, 5, 6)}
 _SINCE_PRACTICE = {2: (4, 6)}
 
 
@@ -74,21 +79,30 @@ class Surveillance:
     ) -> Iterator[dict[str, Value]]:
         for place, dealer in enumerate(self._dealers):
             for _ in range(self._seats):
-                yield _cells(dealer, shuffle(rules, self._random), rules)
+                yield _cells(dealer, settle(shuffle(rules, self._random), rules), {})
             for habit in (_HABITS[place] for one in mispaying if one == place):
-                if round := deal_against(habit, rules, self._random):
-                    yield _cells(dealer, round, rules, habit)
+                yield _cells(dealer, *self._mispaid(habit, rules))
+
+    def _mispaid(self, habit: str, rules: HouseRules) -> tuple[Settlement, Mapping[str, Cents]]:
+        """A hand and its wrong nets, such that no other habit is as likely to have given them."""
+        while True:
+            round = deal_against(habit, rules, self._random, limit=_LIMIT)
+            assert round
+            settlement = settle(round, rules)
+            scene = Scene(settlement, settlement.seats[0])
+            wrong = next(one.nets for one in wrong_beliefs(scene) if one.habit == habit)
+            if mistake_in(diagnose(settlement, scene.seat, {**scene.due, **wrong})).habit == habit:
+                return settlement, wrong
 
 
-def _cells(dealer: Person, round: Round, rules: HouseRules, habit: str = "") -> dict[str, Value]:
-    settlement = settle(round, rules)
-    scene, (seat,) = Scene(settlement, settlement.seats[0]), round.seats
-    wrong = next(one.nets for one in wrong_beliefs(scene) if one.habit == habit) if habit else {}
+def _cells(dealer: Person, settlement: Settlement, wrong: Mapping[str, Cents]) -> dict[str, Value]:
+    round, (seat,) = settlement.round, settlement.round.seats
+    due = {key: result.net for key, result in settlement.seats[0].wagers.items()}
     cards = {"board": round.board, "dealer_cards": round.dealer, "player_cards": seat.cards}
     return {
         **{"table": "HU-1", "dealer_name": dealer.name, "game": _GAME.id},
         **{column: " ".join(map(str, held)) for column, held in cards.items()},
         "folded": "yes" if seat.folded else "no",
         **{key: money_cell(stake) for key, stake in seat.bets.items()},
-        **{f"paid_{key}": money_cell(net) for key, net in {**scene.due, **wrong}.items()},
+        **{f"paid_{key}": money_cell(net) for key, net in {**due, **wrong}.items()},
     }

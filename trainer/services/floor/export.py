@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from trainer.pit.floor.seats import cards_in
 from trainer.services.floor.cases import read_earlier_cases
 from trainer.services.floor.follow_up import followed
 from trainer.sheets import Value, money_cell
@@ -28,5 +27,5 @@ def rows(db: Db) -> Iterator[tuple[Value, ...]]:
             *map(money_cell, (mispay.overpaid, mispay.underpaid)),
             *(mispay.mistake.cause, one.mistake, one.progress and one.progress.value),
             mispay.seen_again,
-            *cards_in(mispay.cards),
+            *mispay.hands,
         )

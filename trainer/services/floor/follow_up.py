@@ -5,10 +5,12 @@ from datetime import date, datetime, timedelta
 from functools import cache, partial
 from typing import NamedTuple
 
-from trainer.drills.mistakes import CAUSES, habit_name
+from trainer.drills.habit_names import habit_phrase
+from trainer.drills.mistakes import AMBIGUOUS, CAUSES, habit_name
 from trainer.pit.floor.progress import Progress, progress_of
 from trainer.pit.floor.seats import Standing
 from trainer.rules.games import Game
+from trainer.rules.messages import N_, listed
 from trainer.services import referrals
 from trainer.store import habit_records, people, rule_versions, settings
 from trainer.store.connection import Db
@@ -30,9 +32,12 @@ class Followed(NamedTuple):
 
     @property
     def mistake(self) -> str:
-        """In words: the habit if one is named, or else why none is."""
-        mistake = self.mispay.mistake
-        return habit_name(self.game, mistake.habit) if mistake.habit else CAUSES[mistake.cause]
+        """In words: the habit, or else the causes that fit, or else that none is known."""
+        cause, habits, habit = self.mispay.mistake
+        if cause == AMBIGUOUS:
+            fitting = listed((habit_phrase(self.game, one) for one in habits), "or")
+            return N_("More than one cause fits: {habits}").format(habits=fitting)
+        return habit_name(self.game, habit) if habit else CAUSES[cause]
 
 
 class Repeat(NamedTuple):

@@ -8,6 +8,7 @@ from trainer.pit.floor.seats import FloorSeat, Mispay, Mistake
 from trainer.rules import RefusedError
 from trainer.rules.errors import quoted
 from trainer.services.floor import cases
+from trainer.services.floor.house_rules import drop_overruled
 from trainer.services.floor.names import Match, Matcher
 from trainer.store import audit_log, people, settings
 from trainer.store.audit_log import Area
@@ -98,6 +99,7 @@ def add(
         _set_seats(db, record_id, told)
         change = f"Added review {record_id}, {quoted(name)}, to the floor record"
         audit_log.record(db, person, Area.FLOOR, f"{change} (seats: {len(told):,})", now)
+        drop_overruled(db, person, now)
     return record_id
 
 
@@ -161,7 +163,7 @@ def _mispay(db: Db, results: Results, seat: ProvenSeat, start_of_day: datetime) 
     return Mispay(
         row.overpaid,
         row.underpaid,
-        Mistake(seat.cause, tuple(seat.habits.split())),
+        Mistake(seat.cause, tuple(seat.habits.split()), seat.habit),
         row.dealt_at if isinstance(row.dealt_at, datetime) else start_of_day,
         row.hand,
         row.table,

@@ -202,8 +202,8 @@ class _Run:
         seat = ProvenSeat(row.line, row.dealer_name, cards, day, version.id)
         if not row.comparison.is_mispay:
             return seat
-        cause, habits = mistake_in(row.diagnosis)
-        return seat._replace(cause=cause, habits=" ".join(habits))
+        cause, habits, habit = mistake_in(row.diagnosis)
+        return seat._replace(cause=cause, habits=" ".join(habits), habit=habit)
 
     def _stored(self, time: date | None) -> int | str | None:
         if isinstance(time, datetime):

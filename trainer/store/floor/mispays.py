@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import NamedTuple
 
-from trainer.pit.floor.seats import Mistake, Standing
+from trainer.pit.floor.seats import Mistake, Standing, cards_in
 from trainer.rules.money import Cents
 from trainer.store.connection import Db, from_ms_or_none
 from trainer.store.floor.totals import Scope
@@ -62,6 +62,11 @@ class Recorded(NamedTuple):
     seen_again: date | None
     """The last day of a mispay by the same habit, among those dealt since the referral."""
 
+    @property
+    def hands(self) -> list[str]:
+        """The board, the dealer's cards and the player's."""
+        return cards_in(self.cards)
+
 
 def reviewed(db: Db, scope: Scope, limit: int, offset: int) -> list[Recorded]:
     """A page of the reviews' mispays that count, newest first."""
@@ -70,14 +75,26 @@ def reviewed(db: Db, scope: Scope, limit: int, offset: int) -> list[Recorded]:
 
 
 def ruled(db: Db, scope: Scope, limit: int, offset: int) -> list[Recorded]:
-    """A page of the cases' mispays, newest first, with those that a review has counted."""
-    where = f"review_id IS NULL AND seat.standing != 'disputed' AND {_within(scope)}"
+    """A page of the cases' mispays, newest first, whether or not they count as cases."""
+    where = f"review_id IS NULL AND {_within(scope)}"
     return _select(db, where, scope._asdict(), limit, offset)
 
 
 def of_review(db: Db, review_id: int, limit: int = -1, offset: int = 0) -> list[Recorded]:
     """An added review's mispays, whether or not they count."""
     return _select(db, "review_id = :review", {"review": review_id}, limit, offset)
+
+
+def defaults_used(db: Db) -> list[int]:
+    """The ids of the built-in versions that any mispay was settled under."""
+    sql = """SELECT id FROM rule_versions AS version WHERE number = 0 AND EXISTS (
+                 SELECT 1 FROM floor_seats WHERE cause IS NOT NULL AND version_id = version.id)"""
+    return [id for (id,) in db.all(sql)]
+
+
+def settled_under(db: Db, version_id: int) -> list[Recorded]:
+    """The reviews' mispays under a version of the rules, whether or not they count."""
+    return _select(db, "case_id IS NULL AND seat.version_id = :version", {"version": version_id})
 
 
 def every(db: Db) -> Iterator[Recorded]:
@@ -163,7 +180,7 @@ def _from_row(row: sqlite3.Row) -> Recorded:
         row["username"],
         row["overpaid"],
         row["underpaid"],
-        Mistake(row["cause"], tuple(row["habits"].split())),
+        Mistake(row["cause"], tuple(row["habits"].split()), row["habit"]),
         row["version_id"],
         row["round"],
         from_ms_or_none(row["referred_at"]),

@@ -1,6 +1,6 @@
 """Adding seats to the floor record and taking them out, so that none ever counts twice."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from trainer.store.tables import table
 _seats, _unread = table("floor_seats"), table("floor_unread_cases")
 
 _EACH = "(SELECT value FROM json_each(?))"
-_FROM = "review_id IS ? AND case_id IS ?"
 
 
 class Source(NamedTuple):
@@ -26,9 +25,7 @@ class Source(NamedTuple):
 def replace(db: Db, source: Source, seats: Iterable[FloorSeat]) -> None:
     """Make these the source's only seats, and settle again which telling of each seat counts."""
     rows = [(*source, *_row(seat)) for seat in seats]
-    touched = {cards for (cards,) in db.all(f"SELECT cards FROM floor_seats WHERE {_FROM}", source)}
-    db.execute(f"UPDATE floor_seats SET standing = NULL WHERE {_FROM}", source)
-    _seats(db).delete_where(_FROM, source)
+    touched = _delete(db, "review_id IS ? AND case_id IS ?", source)
     # `insert_all` would hold the write lock several times as long.
     db.conn.executemany(
         f"""INSERT INTO floor_seats (review_id, case_id, cards, day, dealer_id, named, overpaid,
@@ -37,6 +34,18 @@ def replace(db: Db, source: Source, seats: Iterable[FloorSeat]) -> None:
         rows,
     )
     _recount(db, touched | {row[len(source)] for row in rows})
+
+
+def remove(db: Db, ids: list[int]) -> None:
+    _recount(db, _delete(db, f"id IN {_EACH}", [to_json(ids)]))
+
+
+def _delete(db: Db, where: str, values: Sequence[object]) -> set[object]:
+    """Take these seats out of the sums and the record, and return their cards."""
+    db.execute(f"UPDATE floor_seats SET standing = NULL WHERE {where}", values)
+    return {
+        row[0] for row in db.all(f"DELETE FROM floor_seats WHERE {where} RETURNING cards", values)
+    }
 
 
 def _row(seat: FloorSeat) -> tuple[object, ...]:

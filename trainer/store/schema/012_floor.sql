@@ -28,7 +28,7 @@ CREATE TABLE floor_seats (
     -- The rest are for mispays alone.
     cause TEXT,
     habits TEXT,                 -- those that fit, the likeliest first, parted by spaces
-    habit TEXT,                  -- the likeliest, if the cause is named
+    habit TEXT,                  -- the likeliest, unless another is as likely
     dealt_at INTEGER,            -- the start of the day, if no time was given
     hand TEXT,
     table_id TEXT,

@@ -1,0 +1,84 @@
+"""The Floor page, as one year's record of 100 dealers grows from 100,000 seats to 1,000,000."""
+
+import time
+from contextlib import ExitStack, closing
+from datetime import timedelta
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks.bench_history import getting, in_turns
+from tests.benchmarks.measure import Figure
+from tests.support.notation import round_of
+from tests.support.site import Site
+from trainer.drills.plans import Plan
+from trainer.pit.floor.seats import FloorSeat, Mispay, Mistake
+from trainer.rules.games import GAMES
+from trainer.services import practice
+from trainer.services.demo.learners import STRONG, Learner
+from trainer.services.floor import follow_up
+from trainer.store import people, rule_versions
+from trainer.store.directory import Store
+from trainer.store.floor import reviews, seats
+from trainer.store.floor.seats import Source
+from trainer.store.people import Role
+
+A_REVIEW, MISPAID = 10_000, 0.005
+MISTAKES = [
+    Mistake("swept-bad-beat", ("swept-bad-beat",), "swept-bad-beat"),
+    Mistake("wrapped-straight", ("wrapped",), "wrapped"),
+    Mistake("misread-kicker", ("ignored-kicker",), "ignored-kicker"),
+    Mistake("unexplained"),
+]
+PAGES = {
+    "the page": "/floor",
+    "its mispays": "/floor?show=mispays",
+    "one dealer": "/floor?dealer=50",
+    "one cause": "/floor?cause=swept-bad-beat",
+    "the cases": "/floor?show=cases",
+    "an added review": "/floor/reviews/1",
+    "Today": "/today",
+}
+
+
+def fill(site, count):
+    """The first review is referred half a year ago, and everyone practices then."""
+    db, random, midyear = site.db, Random(1), site.now - timedelta(days=180)
+    boss, round = site.person("boss", "supervisor"), round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h")
+    dealers = [people.add(db, f"d{n}", f"Dealer {n}", [Role.DEALER], midyear) for n in range(100)]
+    version = rule_versions.main_in_force(db, GAMES["heads-up"], midyear).id
+
+    def seat():
+        at = site.now - timedelta(days=random.uniform(0, 340))
+        mispay = Mispay(0, 10_00, random.choice(MISTAKES), at, "1", "HU-1", 1, version, round)
+        cards, dealer = f"{random.getrandbits(80):x}", random.choice(dealers).id
+        return FloorSeat(
+            cards, at.date(), dealer, True, mispay if random.random() < MISPAID else None
+        )
+
+    for number in range(count // A_REVIEW):
+        review = reviews.add(db, boss.id, str(number), "simulated.csv", {}, site.now)
+        seats.replace(db, Source(review), [seat() for _ in range(A_REVIEW)])
+    follow_up.refer_review(db, 1, midyear)
+    for dealer in dealers:
+        first = practice.start(db, dealer, Plan(game="heads-up", hands=2), midyear, random)
+        Learner(dealer, STRONG, random).work_through(db, first, midyear)
+
+
+def run():
+    with ExitStack() as stack:
+        sites, seconds = [], []
+        for count in (100_000, 1_000_000):
+            data = Path(stack.enter_context(TemporaryDirectory()))
+            store = stack.enter_context(closing(Store(data)))
+            sites.append(Site(store, stack.enter_context(store.connection())))
+            start = time.process_time()
+            with sites[-1].db.writing():
+                fill(sites[-1], count)
+            seconds.append(time.process_time() - start)
+        yield Figure("CPU time to record the 1,000,000 seats", seconds[-1], "s")
+        bosses = [site.signed_in("supervisor", "boss") for site in sites]
+        for name, url in PAGES.items():
+            small, large = in_turns(*(getting(boss, url) for boss in bosses))
+            label = f"{name}, {small:.0f} ms then {large:.0f} ms"
+            yield Figure(label, large / small, "times", at_most=2)
