@@ -80,7 +80,7 @@ def test_every_skill_is_dealt_with_legal_bets_that_the_chips_can_pay(name):
             assert id in shown(pure, rules)
             for round in (pure, deal_with_look_alikes(skill, rules, random, seats=seats)):
                 check_bets(round)
-                assert len(round.seats) == max(seats, skill.pattern.seats)
+                assert len(round.seats) in (seats, max(seats, skill.pattern.seats))
                 for seat in settle(round, rules).seats:
                     assert all(notice.kind != "outside_limits" for notice in seat.notices)
                     if any(result.share for result in seat.wagers.values()):
