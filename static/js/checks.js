@@ -12,6 +12,24 @@ form.addEventListener("click", ({ target }) => {
   }
 });
 
+// A tap on a table keeps the cards and the bets that are already in.
+const tables = [...form.querySelectorAll("[data-table]")];
+for (const link of tables) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    form.table.value = link.dataset.table;
+    form.querySelector(`[name=game][value="${link.dataset.game}"]`).click();
+    form.table.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+}
+form.addEventListener("input", () => {
+  for (const link of tables) {
+    const chosen = link.dataset.table === form.table.value && link.dataset.game === form.game.value;
+    if (chosen) link.setAttribute("aria-current", "true");
+    else link.removeAttribute("aria-current");
+  }
+});
+
 form.addEventListener("input", () => {
   const result = document.getElementById("result");
   if (!result) return;

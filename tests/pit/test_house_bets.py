@@ -29,7 +29,7 @@ def seat(paid=None, **bets):
 
 def checked(line, *seats, meter=None):
     data = entry(line, *seats, game="ultimate") | {"meters": {"progressive": meter}}
-    return assess(read_check(data, felt()), felt())
+    return assess(read_check(data, {"ultimate": felt().game}), felt())
 
 
 def envy_reminders(assessment):
@@ -84,7 +84,9 @@ def test_the_meter_is_asked_for_only_when_a_share_is_won():
     assert refusal.value.field == "meters.progressive"
     assessment = checked("Qs Js Ts / ? / As Ks", seat(), meter="$60,000")
     assert assessment.choices[0].seats[0].wagers["progressive"].net == 59_995_00
-    assert read_check(check_to_dict(assessment.check), felt()) == assessment.check
+    assert (
+        read_check(check_to_dict(assessment.check), {"ultimate": felt().game}) == assessment.check
+    )
 
 
 def test_envy_waits_on_another_seats_unknown_cards():

@@ -24,7 +24,12 @@ def entry(line, *seats, game="heads-up", **irregularity):
 
 def assessed(line, *seats, rules=None, **irregularity):
     rules = rules or house()
-    return assess(read_check(entry(line, *seats, game=rules.game.id, **irregularity), rules), rules)
+    return assess(
+        read_check(
+            entry(line, *seats, game=rules.game.id, **irregularity), {rules.game.id: rules.game}
+        ),
+        rules,
+    )
 
 
 def only_seat(*arguments, **options):

@@ -21,10 +21,11 @@ from trainer.cli.sheet_options import (
 )
 from trainer.pit.paid import Line
 from trainer.pit.reviews.review import RefusedRow, Review, Reviewed, SettledRow
-from trainer.pit.reviews.rows import COLUMNS
+from trainer.pit.reviews.rows import review_columns
 from trainer.pit.reviews.totals import Tally, Totals
 from trainer.rules import HouseRules, format_amount
 from trainer.rules.errors import listed
+from trainer.rules.games import Game
 from trainer.rules.money import dollars
 from trainer.rules.paytables import SAMPLE_WARNING
 from trainer.sheets.dates import format_moment
@@ -32,10 +33,14 @@ from trainer.sheets.dates import format_moment
 _BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
 
 
+def _games(rules: Mapping[str, HouseRules]) -> dict[str, Game]:
+    return {id: one.game for id, one in rules.items()}
+
+
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @rules_option
-@column_option(COLUMNS)
+@column_option(lambda: review_columns(_games(click.get_current_context().params["rules"])))
 @json_option
 def audit(file: IO[bytes], rules: Mapping[str, HouseRules], column: Given, as_json: bool) -> None:
     """Check the hand review in FILE, CSV or xlsx, against what was due."""
@@ -49,6 +54,7 @@ def audit(file: IO[bytes], rules: Mapping[str, HouseRules], column: Given, as_js
         review = Review(
             source,
             lambda game, _table, _time: rules[game.id],
+            games=_games(rules),
             answers=answers_of(column),
             progress=lambda done: bar.update(done - bar.n),
             needs_time=False,

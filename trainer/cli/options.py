@@ -44,6 +44,7 @@ rules_option = click.option(
     metavar="FILE",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     callback=_rules_by_game,
+    is_eager=True,  # The rules say which columns --column may name.
     help="A house-rules file. Repeat it for each game; other games keep their defaults.",
 )
 

@@ -64,7 +64,7 @@ def people() -> None:
     is_flag=True,
     help="Take usernames that differ only in leading zeros for different people.",
 )
-@column_option(COLUMNS)
+@column_option(lambda: COLUMNS)
 @answer_option(
     "--role",
     TITLE,

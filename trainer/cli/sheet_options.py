@@ -37,11 +37,11 @@ def answer_option(
     return click.option(flag, multiple=True, callback=read, **about)
 
 
-def column_option(columns: Sequence[Column]) -> Callable[[_Command], _Command]:
+def column_option(columns: Callable[[], Sequence[Column]]) -> Callable[[_Command], _Command]:
     return answer_option(
         "--column",
         COLUMN,
-        one_of([*(column.key for column in columns), IGNORE]),
+        lambda ours: one_of([*(column.key for column in columns()), IGNORE])(ours),
         metavar=_COLUMN_METAVAR,
         help="What a column holds; our_name may be ignore. Repeatable.",
     )

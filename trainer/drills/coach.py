@@ -72,8 +72,10 @@ def hand_to_refer(round: Round, seat_number: int, rules: HouseRules) -> tuple[Ro
     """The round to deal for a disputed seat, with that seat first, and the skill that it tests."""
     seats = sorted(round.seats, key=lambda seat: seat.number != seat_number)
     cap = rules.max_payout
-    # Other seats matter only when they share a cap.
-    round = replace(round, seats=tuple(seats if cap and cap.per is CapScope.TABLE else seats[:1]))
+    # Other seats matter only when they share a cap, or a progressive.
+    bet = any(wager.key in seats[0].bets for wager in rules.game.progressives)
+    shared = bet or (cap and cap.per is CapScope.TABLE)
+    round = replace(round, seats=tuple(seats if shared else seats[:1]))
     settlement = settle(round, rules)
     return round, next(iter(skills_shown(settlement, settlement.seats[0])), None)
 

@@ -32,11 +32,9 @@ class MeterError(RoundError):
     """A share of a meter is won, and the hand does not say what the meter stood at."""
 
     def __init__(self, key: str, name: str, share: object) -> None:
-        message = N_(
-            "A seat wins {share} of the {name} meter, so give the meter (meters.{key})."
-        ).format(share=share, name=name, key=key)
-        super().__init__(message, field=f"meters.{key}")
-        self.key = key
+        won = N_("A seat wins {share} of the {wager} meter. Give the meter.")
+        self.key, self.cause = key, won.format(share=share, wager=name)
+        super().__init__(f"{self.cause} Its key is meters.{key}.", field=f"meters.{key}")
 
 
 class RulesError(RefusedError):

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, time
 from functools import cached_property
 from typing import IO, TypeVar
@@ -55,6 +55,11 @@ class Sheet:
         """Where each column stands that is neither read nor ignored on purpose, by its heading."""
         self._grid, self._header, self._columns = header.grid, header.record, columns
         self._max_rows = max_rows
+        self.amount_columns = {
+            column.key: column.aliases
+            for column in columns
+            if column.holds is Holds.AMOUNT and column.key in self.places
+        }
 
     def __iter__(self) -> Iterator["Row"]:
         return self.rows()
@@ -127,6 +132,11 @@ class Row:
     def __contains__(self, key: object) -> bool:
         """Whether the sheet has this column."""
         return key in self._sheet.places
+
+    @property
+    def amount_columns(self) -> Mapping[str, tuple[str, ...]]:
+        """The keys of the sheet's columns of amounts, each with its other headings."""
+        return self._sheet.amount_columns
 
     def text(self, key: str) -> str:
         return self._read(key, cells.read_text) or ""

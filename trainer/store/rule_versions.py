@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from trainer.pit.tables import table_key
 from trainer.rules import HouseRules
-from trainer.rules.games import GAMES, Game
+from trainer.rules.games import GAMES, Game, with_house_bets
 from trainer.rules.house import default_rules
 from trainer.rules.house_file import read_snapshot, rules_to_snapshot
 from trainer.rules.messages import N_
@@ -163,6 +163,18 @@ def table_finder(db: Db) -> Callable[[Game, str, datetime], Version]:
         return at_table(db, game, table, changes[spell - 1] if spell else before_any)
 
     return lambda game, table, at: during(game, table, bisect_right(changes, at))
+
+
+def with_every_bet(db: Db) -> Mapping[str, Game]:
+    """Each game by id, with every side bet that the house has ever added to it.
+
+    It is for reading and naming before the rules are known. Nothing is settled by it.
+    """
+    rows = db.all(
+        "SELECT snapshot FROM rule_versions"
+        " WHERE json_type(snapshot, '$.side_bets') IS NOT NULL ORDER BY id"
+    )
+    return with_house_bets(tuple(_rules(snapshot).game for (snapshot,) in rows))
 
 
 def change_times(db: Db) -> list[datetime]:

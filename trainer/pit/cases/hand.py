@@ -5,7 +5,11 @@ from typing import Any, NamedTuple
 
 from trainer.pit.cases.case import Case, Evidence
 from trainer.pit.checks.assessment import Assessment
+from trainer.pit.checks.check import Check
+from trainer.pit.checks.check_entry import read_check
 from trainer.rules import RefusedError, Round, parse_amount, read_round
+from trainer.rules.games import Game
+from trainer.rules.house_file import read_snapshot
 from trainer.rules.money import Cents
 
 
@@ -76,6 +80,16 @@ def other_mispaid_seats(case: Case) -> list[dict[str, Any]]:
     return [due for due in choice["seats"] if due["mispaid"] and due["seat"] != case.seat]
 
 
+def game_in(evidence: Evidence) -> Game:
+    """The game as the case's rules have it, with the house's own side bets."""
+    return read_snapshot(evidence.rules).game
+
+
+def check_in(evidence: Evidence) -> Check:
+    game = game_in(evidence)
+    return read_check(evidence.check, {game.id: game})
+
+
 def entered_seat(evidence: Evidence, number: int | None) -> dict[str, Any]:
     seats: list[dict[str, Any]] = evidence.check["seats"]
     return next(seat for seat in seats if seat["seat"] == number)
@@ -111,14 +125,14 @@ def seat_at_issue(assessment: Assessment) -> int:
 
 
 def round_to_practise(case: Case) -> Round:
-    """A round of the case's seat and any other whose cards are known, as they may share a cap."""
+    """A round of the case's seat and any other whose cards are known, for a cap or for envy."""
     if case.evidence is None:
         raise RefusedError("There is no hand to practice yet.")
-    check = case.evidence.check
+    check, rules = case.evidence.check, read_snapshot(case.evidence.rules)
 
     def is_whole(seat: dict[str, Any]) -> bool:
         try:
-            return bool(read_round({**check, "seats": [seat]}))
+            return bool(read_round({**check, "seats": [seat]}, rules))
         except RefusedError:
             return False
 
@@ -126,9 +140,9 @@ def round_to_practise(case: Case) -> Round:
     if not is_whole(own):
         raise RefusedError("Only a hand with every card known and legal bets can be practiced.")
     try:
-        return read_round({**check, "seats": list(filter(is_whole, check["seats"]))})
+        return read_round({**check, "seats": list(filter(is_whole, check["seats"]))}, rules)
     except RefusedError:
-        return read_round({**check, "seats": [own]})
+        return read_round({**check, "seats": [own]}, rules)
 
 
 def cents(amount: str) -> Cents:

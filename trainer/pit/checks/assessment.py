@@ -76,7 +76,9 @@ def assess(check: Check, rules: HouseRules) -> Assessment:
     (4500, 'The player owes the house $485.')
     """
     check_game(check.game, (seat.bets for seat in check.seats), rules)
-    check = replace(check, game=rules.game)
+    kept = {wager.key for wager in rules.game.progressives}
+    meters = {key: meter for key, meter in check.meters.items() if key in kept}
+    check = replace(check, game=rules.game, meters=meters)
     if errors := list(_contradictions(check, rules)):
         raise HandError(errors)
     dues = Dues(check, rules)

@@ -18,9 +18,8 @@ from trainer.pit.checks.check import (
 from trainer.pit.checks.irregularities import card_faults
 from trainer.pit.checks.typed_cards import parse_entered_cards, parse_line
 from trainer.pit.paid import Paid
-from trainer.rules import HouseRules
 from trainer.rules.errors import RefusedError, RoundError, choices, listed, quoted
-from trainer.rules.games import find_game
+from trainer.rules.games import GAMES, Game, find_game
 from trainer.rules.hand_reader import (
     HandError,
     HandReader,
@@ -35,11 +34,11 @@ from trainer.rules.rounds import MAX_SEATS
 _ABOUT_ONE_SEAT = (IrregularityKind.LATE_BET, IrregularityKind.FOLDED_IN_ERROR)
 
 
-def read_check(data: Mapping[str, object], rules: HouseRules | None = None) -> Check:
+def read_check(data: Mapping[str, object], games: Mapping[str, Game] = GAMES) -> Check:
     """A check from the shape that `check_to_dict` gives, with any value a string or blank.
 
     A `line` stands in for all the cards, a blank matching bet follows the Ante, and a raise may
-    be a multiple. A house's own side bets are known only from its `rules`.
+    be a multiple. A house's own side bets are known only from its `games`, by id.
 
     >>> check = read_check({"game": "ultimate", "line": "Kh 9d Qh / ? / 9h 9c",
     ...                     "seats": [{"bets": {"ante": "$10", "play": "4x"}}]})
@@ -50,9 +49,7 @@ def read_check(data: Mapping[str, object], rules: HouseRules | None = None) -> C
         game = find_game(str(data.get("game") or ""))
     except RefusedError as error:
         raise HandError([error]) from None
-    if rules and rules.game.id == game.id:
-        game = rules.game
-    reader = _CheckReader(game, matching_follows=True)
+    reader = _CheckReader(games[game.id], matching_follows=True)
     check = reader.check(data)
     reader.raise_faults()
     return check

@@ -5,10 +5,9 @@ from datetime import datetime
 
 from trainer.drills.mistakes import Diagnosis
 from trainer.pit.cases.case import Case, Evidence, Status
-from trainer.pit.cases.hand import Option, cents, option_taken, round_to_practise
+from trainer.pit.cases.hand import Option, cents, check_in, option_taken, round_to_practise
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check
-from trainer.pit.checks.check_entry import read_check
 from trainer.pit.floor.seats import FloorSeat, Mispay, cards_key, mistake_in
 from trainer.rules import HouseRules, RefusedError, Round
 
@@ -21,7 +20,7 @@ def seat_of(case: Case, rules: HouseRules, dealt_at: datetime) -> FloorSeat | No
     evidence, taken = case.evidence, option_taken(case)
     if not (evidence and taken and case.seat and case.status is Status.RULED):
         return None
-    check, mispay = read_check(evidence.check), None
+    check, mispay = check_in(evidence), None
     if _proves_a_mispay(case, evidence, taken):
         compared = taken.due["comparison"]
         mispay = Mispay(

@@ -1,7 +1,7 @@
 """What only the whole sheet shows: a seat that is written twice, and a round in several places."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 
@@ -9,6 +9,7 @@ from trainer.pit.reviews.rows import Deal, SeatRow, read_deal, read_seat, read_s
 from trainer.pit.reviews.runs import Run
 from trainer.pit.tables import table_key
 from trainer.rules import RefusedError
+from trainer.rules.games import Game
 from trainer.sheets import Row, SheetError
 
 
@@ -19,7 +20,8 @@ class Overlaps:
     table, day and board together.
     """
 
-    def __init__(self, runs: Iterable[Run]) -> None:
+    def __init__(self, runs: Iterable[Run], games: Mapping[str, Game]) -> None:
+        self._games = games
         self._first_run_of_round: dict[int, int] = {}
         self._first_line_of_seat: dict[int, int] = {}
         self._other_run: dict[int, int] = {}
@@ -70,7 +72,8 @@ class Overlaps:
             number, cards = read_seat(row)
             seat = hash((round, number, frozenset(cards)))
             first = self._first_line_of_seat.setdefault(seat, row.line)
-        if first != row.line and (game := deal.game):
+        if first != row.line and deal.game:
+            game = self._games[deal.game.id]
             self._copies[first] += 1
             self._repeats[row.line] = first, self._copies[first]
             self._retold[first].setdefault(_account(deal, read_seat_row(row, game)), row.line)

@@ -1,14 +1,15 @@
 """Hand reviews: a sheet of hands as surveillance saw them, checked against what was due."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import IO
 
 from trainer.pit.reviews.overlaps import Overlaps
 from trainer.pit.reviews.results import RefusedRow, Reviewed, SettledRow
 from trainer.pit.reviews.rounds import RoundReviewer, RulesAt
-from trainer.pit.reviews.rows import COLUMNS, review_header
+from trainer.pit.reviews.rows import review_columns, review_header
 from trainer.pit.reviews.runs import runs
+from trainer.rules.games import GAMES, Game
 from trainer.sheets import AnswersFor, Progress, no_answers, read_sheet
 
 __all__ = ["RefusedRow", "Review", "Reviewed", "RulesAt", "SettledRow", "review_header"]
@@ -22,6 +23,7 @@ class Review:
 
     A file that cannot be read at all raises `SheetError`: at once, or where it breaks off.
     Without `needs_time`, a time that cannot be read is a warning on its row, not a refusal.
+    `games` are by id, with any side bets of the house's own, which then have columns.
     With `now`, in the house's zone, a row dated after it is refused.
     """
 
@@ -30,18 +32,20 @@ class Review:
         file: IO[bytes],
         rules_at: RulesAt,
         *,
+        games: Mapping[str, Game] = GAMES,
         answers: AnswersFor = no_answers,
         progress: Progress | None = None,
         needs_time: bool = True,
         now: datetime | None = None,
     ) -> None:
-        self.sheet = read_sheet(file, COLUMNS, answers=answers)
+        self.sheet = read_sheet(file, review_columns(games), answers=answers)
+        self._games = games
         self._rules_at, self._needs_time, self._now = rules_at, needs_time, now
         self._progress = progress or (lambda _: None)
 
     def __iter__(self) -> Iterator[Reviewed]:
         tell, first = self._progress, _FIRST_READING
-        overlaps = Overlaps(runs(self.sheet.rows(lambda done: tell(done * first))))
+        overlaps = Overlaps(runs(self.sheet.rows(lambda done: tell(done * first))), self._games)
         reviewer = RoundReviewer(self._rules_at, overlaps, self._needs_time, self._now)
         for run in runs(self.sheet.rows(lambda done: tell(first + done * (1 - first)))):
             yield from reviewer.review(run)

@@ -7,14 +7,27 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple, TypeAlias
 
 from trainer.pit.checks.check import check_of
+from trainer.pit.checks.unknown_cards import Possibilities
 from trainer.pit.paid import Paid, check_paid, compare_paid
 from trainer.pit.reviews.overlaps import Overlaps
 from trainer.pit.reviews.results import RefusedRow, Reviewed, SettledRow
 from trainer.pit.reviews.rows import EVERY_CARD, Deal, read_deal, read_seat_row, unread_amounts
 from trainer.pit.reviews.runs import Run
-from trainer.rules import HouseRules, RefusedError, Round, Seat, check_bets, settle
+from trainer.rules import (
+    HouseRules,
+    RefusedError,
+    Round,
+    Seat,
+    SeatSettlement,
+    Settlement,
+    check_bets,
+    settle,
+)
+from trainer.rules.errors import MeterError
 from trainer.rules.games import Game
 from trainer.rules.house import CapScope
+from trainer.rules.money import Cents
+from trainer.rules.notices import NoticeKind
 from trainer.sheets import Row, SheetError
 from trainer.sheets.dates import format_moment, is_zone_of
 
@@ -26,6 +39,7 @@ A time is naive unless the sheet gives its offset. Raising `RefusedError` refuse
 
 # Surveillance's clock and the server's may differ a little.
 _CLOCK_SLACK = timedelta(minutes=5)
+_FLOP = 3
 
 
 class _ReadRow(NamedTuple):
@@ -50,6 +64,7 @@ class _ReadRow(NamedTuple):
         return {
             "game": round.game.id,
             "board": frozenset(round.board),
+            "flop": frozenset(round.board[:_FLOP] if _reads_the_flop(round.game) else ()),
             "dealer's cards": frozenset(round.dealer),
             "house rules, going by table and time,": self.rules,
         }
@@ -76,7 +91,11 @@ class RoundReviewer(NamedTuple):
             agreed, conflicts = _reconcile(rows)
             refused += [_refused(line, run.hand, error) for line, error in conflicts.items()]
             doubts = self._shared_cap(run, agreed[0].rules, refused), _merged_pay(run, rows)
-            settled += _settle(run.hand, agreed, [*filter(None, doubts)])
+            try:
+                settled += _settle(run.hand, agreed, [*filter(None, doubts)])
+            except MeterError as error:
+                lacking = RefusedError(f"{error.cause} Its column is {error.key}_meter.")
+                refused += [_refused(row.line, run.hand, lacking) for row in agreed]
         return sorted([*settled, *refused], key=lambda result: result.line)
 
     def _read_run(self, run: Run) -> Iterator[_ReadRow | RefusedRow]:
@@ -119,7 +138,7 @@ class RoundReviewer(NamedTuple):
             if not given:
                 raise row.refusal(f"It is blank. {EVERY_CARD}", key)
         seat = Seat(number or place, cards, bets, folded)
-        round = Round(rules.game, deal.board, deal.dealer, (seat,))
+        round = Round(rules.game, deal.board, deal.dealer, (seat,), dict(deal.meters))
         check_paid(paid, bets, rules)
         doubts = (
             unread_amounts(row),
@@ -234,7 +253,30 @@ def _reconcile(rows: list[_ReadRow]) -> tuple[list[_ReadRow], dict[int, RefusedE
 def _joined(rows: Sequence[_ReadRow]) -> Round:
     if len(rows) == 1:
         return rows[0].round
-    return replace(rows[0].round, seats=tuple(row.seat for row in rows))
+    meters = {key: at for row in reversed(rows) for key, at in row.round.meters.items()}
+    return replace(rows[0].round, seats=tuple(row.seat for row in rows), meters=meters)
+
+
+def _reads_the_flop(game: Game) -> bool:
+    return any(reading.board_cards == _FLOP for reading in game.readings)
+
+
+def _progressive_doubts(
+    seat: SeatSettlement, settlement: Settlement, rows: Sequence[_ReadRow], difference: Cents
+) -> Iterator[str]:
+    """Why a seat's mispay may lie in what the sheet leaves out: another seat, or the meter."""
+    rules = settlement.rules
+    for wager, terms in rules.game.progressives.items():
+        if not (difference and (result := seat.wagers.get(wager.key))):
+            continue
+        if result.share and len({row.round.meters.get(wager.key) for row in rows} - {None}) > 1:
+            yield f"The rows of this hand give the {wager.name} meter differently."
+        if result.share and any(notice.kind is NoticeKind.SHARED_METER for notice in seat.notices):
+            yield f"Another seat also wins on {wager.name}, and the house must confirm the order."
+        could_explain = [row for row, envy in terms.envy.items() if difference >= envy.amount]
+        unseen = Possibilities(check_of(settlement.round), rules)
+        if unseen.another_seat_could_make(could_explain, wager):
+            yield "The overpay may be envy of a seat that is not in the sheet. Add that seat's row."
 
 
 def _settle(hand: str, rows: Sequence[_ReadRow], doubts: Sequence[str]) -> Iterator[SettledRow]:
@@ -246,6 +288,7 @@ def _settle(hand: str, rows: Sequence[_ReadRow], doubts: Sequence[str]) -> Itera
         # A row is refused unless its net paid is known.
         assert comparison is not None
         assert comparison.net is not None
+        unproven = _progressive_doubts(seat, settlement, rows, comparison.difference)
         yield SettledRow(
             row.line,
             hand,
@@ -257,6 +300,6 @@ def _settle(hand: str, rows: Sequence[_ReadRow], doubts: Sequence[str]) -> Itera
             paid_by_seat,
             comparison,
             comparison.net,
-            doubts=(*row.doubts, *doubts),
+            doubts=(*row.doubts, *doubts, *unproven),
             notes=tuple(row.notes),
         )

@@ -1,25 +1,21 @@
 """The columns of a hand review, and what one of its rows says."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from typing import NamedTuple, TypeVar
 
 from trainer.pit.paid import Paid
 from trainer.rules import Card, RefusedError, parse_cards
 from trainer.rules.errors import listed, quoted
-from trainer.rules.games import GAMES, Game, find_game
+from trainer.rules.games import Game, Wager, find_game
 from trainer.rules.hand_reader import HandReader, is_word, parse_seat_number
 from trainer.rules.money import Cents, format_amount
 from trainer.sheets import Column, Holds, Row, SheetError
 from trainer.sheets.dates import zone_named_in
 
 _T = TypeVar("_T")
-_WAGER_NAMES = {
-    key: sorted({other.wagers[key].name for other in GAMES.values() if key in other.wagers})
-    for game in GAMES.values()
-    for key in game.wagers
-}
+_METER = "_meter"
 _UNKNOWN_CARD = re.compile(r"[?？]|\bx+\b|unknown", re.IGNORECASE)
 # Columns of figures that are no money: Camera #, Badge no., a program's own count of its rows.
 _NUMBERING = re.compile(r"(#|\b(no|number|id|index|row)\.?|^column 1|^unnamed: 0)$", re.IGNORECASE)
@@ -33,7 +29,17 @@ _PARTS = {
 EVERY_CARD = "A sheet needs every card. Settle a hand with unknown cards in the quick check."
 
 
-def _columns() -> Iterator[Column]:
+def review_columns(games: Mapping[str, Game]) -> tuple[Column, ...]:
+    """The columns of a review of these games. A wager's key takes the place of any other's."""
+    wagers = [wager for game in games.values() for wager in game.wagers.values()]
+    columns: dict[str, Column] = {}
+    for column in _columns(wagers):
+        columns.setdefault(column.key, column)
+    return tuple(columns.values())
+
+
+def _columns(wagers: Sequence[Wager]) -> Iterator[Column]:
+    names_of = {one.key: sorted({w.name for w in wagers if w.key == one.key}) for one in wagers}
     yield Column("hand", required=True, aliases=("hand no", "hand number", "hand id", "round"))
     yield Column("time", Holds.DATE, aliases=("date time", "date and time", "timestamp"))
     yield Column("date", Holds.DATE)
@@ -61,7 +67,7 @@ def _columns() -> Iterator[Column]:
         instead=(_PARTS["player_cards"],),
     )
     yield Column("folded", aliases=("fold",))
-    for key, names in _WAGER_NAMES.items():
+    for key, names in names_of.items():
         spellings = (*names, *(name.replace("X-TRA", "Extra") for name in names))
         aliases = tuple(f"{name} {word}" for name in spellings for word in ("", "bet", "wager"))
         yield Column(key, Holds.AMOUNT, aliases=aliases)
@@ -71,19 +77,19 @@ def _columns() -> Iterator[Column]:
         required=True,
         aliases=("net paid", "paid net", "amount paid"),
         guesses=("player net", "net"),
-        instead=tuple((f"paid_{key}",) for key in _WAGER_NAMES),
+        instead=tuple((f"paid_{key}",) for key in names_of),
     )
-    for key, names in _WAGER_NAMES.items():
+    for key, names in names_of.items():
         yield Column(f"paid_{key}", Holds.AMOUNT, aliases=tuple(f"{name} paid" for name in names))
+    for key in dict.fromkeys(wager.key for wager in wagers if wager.progressive):
+        aliases = tuple(f"{name} meter" for name in names_of[key])
+        yield Column(key + _METER, Holds.AMOUNT, aliases=aliases, guesses=("meter",))
     yield Column("flop", aliases=("flop 1", "flop cards"))
     yield from map(Column, ("flop_2", "flop_3"))
     yield from (Column(street, aliases=(f"{street} card",)) for street in ("turn", "river"))
     for n in (1, 2):
         yield Column(f"dealer_card_{n}")
         yield Column(f"player_card_{n}", aliases=(f"hole card {n}",))
-
-
-COLUMNS = tuple(_columns())
 
 
 class Deal(NamedTuple):
@@ -98,6 +104,7 @@ class Deal(NamedTuple):
     """A time that cannot be read matters only if the rules depend on it."""
     zone: str = ""
     """The zone that the time names, such as ET."""
+    meters: tuple[tuple[str, Cents], ...] = ()
 
     def filled_from(self, other: "Deal") -> "Deal":
         return Deal._make(own or theirs for own, theirs in zip(self, other, strict=True))
@@ -111,12 +118,13 @@ class SeatRow(NamedTuple):
     paid: Paid
 
 
-def review_header(games: Iterable[Game]) -> list[str]:
+def review_header(games: Collection[Game]) -> list[str]:
     """The columns of a review of these games."""
     wagers = list(dict.fromkeys(key for game in games for key in game.wagers))
     opening = ["hand", "time", "table", "dealer_name", "game", "board", "dealer_cards"]
     seat = ["seat", "player_cards", "folded"]
-    return [*opening, *seat, *wagers, "paid", *(f"paid_{key}" for key in wagers)]
+    meters = dict.fromkeys(wager.key + _METER for game in games for wager in game.progressives)
+    return [*opening, *seat, *wagers, *meters, "paid", *(f"paid_{key}" for key in wagers)]
 
 
 def read_hand_id(row: Row) -> str:
@@ -137,6 +145,7 @@ def read_deal(row: Row) -> Deal:
         row.text("table"),
         row.text("dealer_name"),
         *_time_and_zone(row),
+        tuple(_meters(row)),
     )
 
 
@@ -167,12 +176,20 @@ def unread_amounts(row: Row) -> str:
     return f"The amount under {listed(found)} was not read, and may be a bet." if found else ""
 
 
+def _meters(row: Row) -> Iterator[tuple[str, Cents]]:
+    for column in row.amount_columns:
+        if column.endswith(_METER) and (meter := row.amount(column)):
+            yield column.removesuffix(_METER), meter
+
+
 def _cards(row: Row, key: str) -> tuple[Card, ...]:
     whole = _cards_under(row, key)
-    parts = tuple(card for part in _PARTS[key] if part in row for card in _cards_under(row, part))
+    apart = (part for part in _PARTS[key] if part in row and part not in row.amount_columns)
+    parts = tuple(card for part in apart for card in _cards_under(row, part))
     if whole and not set(parts) <= set(whole):
         raise row.refusal("It disagrees with the columns that give the same cards apart.", key)
-    return whole or parts
+    # The streets' own columns say which cards are the flop, however the board is written.
+    return parts if len(parts) >= len(whole) else whole
 
 
 def _cards_under(row: Row, key: str) -> tuple[Card, ...]:
@@ -185,11 +202,16 @@ def _cards_under(row: Row, key: str) -> tuple[Card, ...]:
 def _by_wager(row: Row, game: Game, prefix: str = "") -> dict[str, str]:
     """The row's stakes or nets as `HandReader` takes them, whatever the file's decimal mark."""
     given = {}
-    for column, names in _WAGER_NAMES.items():
-        if prefix + column not in row or not (value := _amount_or_word(row, prefix + column)):
+    for heading, aliases in row.amount_columns.items():
+        column = heading.removeprefix("paid_")
+        if heading != prefix + column or column == "paid" or column.endswith(_METER):
+            continue
+        if not (value := _amount_or_word(row, heading)):
             continue
         # Games may give one name to different keys, and a heading can belong to only one column.
-        namesakes = (key for key, wager in game.wagers.items() if wager.name in names)
+        namesakes = (
+            key for key, wager in game.wagers.items() if f"{wager.name} {prefix[:-1]}" in aliases
+        )
         homeless = (key for key in namesakes if prefix + key not in row)
         key = column if column in game.wagers else next(homeless, column)
         if key in game.wagers or value != "0.00":

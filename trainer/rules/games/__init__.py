@@ -3,6 +3,8 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
 
@@ -13,7 +15,6 @@ from trainer.rules.games.game_file import game_to_dict, read_game
 __all__ = [
     "BAD_BEAT",
     "GAMES",
-    "WAGER_KINDS",
     "Decision",
     "Game",
     "Wager",
@@ -21,6 +22,7 @@ __all__ = [
     "find_game",
     "load_game",
     "stored_game",
+    "with_house_bets",
 ]
 
 _FOLDER = Path(__file__).parent
@@ -37,10 +39,6 @@ def load_game(path: Path) -> Game:
 GAMES: Mapping[str, Game] = MappingProxyType(
     {path.stem: load_game(path) for path in sorted(_FOLDER.glob("*.toml"))}
 )
-WAGER_KINDS = tuple(
-    dict.fromkeys([*WagerKind, *(bet.kind for game in GAMES.values() for bet in game.side_bets)])
-)
-"""Every kind of wager that some game has."""
 
 
 def stored_game(id: str, definition: object | None) -> Game:
@@ -55,6 +53,18 @@ def stored_game(id: str, definition: object | None) -> Game:
         game = load_game(released) if released.exists() else find_game(id)
     # Caches compare games, which is quickest when they are one object.
     return GAMES[id] if id in GAMES and game_to_dict(GAMES[id]) == game_to_dict(game) else game
+
+
+@lru_cache(maxsize=16)
+def with_house_bets(felts: tuple[Game, ...]) -> Mapping[str, Game]:
+    """`GAMES`, each with the house's bets of all these felts. Of one key's, the last is kept."""
+    games = dict(GAMES)
+    bets = [(felt.id, wager) for felt in felts for wager in felt.house_bets]
+    # A bet that was ever a progressive may still need its meter read.
+    for id, wager in sorted(bets, key=lambda bet: bet[1].progressive is not None):
+        wagers = {**games[id].wagers, wager.key: wager}
+        games[id] = replace(GAMES[id], wagers=MappingProxyType(wagers), base=GAMES[id])
+    return MappingProxyType(games)
 
 
 def _squeezed(name: str) -> str:

@@ -5,9 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from trainer.pit.cases.case import Case, Dealt, Signature, Staff
-from trainer.pit.cases.hand import after_correction
-from trainer.pit.checks.check import Check
-from trainer.pit.checks.check_entry import read_check
+from trainer.pit.cases.hand import after_correction, check_in
+from trainer.pit.checks.check import Check, check_to_dict
 from trainer.rules import RefusedError
 from trainer.rules.errors import listed
 from trainer.services.cases import hand
@@ -101,7 +100,7 @@ def open_for_seat(
     """Open a case for another seat, with this one's hand and rules but nothing of its player."""
     with db.writing():
         case = history(db, number)[-1].case
-        check = read_check(case.evidence.check) if case.evidence else None
+        check = check_in(case.evidence) if case.evidence else None
         if not (case.evidence and check and seat in [one.number for one in check.seats]):
             raise RefusedError("The hand as entered has no such seat.")
         texts = texts_of(db, number)
@@ -196,7 +195,7 @@ def enter_hand(
         changes = {"table": table} | ({} if dealt_at == case.dealt_at else {"dealt_at": dealt_at})
         new = _amended(db, number, case, changes, now)
         # An unchanged hand is not settled again, since a later release may word it otherwise.
-        if case.evidence is None or read_check(case.evidence.check) != check:
+        if case.evidence is None or check_to_dict(check_in(case.evidence)) != check_to_dict(check):
             rules = hand.rules_for(db, check, table, dealt_at, now, history(db, number)[-1])
             new = hand.with_hand(new, check, rules.version)
         overwrites = replace(new, table=case.table and table) != case
@@ -267,7 +266,7 @@ def _on_its_seat(db: Db, case: Case) -> Case:
     """The case, with a hand of one seat moved to the seat that its details give."""
     if case.evidence is None:
         return case
-    check = read_check(case.evidence.check)
+    check = check_in(case.evidence)
     numbers = [seat.number for seat in check.seats]
     if case.seat in numbers:
         return case

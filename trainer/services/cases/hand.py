@@ -7,10 +7,15 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from trainer.pit.cases.case import Case, Dealt, Evidence
-from trainer.pit.cases.hand import amounts, entered_seat, other_mispaid_seats, seat_at_issue
+from trainer.pit.cases.hand import (
+    amounts,
+    check_in,
+    entered_seat,
+    other_mispaid_seats,
+    seat_at_issue,
+)
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check, check_to_dict
-from trainer.pit.checks.check_entry import read_check
 from trainer.pit.checks.snapshot import assessment_to_dict
 from trainer.pit.tables import table_key
 from trainer.rules import RefusedError
@@ -106,7 +111,7 @@ def other_rules(db: Db, number: int, case: Case, now: datetime) -> list[OtherRul
     """
     if case.evidence is None:
         return []
-    check, of_case = read_check(case.evidence.check), dict[int, int | None]()
+    check, of_case = check_in(case.evidence), dict[int, int | None]()
     with suppress(RefusedError):
         of_case[in_force(db, check.game, case.table, case.dealt_at, now).id] = None
     for other in _other_cases(db, number, case):

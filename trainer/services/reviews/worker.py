@@ -45,6 +45,7 @@ class _Rulebook:
         self.zone = self._house.zone
         self.now = now
         self._at_table = rule_versions.table_finder(db)
+        self.games = rule_versions.with_every_bet(db)
         self.ever_changed = rule_versions.ever_changed(db)
         self._changes = [at for at in rule_versions.change_times(db) if at <= now]
 
@@ -113,6 +114,7 @@ class _Run:
             review = Review(
                 file,
                 rulebook.rules,
+                games=rulebook.games,
                 answers=self._answers,
                 progress=note,
                 needs_time=rulebook.ever_changed,

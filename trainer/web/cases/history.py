@@ -5,9 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from trainer.pit.cases.case import Case, owing
-from trainer.pit.cases.hand import cents, entered_seat, option_taken, stakes_back
+from trainer.pit.cases.hand import cents, entered_seat, game_in, option_taken, stakes_back
 from trainer.pit.checks.remedies import REGULAR
-from trainer.rules.games import GAMES
 from trainer.rules.money import dollars
 from trainer.rules.reasons.words import sentence_case
 from trainer.store.cases.chain import Act, CaseEntry
@@ -127,7 +126,7 @@ def _hand(case: Case) -> str:
     if case.evidence is None:
         return ""
     check, seat = case.evidence.check, entered_seat(case.evidence, case.seat)
-    game = GAMES[check["game"]]
+    game = game_in(case.evidence)
 
     def amounts(by_wager: dict[str, str]) -> list[str]:
         return [f"{game.wagers[key].name} {dollars(cents(one))}" for key, one in by_wager.items()]
@@ -136,6 +135,7 @@ def _hand(case: Case) -> str:
     paid = amounts(seat["paid_wagers"])
     if seat["paid"] is not None:
         paid.append(f"net {dollars(cents(seat['paid']), signed=True)}")
+    bets += [f"{meter} on the meter" for meter in amounts(check.get("meters", {}))]
     return (
         f"{game.name}: board {check['board']}, dealer {check['dealer']}, player {seat['cards']}. "
         f"Bets: {', '.join(bets)}. As settled at the table: {', '.join(paid) or 'not entered'}. "

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import starmap
-from typing import Any
+from typing import Any, ClassVar
 
 from wtforms import BooleanField, HiddenField, SelectChoice, SelectField
 
 from trainer.pit.cases.case import Dealt
 from trainer.pit.checks.check import DECLARABLE, Check
 from trainer.pit.checks.check_entry import read_check
-from trainer.rules.games import GAMES, WAGER_KINDS, Game
+from trainer.rules.games import GAMES, Game
 from trainer.rules.hand_reader import HandError
-from trainer.web.shell.context import house
+from trainer.web.shell.context import games_with_every_bet, house
 from trainer.web.widgets.fields import MAX_LINE, MAX_TABLE_ID, LineField
 from trainer.web.widgets.form import add_error
 from trainer.web.widgets.hand_entry import (
@@ -22,7 +22,6 @@ from trainer.web.widgets.hand_entry import (
     SeatList,
     StakeField,
     entry_data,
-    fields_by_kind,
     typed_amounts,
 )
 from trainer.web.widgets.moments import DealtField, MomentField
@@ -30,8 +29,9 @@ from trainer.web.widgets.moments import DealtField, MomentField
 _CARDS_UP = sorted({step.board_cards for game in GAMES.values() for step in game.decisions})
 
 
-@fields_by_kind("paid_", LineField(""))
 class CheckSeatForm(SeatForm):
+    PER_KIND: ClassVar = {**SeatForm.PER_KIND, "paid_": LineField("")}
+
     paid = LineField("The player's net")
     raised_at = SelectField(
         "Board cards up at the raise",
@@ -41,11 +41,11 @@ class CheckSeatForm(SeatForm):
 
     @property
     def paid_by_wager(self) -> list[Any]:
-        return [self[f"paid_{kind}"] for kind in WAGER_KINDS]
+        return self.by_kind("paid_")
 
     def check_against(self, game: Game) -> None:
         super().check_against(game)
-        for kind in WAGER_KINDS:
+        for kind in self.kinds:
             if self[f"paid_{kind}"].data and not game.wager_of(kind):
                 add_error(self[f"paid_{kind}"], f"{game.name} has no such bet. Clear it.")
 
@@ -60,10 +60,10 @@ def _one_line(text: str | None) -> str:
     return " ".join((text or "").split())[:MAX_LINE]
 
 
-@fields_by_kind("in_time_", StakeField())
 class CheckForm(HandEntryForm):
     """It is also read from a link. Nothing is saved from it without a token of its own."""
 
+    PER_KIND: ClassVar = {**HandEntryForm.PER_KIND, "in_time_": StakeField()}
     ALLOWS_UNKNOWN_CARDS = True
 
     class Meta:
@@ -100,7 +100,7 @@ class CheckForm(HandEntryForm):
 
     @property
     def in_time(self) -> list[Any]:
-        return [self[f"in_time_{kind}"] for kind in WAGER_KINDS]
+        return self.by_kind("in_time_")
 
     @property
     def is_undated_review(self) -> bool:
@@ -130,7 +130,7 @@ class CheckForm(HandEntryForm):
         if self.game.errors:
             return None
         try:
-            check = read_check(self.entered(GAMES[self.game.data]))
+            check = read_check(self.entered(self.chosen_game()), games_with_every_bet())
         except HandError as error:
             self.refuse(error)
             return None

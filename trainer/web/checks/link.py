@@ -7,8 +7,8 @@ from typing import Any
 from flask import url_for
 
 from trainer.pit.cases.case import Dealt
+from trainer.pit.cases.hand import check_in
 from trainer.pit.checks.check import Check
-from trainer.pit.checks.check_entry import read_check
 from trainer.store.cases.chain import CaseEntry
 from trainer.web.checks.forms import check_data
 from trainer.web.shell.context import house
@@ -34,7 +34,7 @@ def case_url(latest: CaseEntry) -> str:
     """The link for entering or correcting a case's hand."""
     case, back = latest.case, {"case": str(latest.number), "seen": str(latest.id)}
     if case.evidence:
-        check = read_check(case.evidence.check)
+        check = check_in(case.evidence)
         return check_url(check, table=case.table, dealt_at=case.dealt_at, more=back)
     start = {**_where_and_when(case.table, case.dealt_at), "seats-0-number": case.seat, **back}
     return url_of_fields(start.items())

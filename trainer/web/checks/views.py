@@ -1,18 +1,20 @@
 """The quick check. Its result lives at a link of its own, and saves nothing until it is a case."""
 
 from datetime import date, datetime
+from operator import itemgetter
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from trainer.pit.cases.case import Dealt
-from trainer.pit.cases.hand import cents
+from trainer.pit.cases.hand import cents, check_in
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check
 from trainer.pit.checks.snapshot import assessment_to_dict, cause_and_question
 from trainer.pit.checks.typed_cards import parse_entered_cards
 from trainer.pit.tables import table_key
 from trainer.rules import RefusedError
+from trainer.rules.games import Game
 from trainer.services.cases import hand
 from trainer.services.cases.details import Details, enter_hand, open_case, with_dealer
 from trainer.services.cases.entries import history
@@ -46,16 +48,15 @@ _UNDATED = "The sheet gave no date for this hand. To open a case, give it below 
 def index() -> ResponseReturnValue:
     opening = OpenForm(checked_at=to_ms(now()), seen=request.args.get("seen"))
     typed = None if opening.is_sent else submitted()
-    form = CheckForm(formdata=typed or request.args)
-    number = optional_id(form.case.data) if me().holds(Role.PIT_BOSS) else None
-    case = history(db(), number)[-1] if number else None
+    form = CheckForm.for_house()(formdata=typed or request.args)
+    case = _case_of(form)
     if case and not typed and list(request.args) == ["case"]:
         return redirect(case_url(case))
     if case and type(form.dealt_at.data) is not date:
         form.dealt_at.description = "Left blank, it stays as on the case."
     elif form.is_undated_review:
         form.dealt_at.take_a_date_alone("Write it like 2026-11-14, or 2026-11-14 21:10.")
-    shown: dict[str, object] = {"found": None, "case": number, "opening": opening}
+    shown: dict[str, object] = {"found": None, "case": case and case.number, "opening": opening}
     if (typed or "seats-0-ante" in request.args) and (check := form.check()):
         with form.showing_refusals():
             table = form.table.data
@@ -83,6 +84,36 @@ def index() -> ResponseReturnValue:
             }
     page = render_template("checks/index.html", form=form, tables=_named_tables(), **shown)
     return page, max(form.status, opening.status)
+
+
+@blueprint.get("/player")
+@allow(Role.PIT_BOSS, Role.SUPERVISOR)
+def player() -> ResponseReturnValue:
+    """One seat of the check in the address, large enough to turn toward its player."""
+    form, asked = CheckForm.for_house()(formdata=request.args), request.args
+    case = _case_of(form)
+    kept = case and "seats-0-ante" not in asked and case.case.evidence
+    check = check_in(kept) if kept else form.check() or abort(404)
+    try:
+        dealt = form.dealt(otherwise=case.case.dealt_at if case else now())
+        version = hand.rules_for(db(), check, form.table.data, dealt, now(), case).version
+        assessment = assess(check, version.rules)
+        choice = assessment.choice(asked.get("choice", assessment.choices[0].id))
+    except RefusedError as error:
+        abort(404, str(error))
+    seat = optional_id(asked.get("seat"))
+    due = next((due for due in choice.seats if due.seat.number == seat), None) or abort(404)
+    back = (
+        url_for("cases.show", number=case.number) if case and kept else url_of_fields(form.typed())
+    )
+    said = choice.sentences[due.seat.number]
+    return render_template("checks/player.html", check=check, due=due, said=said, back=back)
+
+
+def _case_of(form: CheckForm) -> CaseEntry | None:
+    """The latest entry of the case whose hand a pit boss is entering, if any."""
+    number = optional_id(form.case.data) if me().holds(Role.PIT_BOSS) else None
+    return history(db(), number)[-1] if number else None
 
 
 def _checked_at(opening: OpenForm) -> datetime:
@@ -125,9 +156,12 @@ def _usual_version(check: Check, table: str, dealt: Dealt) -> Version | None:
         return None
 
 
-def _named_tables() -> list[str]:
+def _named_tables() -> list[tuple[str, Game]]:
+    """The tables that today's rules name, each with its game."""
     versions = (v for game in house().games for v in rule_versions.all_in_force(db(), game, now()))
-    return sorted({table for version in versions for table in version.tables})
+    return sorted(
+        ((table, one.rules.game) for one in versions for table in one.tables), key=itemgetter(0)
+    )
 
 
 def _other_tables(check: Check, table: str, dealt: Dealt) -> list[str]:

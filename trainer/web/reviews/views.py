@@ -9,7 +9,7 @@ from werkzeug.utils import secure_filename
 
 from trainer.pit.checks.check_entry import read_check
 from trainer.pit.reviews.review import review_header
-from trainer.pit.reviews.rows import COLUMNS
+from trainer.pit.reviews.rows import review_columns
 from trainer.rules import RefusedError
 from trainer.services import sheet_answers
 from trainer.services.floor import reviews as floor
@@ -23,7 +23,7 @@ from trainer.store.sheet_answers import Kind
 from trainer.web.checks.link import check_url
 from trainer.web.reviews.forms import ReviewForm, floor_form
 from trainer.web.shell.access import allow
-from trainer.web.shell.context import db, house, me, now, site
+from trainer.web.shell.context import db, games_with_every_bet, house, me, now, site
 from trainer.web.widgets import downloads
 from trainer.web.widgets.fields import MAX_LINE
 from trainer.web.widgets.paging import paged
@@ -57,8 +57,9 @@ def index() -> ResponseReturnValue:
 @blueprint.get("/template.<format>")
 @allow(*_REVIEWERS)
 def template(format: str) -> ResponseReturnValue:
+    games = [games_with_every_bet()[game.id] for game in house().games]
     # It has no example row, lest one be left in.
-    return downloads.download("hand-review", format, review_header(house().games), lambda _: [])
+    return downloads.download("hand-review", format, review_header(games), lambda _: [])
 
 
 @blueprint.get("/<review_id>")
@@ -151,7 +152,7 @@ def download(review_id: str, name: str) -> ResponseReturnValue:
 def open_line(review_id: str, line: int) -> ResponseReturnValue:
     with _own(review_id).folder.results() as results:
         finding, kept = results.with_round(line) or abort(404)
-    check = read_check(json.loads(kept))
+    check = read_check(json.loads(kept), games_with_every_bet())
     if finding.provisional:
         flash(f"In doubt, so do not rely on the result below. {finding.warnings}", "notice")
     row = {"hand_number": finding.hand[:MAX_LINE], "dealer_name": finding.dealer[:MAX_LINE]}
@@ -185,7 +186,9 @@ def _start(form: ReviewForm) -> ResponseReturnValue:
 
 
 def _questions_form(review: Upload) -> QuestionsForm:
-    return questions_form(review.summary.questionnaire or abort(404), COLUMNS)
+    return questions_form(
+        review.summary.questionnaire or abort(404), review_columns(games_with_every_bet())
+    )
 
 
 def _ask(review: Upload, form: QuestionsForm) -> str:

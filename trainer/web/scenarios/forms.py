@@ -20,7 +20,7 @@ class ScenarioForm(HandEntryForm):
     def __init__(self, versions: Sequence[Version], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.versions = versions
-        mains = {version.rules.game: version.rule_set_id for version in reversed(versions)}
+        mains = {version.rules.game.id: version.rule_set_id for version in reversed(versions)}
         others = [one for one in rule_set_choices(versions) if int(one.value) not in mains.values()]
         self.rule_set.choices = [SelectChoice(str(_MAIN), N_("The game's main rules")), *others]
 

@@ -21,10 +21,11 @@ blueprint = Blueprint("scenarios", __name__, url_prefix="/scenarios")
 @any_role
 def new() -> ResponseReturnValue:
     like = request.args.get("like")
-    form = ScenarioForm(offered(), data=entry_data(_find(like).round) if like else None)
+    form = ScenarioForm.for_house()(offered(), data=entry_data(_find(like).round) if like else None)
     if form.validate_on_submit():
         with form.showing_refusals():
-            token = enter(db(), me(), form.round(), form.version(), now())
+            version = form.version()
+            token = enter(db(), me(), form.round(version.rules), version, now())
             if "quiz" in request.form:
                 return quiz(token)
             return redirect(url_for(".settled", token=token), 303)

@@ -1,6 +1,6 @@
 """What a view reaches for: the database, the time, the house and who is signed in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,8 +8,9 @@ from random import Random
 
 from flask import Flask, current_app, g, request, session
 
+from trainer.rules.games import Game
 from trainer.services.account.activity import Activity
-from trainer.store import settings
+from trainer.store import rule_versions, settings
 from trainer.store.connection import Db
 from trainer.store.directory import Store
 from trainer.store.people import Person
@@ -66,6 +67,13 @@ def house() -> House:
     if "house" not in g:
         g.house = settings.load(db(), House)
     found: House = g.house
+    return found
+
+
+def games_with_every_bet() -> Mapping[str, Game]:
+    if "games" not in g:
+        g.games = rule_versions.with_every_bet(db())
+    found: Mapping[str, Game] = g.games
     return found
 
 

@@ -1,7 +1,9 @@
 """Entering a hand: the game, the cards and up to seven seats. Fields go by kind of wager."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any, ClassVar, Self, cast
 
 import wtforms
 from wtforms import FieldList, FormField, RadioField, SelectChoice, SelectField
@@ -9,13 +11,16 @@ from wtforms.validators import Optional
 
 from trainer.pit.checks.check import BOARD_SIZE, HAND_SIZE, Check, CheckSeat, format_entered_cards
 from trainer.pit.checks.typed_cards import MAX_TYPED_LENGTH, parse_entered_cards, parse_line
-from trainer.rules import RefusedError, Round
-from trainer.rules.games import GAMES, WAGER_KINDS, Game, WagerKind
+from trainer.rules import HouseRules, RefusedError, Round, settle
+from trainer.rules.errors import MeterError
+from trainer.rules.games import GAMES, Game, WagerKind
 from trainer.rules.hand_reader import FieldError, HandError, HandReader
 from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 from trainer.rules.rounds import MAX_SEATS, Seat
-from trainer.web.shell.context import house
+from trainer.rules.settlement import check_game
+from trainer.store.rule_versions import all_in_force
+from trainer.web.shell.context import db, games_with_every_bet, house, now
 from trainer.web.widgets.fields import LineField, as_typed
 from trainer.web.widgets.form import Form, add_error
 
@@ -23,23 +28,33 @@ FOLD = "fold"
 SEAT_CHOICES = [SelectChoice(str(number)) for number in range(1, MAX_SEATS + 1)]
 
 _MULTIPLES = sorted({size for game in GAMES.values() for size in game.raise_multiples})
-_STAKED = [kind for kind in WAGER_KINDS if kind is not WagerKind.RAISE]
 _FIELD_NAMES = {"seat": "number", WagerKind.RAISE: "decision", "in_time": "irregularity"}
 _NO_SUCH_BET = N_("{game} has no such bet. Clear it.")
-_Form = TypeVar("_Form", bound=type[wtforms.Form])
 
 
-def fields_by_kind(
-    prefix: str, field: object, kinds: Iterable[str] = WAGER_KINDS
-) -> Callable[[_Form], _Form]:
-    """A class decorator that gives a form one such field for each kind of wager."""
+class ByKind(wtforms.Form):
+    """A form with fields for each kind of wager. Make it from `for_house()`, which adds them."""
 
-    def add(form: _Form) -> _Form:
-        for kind in kinds:
-            setattr(form, f"{prefix}{kind}", field)
-        return form
+    PER_KIND: ClassVar[Mapping[str, object]] = {}
+    """Fields by the prefix of their names."""
+    kinds: ClassVar[tuple[str, ...]] = ()
 
-    return add
+    @classmethod
+    def for_house(cls) -> type[Self]:
+        games = games_with_every_bet().values()
+        side_bets = (wager.kind for game in games for wager in game.side_bets)
+        return cast(type[Self], _with_kinds(cls, tuple(dict.fromkeys([*WagerKind, *side_bets]))))
+
+    def by_kind(self, prefix: str) -> list[Any]:
+        return [self[prefix + kind] for kind in self.kinds]
+
+
+@lru_cache(maxsize=32)
+def _with_kinds(form: type[ByKind], kinds: tuple[str, ...]) -> type:
+    fields = {prefix + kind: field for prefix, field in form.PER_KIND.items() for kind in kinds}
+    # A seat's raise is chosen among its sizes.
+    fields.pop(WagerKind.RAISE, None)
+    return type(form.__name__, (form,), {**fields, "kinds": kinds})
 
 
 class StakeField(LineField):
@@ -49,8 +64,9 @@ class StakeField(LineField):
         super().__init__(label, render_kw={"inputmode": "decimal", "autocomplete": "off"}, **kwargs)
 
 
-@fields_by_kind("", StakeField(), _STAKED)
-class SeatForm(wtforms.Form):
+class SeatForm(ByKind):
+    PER_KIND: ClassVar[Mapping[str, object]] = {"": StakeField()}
+
     cards = LineField(N_("Player"))
     number = SelectField(N_("Seat"), choices=SEAT_CHOICES, coerce=int, validate_choice=False)
     decision = RadioField(
@@ -63,8 +79,14 @@ class SeatForm(wtforms.Form):
     other_raise = StakeField()
 
     @property
+    def staked(self) -> list[str]:
+        return [kind for kind in self.kinds if kind is not WagerKind.RAISE]
+
+    @property
     def side_bets(self) -> list[Any]:
-        return [self[kind] for kind in _STAKED if kind not in (WagerKind.ANTE, WagerKind.MATCHING)]
+        return [
+            self[kind] for kind in self.staked if kind not in (WagerKind.ANTE, WagerKind.MATCHING)
+        ]
 
     @property
     def is_blank(self) -> bool:
@@ -72,7 +94,7 @@ class SeatForm(wtforms.Form):
 
     def entered(self, game: Game) -> dict[str, Any]:
         """What was typed, in the JSON shape of a seat."""
-        typed = {kind: self[kind].data for kind in _STAKED}
+        typed = {kind: self[kind].data for kind in self.staked}
         if (decision := self.decision.data) and decision != FOLD:
             decision = f"{decision}x"
         typed[WagerKind.RAISE] = decision or self.other_raise.data
@@ -80,7 +102,7 @@ class SeatForm(wtforms.Form):
         return {"seat": self.number.data, "cards": self.cards.data, "bets": bets}
 
     def check_against(self, game: Game) -> None:
-        for kind in _STAKED:
+        for kind in self.staked:
             if _has_value(self[kind]) and not game.wager_of(kind):
                 add_error(self[kind], _NO_SUCH_BET.format(game=game.name))
         if self.decision.data and _has_value(self.other_raise):
@@ -94,7 +116,9 @@ def _has_value(field: wtforms.Field) -> bool:
 
 class SeatList(FieldList):  # type: ignore[type-arg]  # generic only in its stubs
     def __init__(self, seat: type[SeatForm], **kwargs: Any) -> None:
-        super().__init__(FormField(seat), min_entries=MAX_SEATS, max_entries=MAX_SEATS, **kwargs)
+        super().__init__(
+            FormField(seat.for_house()), min_entries=MAX_SEATS, max_entries=MAX_SEATS, **kwargs
+        )
 
     def _extract_indices(self, prefix: str, formdata: Any) -> Iterator[int]:
         # WTForms reads the places from the fields' names, and fails on the likes of seats-²-ante.
@@ -103,7 +127,8 @@ class SeatList(FieldList):  # type: ignore[type-arg]  # generic only in its stub
                 yield place
 
 
-class HandEntryForm(Form):
+class HandEntryForm(Form, ByKind):
+    PER_KIND: ClassVar[Mapping[str, object]] = {"meter_": StakeField()}
     ALLOWS_UNKNOWN_CARDS = False
 
     game = RadioField(N_("Game"))
@@ -121,10 +146,32 @@ class HandEntryForm(Form):
     def games(self) -> list[Game]:
         return house().games
 
+    def chosen_game(self) -> Game:
+        return games_with_every_bet()[self.game.data]
+
     @staticmethod
     def wager_names(kind: str) -> dict[str, str]:
-        wagers = {game.id: game.wager_of(kind) for game in GAMES.values()}
+        wagers = {game.id: game.wager_of(kind) for game in games_with_every_bet().values()}
         return {game: wager.name for game, wager in wagers.items() if wager}
+
+    def games_offering(self, kind: str) -> list[str]:
+        """The ids of the games that have this wager on some felt today."""
+        return list(dict.fromkeys(game.id for game in self._felts if game.wager_of(kind)))
+
+    def is_progressive(self, kind: str) -> bool:
+        games = games_with_every_bet().values()
+        return any(wager.kind == kind for game in games for wager in game.progressives)
+
+    @cached_property
+    def _felts(self) -> list[Game]:
+        games = games_with_every_bet().values()
+        in_force = (all_in_force(db(), game, now()) for game in games if game.house_bets)
+        return [*GAMES.values(), *(one.rules.game for one in chain.from_iterable(in_force))]
+
+    @property
+    def meters(self) -> list[Any]:
+        """The fields of the meters that are given, or that a share has made necessary."""
+        return [field for field in self.by_kind("meter_") if field.data or field.errors]
 
     @staticmethod
     def games_allowing(decision: str) -> list[str]:
@@ -169,7 +216,7 @@ class HandEntryForm(Form):
             add_error(self.board, str(error))
         if not self.game.errors:
             for seat in self.filled_seats():
-                seat.check_against(GAMES[self.game.data])
+                seat.check_against(self.chosen_game())
         return not self.errors and not any(seat.errors for seat in self.filled_seats())
 
     @property
@@ -186,25 +233,34 @@ class HandEntryForm(Form):
             "board": self.board.data,
             "dealer": self.dealer.data,
             "seats": seats,
+            "meters": {bet.key: self[f"meter_{bet.kind}"].data for bet in game.progressives},
         }
 
-    def round(self) -> Round:
-        game = GAMES[self.game.data]
-        return HandReader(game, matching_follows=True).round(self.entered(game))
+    def round(self, rules: HouseRules) -> Round:
+        """A round that these rules can settle."""
+        game = self.chosen_game()
+        entered = self.entered(game)
+        seats = HandReader(game, matching_follows=True).round(entered, as_placed=True).seats
+        check_game(game, (seat.bets for seat in seats), rules)
+        round = HandReader(rules.game, matching_follows=True).round(self.entered(rules.game))
+        return settle(round, rules).round
 
     def refuse(self, error: RefusedError) -> None:
         for fault in error.errors if isinstance(error, HandError) else [error]:
             if (field := self.field_at_fault(fault)) is None:
                 super().refuse(fault)
             elif not field.errors:
-                add_error(field, fault.cause if isinstance(fault, FieldError) else str(fault))
+                add_error(
+                    field, fault.cause if isinstance(fault, FieldError | MeterError) else str(fault)
+                )
 
     def field_at_fault(self, error: RefusedError) -> wtforms.Field | None:
         """The field that a refusal is about. Refusals name wagers by key, and fields by kind."""
         name = error.field or ""
-        wagers = GAMES[self.game.data].wagers if self.game.data in GAMES else {}
+        name = name.replace("meters.", "meter_")
+        wagers = self.chosen_game().wagers if self.game.data in GAMES else {}
         for key, wager in wagers.items():
-            if name in (key, f"paid_{key}", f"in_time_{key}"):
+            if name in (key, f"paid_{key}", f"in_time_{key}", f"meter_{key}"):
                 name = name.removesuffix(key) + wager.kind
                 break
         name = _FIELD_NAMES.get(name, name)
@@ -214,11 +270,13 @@ class HandEntryForm(Form):
 
 def entry_data(round: Round | Check) -> dict[str, Any]:
     """A round as the form's `data`, to start from it."""
+    wagers = round.game.wagers
     return {
         "game": round.game.id,
         "board": format_entered_cards(round.board),
         "dealer": format_entered_cards(round.dealer),
         "seats": [_seat_data(seat, round.game) for seat in round.seats],
+        **typed_amounts({f"meter_{wagers[key].kind}": at for key, at in round.meters.items()}),
     }
 
 
