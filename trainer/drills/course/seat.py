@@ -60,7 +60,7 @@ def _whole_seat(rules: HouseRules) -> Step:
     straight = point(wins_with(Category.STRAIGHT))
     show = [straight._replace(says=[*says, Bets.MISPAY()])]
     test = [point(replace(ANY_CARDS, folded=None)), point(wins_with(Category.FLUSH))]
-    guide = point(wins_with(Category.THREE_OF_A_KIND))
+    guide = point(wins_with(Category.THREE_OF_A_KIND))._replace(says=[Bets.EVERY_BET()])
     return Step(id="seat", name=Title.SEAT(), pages=pages(show, guide, test))
 
 

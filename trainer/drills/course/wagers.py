@@ -149,7 +149,7 @@ def _matching_bet(rules: HouseRules) -> Step:
     return Step(
         id="matching",
         name=Title.WAGER(wager=wager.name),
-        pages=pages(show, on_table, [*others, last, tie]),
+        pages=pages(show, on_table._replace(says=[Bets.LOOK_UP()]), [*others, last, tie]),
         skills={s.id for s in skills.values() if s.topic in topics} - {"payout-cap"},
         proof=lesson.proof(wins_with(Category.of(awkward or whole))),
     )
@@ -174,10 +174,11 @@ def _bad_beat(rules: HouseRules) -> Step:
     too_low = loses_with(Category(lowest - 1)) if lowest > Category.HIGH_CARD else _FOLD
     beaten, near = lesson.point(loses_with(lowest), rule), lesson.point(too_low, none)
     show = [beaten, lesson.point(higher, still_lose), near]
+    guide = beaten._replace(says=[Bets.FIND_BAD_BEAT()])
     return Step(
         id="bad-beat",
         name=Title.BAD_BEAT(),
-        pages=pages(show, beaten, [near, lesson.point(higher, rule, still_lose)]),
+        pages=pages(show, guide, [near, lesson.point(higher, rule, still_lose)]),
         skills=[skill.id for skill in skills_for(rules).values() if skill.topic == "bad-beats"],
         proof=lesson.proof(loses_with(lowest)),
     )
@@ -201,7 +202,7 @@ def _side_bet(wager: Wager, skills: Sequence[Skill], rules: HouseRules) -> Step:
         if pattern is not folded
     ]
     lowest = lesson.point(rows[0], reads, Side.PAY(), *terms)
-    next_up = lesson.point(rows[:2][-1], Side.PAY(), *terms)
+    next_up = lesson.point(rows[:2][-1], Bets.LOOK_UP(), *terms[:1])
     fold = lesson.point(folded, on_fold)
     return Step(
         id=f"bet-{wager.kind}",

@@ -83,7 +83,10 @@ class Cards(Wording):
     )
     FILL_UP = N_("Find the best hand first. Then fill it up to five with the highest cards left.")
 
-    DEALER = N_("You are the dealer. You get two cards too, and use the same board.")
+    DEALER = N_(
+        "You are the dealer. You get two cards too, and use the same board. "
+        "P marks the player's best five, and D yours."
+    )
     HIGHER_HAND = N_("The hand that is higher in the rankings wins.")
     HIGHER_RANK = N_(
         "If both have the same kind of hand, the higher rank wins. With two pair, compare the "
@@ -125,7 +128,7 @@ class Bets(Wording):
     LOSS = N_("If the dealer wins, take the {ante} and the {raised}.")
     TIE = N_("On a tie, push them: pay nothing and take nothing.")
     FOLD = N_("If the player folded, take the {ante}, whatever the cards.")
-    ANSWER = N_("Choose Take or Push, or enter what you pay. Enter only the win, not the stake.")
+    ANSWER = N_("Choose Take, Push or Even money, or type a pay: the win, without the stake.")
 
     QUALIFIES = N_(
         "The dealer “qualifies” with {needed} or better. With less, push the {ante}. "
@@ -143,6 +146,7 @@ class Bets(Wording):
     ODDS = N_("“{odds}” means that you pay {win:$} for each {stake:$} of the bet.")
     ROUND_DOWN = N_("In this casino, round such a pay down to a multiple of {step:$}.")
     ROUND_UP = N_("In this casino, round such a pay up to a multiple of {step:$}.")
+    LOOK_UP = N_("Find the hand in the table, and multiply the bet.")
     BELOW_TABLE = N_("If the player wins with less than {lowest}, push the {wager} bet.")
     NOT_A_WIN = N_("On a tie, push the {wager} bet. On a loss or a fold, take it.")
     NO_BAD_BEAT = N_(
@@ -158,6 +162,7 @@ class Bets(Wording):
         "The {ante} and the {raised} are settled as on any loss. It is a bad beat even if all "
         "five cards are on the board."
     )
+    FIND_BAD_BEAT = N_("The player loses. Is it a bad beat?")
     NOT_A_BAD_BEAT = N_("A tie, a fold or a loss with less than {lowest} is no bad beat.")
 
     CAP_A_SEAT = N_("This casino pays a player at most {cap:$} on {wagers:and}. That is the cap.")
@@ -169,6 +174,7 @@ class Bets(Wording):
 
     SEAT = N_("A seat is one player's place. First see who wins, and whether the dealer qualifies.")
     IN_ORDER = N_("Then settle the bets in this order: {wagers:and}.")
+    EVERY_BET = N_("Settle every bet. “Pay tables”, below, shows the pays.")
     MISPAY = N_("A wrong pay, push or take is called a mispay.")
     SEATS = N_("Seats are numbered from your left. Settle them from your right.")
     EACH_ALONE = N_("Each player plays only against the dealer.")

@@ -70,7 +70,7 @@ class OpenPage:
 
     @property
     def may_go_back(self) -> bool:
-        return self.page.phase in (Phase.SHOW, Phase.GUIDE) and self.place.page > 0
+        return self.page.phase is Phase.SHOW and self.place.page > 0
 
     def quiz(self, now: datetime) -> Quiz | None:
         """Its questions, to be asked as practice asks them."""
