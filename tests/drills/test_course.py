@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from tests.support.notation import felt, felt_data
 from tests.support.oracle import CATEGORIES
 from trainer.drills.course.catalog import placement, step_for, steps_of
 from trainer.drills.course.changes import changes
@@ -21,7 +22,11 @@ UNUSUAL = {
         "bad_beat": dict(zip(CATEGORIES[1:4], [500, 25, 6], strict=True)),
     },
 }
-HOUSES = [*({"game": id} for id in GAMES), {"game": "heads-up", **UNUSUAL}]
+HOUSES = [
+    *({"game": id} for id in GAMES),
+    *map(felt_data, ("ultimate", "heads-up")),
+    {"game": "heads-up", **UNUSUAL},
+]
 
 
 def said(step):
@@ -88,3 +93,26 @@ def test_what_changes_lists_every_row_that_pays_differently():
     text = said(changes(read_rules({"game": "jackpot"}), read_rules({"game": "ultimate"})))
     assert "Full house pays 4 to 1 here, not 3 to 1. Flush pays 2 to 1 here, not 3 to 2." in text
     assert "Royal flush pays 100 to 1 here, not 50 to 1." in text
+
+
+def test_a_houses_own_bets_have_steps_that_follow_from_their_terms():
+    flop, seven = steps_of(felt()), steps_of(felt("heads-up"))
+    progressive = said(flop["bet-side_progressive"])
+    for words in (
+        "The flop is the first three board cards.",
+        "its $5 is collected before the deal and never returned",
+        "Pay $45.",
+        "always call the floor",
+        "in envy of seat",
+    ):
+        assert words in progressive
+    assert "Whichever hand loses" in said(flop["bet-side_bad_beat_bonus"])
+    assert "Pay $200." in said(seven["bet-side_progressive"])
+    assert "a fold loses Progressive" in said(seven["bet-side_progressive"])
+
+
+def test_what_changes_does_not_skip_a_house_bet_that_only_shares_its_name():
+    step = changes(felt("heads-up"), felt())
+    assert said(step)
+    assert "bet-trips" in step.skipped(())
+    assert "bet-side_progressive" not in step.skipped(())

@@ -4,7 +4,10 @@ import pytest
 
 from tests.support import oracle
 from tests.support.course import is_asking, right_answers, take, take_all, wrong_answers
+from tests.support.notation import felt_data
 from tests.support.practice import scored
+from trainer.drills.scheduling import SkillRecord
+from trainer.store import skill_records
 
 HEADS_UP = [
     *("Hand rankings, part 1", "Hand rankings, part 2", "The best five of seven", "Who wins"),
@@ -185,3 +188,22 @@ def test_what_changes_settles_the_same_cards_in_both_games_and_leaves_only_what_
 )
 def test_an_address_that_names_nothing_is_not_found(site, path):
     assert site.signed_in().get(path).status == 404
+
+
+def test_sound_hand_reading_carries_into_another_games_practice_and_nothing_else_does(site):
+    id, sound = site.person("dealer").id, SkillRecord(seen=9, right=9, streak=9, doubt=0.01)
+    records = {"kicker": sound, "wheel": SkillRecord(seen=4, doubt=0.9), "win-flush": sound}
+    skill_records.update(site.db, id, "heads-up", records)
+    assert skill_records.load(site.db, id, "ultimate") == {"kicker": sound}
+    skill_records.update(site.db, id, "ultimate", {"kicker": SkillRecord(seen=10)})
+    assert skill_records.load(site.db, id, "ultimate") == {"kicker": SkillRecord(seen=10)}
+
+
+def test_the_pages_of_a_progressives_step_show_its_prizes(site):
+    site.set_rules(**felt_data())
+    page, seen = course(site.signed_in(), "ultimate").follow("The Progressive bet"), []
+    while not is_asking(page):
+        seen.append(page)
+        page = page.submit("Next")
+    assert seen[0].texts(".one-table [aria-current]") == ["Three of a kind $45"]
+    assert "Another player, at seat" in seen[-1].text

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 
 from trainer.drills.scheduling import SkillRecord
+from trainer.drills.skills import reading_skills
 from trainer.store.connection import Db, to_json
 from trainer.store.tables import table
 
@@ -11,10 +12,20 @@ _skill_records = table("skill_records")
 
 
 def load(db: Db, person_id: int, game: str) -> dict[str, SkillRecord]:
-    """A person's records in a game, by skill."""
-    row = _skill_records(db).first("person_id = ? AND game = ?", [person_id, game])
-    stored = json.loads(row["records"]) if row else {}
-    return {skill: SkillRecord.from_dict(record) for skill, record in stored.items()}
+    """A person's records in a game, by skill.
+
+    Hands are read alike in every game, so a reading skill that is sound in another starts so here.
+    """
+    rows = _skill_records(db).rows_where("person_id = ?", [person_id], "game")
+    stored = {row["game"]: json.loads(row["records"]) for row in rows}
+    own = {skill: SkillRecord.from_dict(one) for skill, one in stored.pop(game, {}).items()}
+    elsewhere = (
+        (skill, SkillRecord.from_dict(records[skill]))
+        for records in stored.values()
+        for skill in reading_skills()
+        if skill in records and skill not in own
+    )
+    return {skill: record for skill, record in elsewhere if not record.is_weak} | own
 
 
 def update(db: Db, person_id: int, game: str, changed: Mapping[str, SkillRecord]) -> None:

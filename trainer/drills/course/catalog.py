@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
 
-from trainer.drills.course import order, reading, seat, wagers
+from trainer.drills.course import main_bets, order, reading, seat, side_bets
 from trainer.drills.course.step import Page, Phase, Step
 from trainer.drills.course.words import Title
 from trainer.rules import HouseRules
@@ -15,7 +15,13 @@ PLACEMENT = "placement"
 @lru_cache(maxsize=64)
 def steps_of(rules: HouseRules) -> Mapping[str, Step]:
     """The steps in order, by id."""
-    steps = (*reading.steps(rules), order.step(rules), *wagers.steps(rules), *seat.steps(rules))
+    steps = (
+        *reading.steps(rules),
+        order.step(rules),
+        *main_bets.steps(rules),
+        *side_bets.steps(rules),
+        *seat.steps(rules),
+    )
     return MappingProxyType({step.id: step for step in steps})
 
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from random import Random
 
-from trainer.drills.course import order, scenes
+from trainer.drills.course import order, scenes, side_bets
 from trainer.drills.course.catalog import steps_of
 from trainer.drills.course.scenes import Scene
 from trainer.drills.course.step import Page, Phase, Point, Step
 from trainer.drills.course.words import Change, Title
 from trainer.drills.skills import skills_for
 from trainer.drills.skills.patterns import Pattern
-from trainer.rules import HouseRules, Settlement, WagerResult, settle
+from trainer.rules import HouseRules, Round, Settlement, WagerResult, settle
 from trainer.rules.games import Game, Wager
 from trainer.rules.reasons import Reason
 
@@ -41,8 +41,9 @@ def changes(rules: HouseRules, known: HouseRules) -> Step:
         deal = partial(_in_both, wager, pattern, rules, known)
         show.append(Point([Change.SETTLED(wager=wager.name), *_rows(wager, rules, known)], deal))
         test.append(Point((), deal))
-    # A cap is the house's own figure, so knowing another game's is not enough.
-    shared = steps_of(rules).keys() & steps_of(known).keys() - {"cap"}
+    # The house's own cap and bets may differ under one name, so knowing another game's is no help.
+    own = {"cap", *map(side_bets.step_id, game.house_bets)}
+    shared = steps_of(rules).keys() & steps_of(known).keys() - own
     pages = [Page(Phase.SHOW, show[0], shared), *(Page(Phase.SHOW, point) for point in show[1:])]
     pages += [Page(Phase.TEST, point) for point in test]
     return Step(id=changes_id(old), name=Title.CHANGES(game=old.name), pages=pages)
@@ -62,18 +63,19 @@ def _names(game: Game, old: Game) -> Iterator[Reason]:
 def _rows(wager: Wager, rules: HouseRules, known: HouseRules) -> Iterator[Reason]:
     """The rows that a wager's tables have in both games, at different pays."""
     twins = {wager.key: twin.key} if (twin := known.game.wager_of(wager.kind)) else {}
-    for key, spec in rules.game.tables.items():
+    for key, table in rules.pay_tables.items():
+        spec = rules.game.tables[key]
         before = known.pay_tables.get(twins.get(key, key), {}) if spec.wager == wager.key else {}
-        for row, pay in rules.pay_tables[key].items():
+        for row, pay in table.items():
             if before.get(row, pay) != pay:
                 yield Change.ROW(row=spec.rows[row], new=pay, old=before[row])
 
 
 def _payouts(rules: HouseRules, known: HouseRules) -> Iterator[tuple[Wager, Pattern]]:
     """A pattern for each way in which a wager ends differently, the everyday hands first."""
-    random, seen = Random(0), set()
+    random, seen, own = Random(0), set(), {wager.key for wager in rules.game.house_bets}
     for skill in sorted(skills_for(rules).values(), key=lambda skill: not skill.core):
-        if skill.id == "payout-cap":
+        if skill.id == "payout-cap" or skill.pattern.side_bet in own:
             continue
         pattern = replace(skill.pattern, folded=bool(skill.pattern.folded))
         here, there = _settled_in_both(pattern, rules, known, random)
@@ -105,7 +107,7 @@ def _settled_in_both(
 ) -> tuple[Settlement, Settlement]:
     """A seat with the bets that both games have, settled in each."""
     game, old = rules.game, known.game
-    twins = {key: twin for key, one in game.wagers.items() if (twin := old.wager_of(one.kind))}
+    twins = {w.key: twin for w in scenes.standard_wagers(game) if (twin := old.wager_of(w.kind))}
     pattern = replace(pattern, side_bet=None)
     here = scenes.deal(pattern, rules, random, [game.wagers[key] for key in twins])
     (seat,) = here.round.seats
@@ -116,7 +118,9 @@ def _settled_in_both(
         bets[old.raise_bet.key] = ante * min(old.raise_multiples)
         ours = {**seat.bets, game.raise_bet.key: ante * min(game.raise_multiples)}
         here = settle(replace(here.round, seats=(replace(seat, bets=ours),)), rules)
-    return here, settle(replace(here.round, game=old, seats=(replace(seat, bets=bets),)), known)
+    return here, settle(
+        Round(old, here.round.board, here.round.dealer, (replace(seat, bets=bets),)), known
+    )
 
 
 def _differing(here: Settlement, there: Settlement) -> list[Wager]:

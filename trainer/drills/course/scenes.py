@@ -26,7 +26,7 @@ from trainer.rules import (
     parse_cards,
     settle,
 )
-from trainer.rules.games import Wager
+from trainer.rules.games import Game, Wager
 from trainer.rules.money import Cents
 from trainer.rules.reasons import Reason
 
@@ -70,9 +70,10 @@ class Scene:
     table: str | None = None
     """The pay table to post beside it."""
     seats: Sequence[Seat] = ()
+    """Those to draw, where they are not just the round's."""
     hands_up: bool = False
     board_up: int | None = None
-    """These three say how a round in play stands. None is before the deal."""
+    """These two say how a round in play stands. None is before the deal."""
     elsewhere: Settlement | None = None
     """The same cards in another game."""
 
@@ -88,6 +89,11 @@ def easy_stakes(wager: Wager, rules: HouseRules) -> list[Cents]:
     return [stake for stake in _EASY_STAKES if stake in stakes] or list(stakes[:1])
 
 
+def standard_wagers(game: Game) -> list[Wager]:
+    """All but the house's own side bets."""
+    return [wager for wager in game.wagers.values() if wager not in game.house_bets]
+
+
 def deal(
     pattern: Pattern, rules: HouseRules, random: Random, wagers: Iterable[Wager] | None = ()
 ) -> Settlement:
@@ -98,7 +104,7 @@ def deal(
     wanted = None if wagers is None else list(wagers)
     for tried, round in enumerate(rounds_fitting(pattern, rules, random, None, _TRIES)):
         settlement = settle(round if wanted is None else easy(round, wanted, rules, random), rules)
-        (seat,) = settlement.seats
+        seat = settlement.seats[0]
         rare = max(seat.hand.category, settlement.dealer.category) > Category.FULL_HOUSE
         shown = pattern.shown_by(layout_of(settlement, seat), seat)
         if shown and (tried > _RARE_HANDS or not rare):
@@ -128,9 +134,10 @@ def easy(round: Round, wagers: Sequence[Wager], rules: HouseRules, random: Rando
 
 
 def asked(settlement: Settlement, drill: Drill, keys: Collection[str] = ()) -> list[Question]:
-    """The questions that practice asks about the seat: those with these keys, or else all."""
+    """The questions that practice asks of the first seat: those with these keys, or all."""
     (step,) = steps_for(drill, settlement, Setup())
-    return [question for question in step.questions if not keys or question.key in keys]
+    own = (one for one in step.questions if one.seat == settlement.round.seats[0].number)
+    return [question for question in own if not keys or question.key in keys]
 
 
 def five_cards(

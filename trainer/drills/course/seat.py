@@ -70,7 +70,7 @@ def _example(rules: HouseRules) -> Iterator[Step]:
     bets = {game.ante.key: 1, game.raise_bet.key: min(game.raise_multiples)}
     seats = tuple(Seat(n, parse_cards(cards), bets) for n, cards in enumerate(_PLAYERS, 1))
     round = Round(game, parse_cards(_BOARD), parse_cards(_DEALER), seats)
-    round = scenes.easy(round, list(game.wagers.values()), rules, Random(0))
+    round = scenes.easy(round, scenes.standard_wagers(game), rules, Random(0))
     uncapped = replace(rules, max_payout=None)
     due = settle(round, uncapped)
     paid = settle(round, replace(uncapped, wraparound_straights=not rules.wraparound_straights))

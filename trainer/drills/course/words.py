@@ -49,6 +49,7 @@ class Caption(Wording):
     PLAYER = N_("The player's cards")
     DEALER = N_("The dealer's cards")
     BOARD = N_("The board")
+    OTHER_SEAT = N_("Another player, at seat {seat}")
     PAID_AS = N_("Seat {seat}: paid {wins:$} for {hand}")
 
 
@@ -186,15 +187,19 @@ class Bets(Wording):
 class Side(Wording):
     """A side bet, from what it reads."""
 
-    OWN_CARDS = N_("{wager} is a side bet on the player's own two cards. The board does not count.")
-    SOME_BOARD = N_(
-        "{wager} is a side bet on the player's two cards and the first {count} of the board."
-    )
-    BEST_FIVE = N_("{wager} is a side bet on the player's best five.")
-    BOTH_HANDS = N_("{wager} is a side bet that looks at the dealer's cards too.")
+    READS = N_("{wager} is a side bet. What counts: {cards:term}.")
     SUITED = N_("Suited cards are of one suit.")
     PAY = N_("Pay the best row of its table that fits. If none does, it loses.")
-    WHOEVER_WINS = N_("It does not matter who wins.")
+    PROGRESSIVE = N_(
+        "It is a progressive: its {stake:$} is collected before the deal and never returned."
+    )
+    PRIZE = N_("Pay the prize in the table and nothing more. With no prize, do nothing.")
+    METER = N_(
+        "The meter is the jackpot on display. A percent is a share of it. "
+        "For a share, always call the floor: your supervisor."
+    )
+    BOARD_ROYAL = N_("A royal flush that is all on the board has a row of its own.")
+    ENVY = N_("Envy is a prize for another player's hand.")
     KEPT_ON_FOLD = N_("A fold does not lose {wager}. Read the folded cards.")
     LOST_ON_FOLD = N_("In this casino a fold loses {wager}, whatever the cards.")
 

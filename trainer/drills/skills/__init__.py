@@ -1,6 +1,12 @@
 """The skills of each game: what they teach, which hands show them, and how to build one."""
 
-from trainer.drills.skills.catalogue import find_skill, skill_for_wager, skills_for, skills_shown
+from trainer.drills.skills.catalogue import (
+    find_skill,
+    reading_skills,
+    skill_for_wager,
+    skills_for,
+    skills_shown,
+)
 from trainer.drills.skills.names import skill_name
 from trainer.drills.skills.skill import TOPICS, Skill
 
@@ -8,6 +14,7 @@ __all__ = [
     "TOPICS",
     "Skill",
     "find_skill",
+    "reading_skills",
     "skill_for_wager",
     "skill_name",
     "skills_for",

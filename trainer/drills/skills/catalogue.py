@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -20,8 +20,8 @@ from trainer.drills.skills.patterns import layout_of
 from trainer.drills.skills.skill import TOPICS, RuledOut, Skill
 from trainer.rules import HouseRules, RefusedError, SeatSettlement, Settlement
 from trainer.rules.errors import choices, quoted
-from trainer.rules.games import Wager, WagerKind
-from trainer.rules.house import Limit
+from trainer.rules.games import GAMES, Wager, WagerKind
+from trainer.rules.house import Limit, default_rules
 
 _FAMILIES = (reading, near_misses, qualifier, matching_bet, amounts, ordinary, side_bets)
 # Ids by how they start: the rare traps first, and last what most hands show. The rest go between.
@@ -98,6 +98,13 @@ def skills_for(rules: HouseRules, limit: Limit | None = None) -> Mapping[str, Sk
     return MappingProxyType(
         {id: skill for id, skill in skills.items() if skill.pattern.possible_within(limit)}
     )
+
+
+@cache
+def reading_skills() -> tuple[str, ...]:
+    """The ids of the skills of reading the cards, which all games share."""
+    skills = skills_for(default_rules(next(iter(GAMES.values()))))
+    return (*(id for id, skill in skills.items() if skill.topic == "reading"), "wraparound")
 
 
 def find_skill(rules: HouseRules, id: str) -> Skill:

@@ -1,62 +1,22 @@
-"""The steps that teach each wager. A step puts on the felt only the bets taught so far."""
+"""The steps that teach the main bets. Each puts on the felt only the bets taught so far."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from random import Random
+from collections.abc import Iterator
+from dataclasses import replace
 
-from trainer.drills.course import scenes
-from trainer.drills.course.scenes import ANY_CARDS, Scene, View
+from trainer.drills.course.lesson import Lesson
+from trainer.drills.course.scenes import ANY_CARDS
 from trainer.drills.course.step import Point, Step, pages
-from trainer.drills.course.words import Bets, Side, Title
-from trainer.drills.ladder import Drill
-from trainer.drills.skills import Skill, skills_for
+from trainer.drills.course.words import Bets, Title
+from trainer.drills.skills import skills_for
 from trainer.drills.skills.patterns import Pattern, loses_with, ties_with, wins_with
 from trainer.drills.skills.rows import lowest_row
 from trainer.rules import Category, HouseRules, Showdown
-from trainer.rules.games import BAD_BEAT, Wager
+from trainer.rules.games import BAD_BEAT
 from trainer.rules.house import Rounding
-from trainer.rules.reasons import Reason, Wording
+from trainer.rules.reasons import Reason
 from trainer.rules.reasons.sentences import Why
 
 _FOLD = replace(ANY_CARDS, folded=True)
-
-
-@dataclass(frozen=True)
-class _Lesson:
-    """Makes the points of one step."""
-
-    rules: HouseRules
-    asked: Sequence[Wager]
-    """The first is the one that is explained."""
-    table: str | None = None
-    untaught: tuple[tuple[Wording, Wording], ...] = ()
-    """Reasons that name a rule still to come, each with a plainer one that takes its facts."""
-
-    def point(self, pattern: Pattern, *says: str) -> Point:
-        return Point(says, partial(self._deal, pattern))
-
-    def proof(self, pattern: Pattern) -> Point:
-        return Point((), partial(scenes.whole_seat, pattern, self.rules))
-
-    def _deal(self, pattern: Pattern, random: Random) -> Scene:
-        placed = [*self.asked, *([self.rules.game.matching_bet] if self.table else [])]
-        settlement = scenes.deal(pattern, self.rules, random, placed)
-        questions = {
-            question.key: replace(question, reason=self._plainer(question.reason))
-            for question in scenes.asked(settlement, Drill.SETTLE, [w.key for w in self.asked])
-        }
-        return Scene(
-            view=View.BETS,
-            settlement=settlement,
-            questions=list(questions.values()),
-            why=[questions[self.asked[0].key].reason],
-            qualifier=Why.QUALIFIED_WIN not in dict(self.untaught),
-            table=self.table,
-        )
-
-    def _plainer(self, reason: Reason) -> Reason:
-        return dict(self.untaught).get(reason.kind, reason.kind)(**reason.facts)
 
 
 def steps(rules: HouseRules) -> Iterator[Step]:
@@ -65,9 +25,6 @@ def steps(rules: HouseRules) -> Iterator[Step]:
     yield _matching_bet(rules)
     if rules.game.has_bad_beat:
         yield _bad_beat(rules)
-    for wager in rules.game.side_bets:
-        if skills := [s for s in skills_for(rules).values() if s.pattern.side_bet == wager.key]:
-            yield _side_bet(wager, skills, rules)
 
 
 def _names(rules: HouseRules) -> dict[str, str]:
@@ -78,7 +35,7 @@ def _names(rules: HouseRules) -> dict[str, str]:
 def _ante(rules: HouseRules) -> Step:
     game, names = rules.game, _names(rules)
     untaught = ((Why.QUALIFIED_WIN, Why.WIN), (Why.QUALIFIED_LOSS, Why.LOSS))
-    lesson = _Lesson(rules, [game.ante, game.raise_bet], untaught=untaught)
+    lesson = Lesson(rules, [game.ante, game.raise_bet], untaught=untaught)
 
     def qualified(showdown: Showdown) -> Pattern:
         return replace(
@@ -102,7 +59,7 @@ def _ante(rules: HouseRules) -> Step:
 
 def _qualifier(rules: HouseRules) -> Step:
     game, skills = rules.game, skills_for(rules)
-    lesson = _Lesson(rules, [game.ante, game.raise_bet])
+    lesson = Lesson(rules, [game.ante, game.raise_bet])
     says = {
         "no-qualify-win": Bets.QUALIFIES,
         "no-qualify-lose": Bets.SHORT_WINNER,
@@ -125,7 +82,7 @@ def _qualifier(rules: HouseRules) -> Step:
 def _matching_bet(rules: HouseRules) -> Step:
     game, skills = rules.game, skills_for(rules)
     wager, table = game.matching_bet, rules.pay_tables[game.matching_bet.key]
-    lesson = _Lesson(rules, [wager], wager.key, ((Why.BELOW_BAD_BEAT, Why.LOSS),))
+    lesson = Lesson(rules, [wager], wager.key, ((Why.BELOW_BAD_BEAT, Why.LOSS),))
     lowest = lowest_row(rules, wager.key)
     facts = {"wager": wager.name, "lowest": lowest}
 
@@ -165,7 +122,7 @@ def _how_to_pay(table: str, row: str, rules: HouseRules) -> Iterator[Reason]:
 
 def _bad_beat(rules: HouseRules) -> Step:
     game, lowest = rules.game, lowest_row(rules, BAD_BEAT)
-    lesson = _Lesson(rules, [game.matching_bet, game.ante, game.raise_bet], BAD_BEAT)
+    lesson = Lesson(rules, [game.matching_bet, game.ante, game.raise_bet], BAD_BEAT)
     rule, still_lose, none = (
         sentence(lowest=lowest, **_names(rules))
         for sentence in (Bets.BAD_BEAT, Bets.STILL_LOSE, Bets.NOT_A_BAD_BEAT)
@@ -182,40 +139,3 @@ def _bad_beat(rules: HouseRules) -> Step:
         skills=[skill.id for skill in skills_for(rules).values() if skill.topic == "bad-beats"],
         proof=lesson.proof(loses_with(lowest)),
     )
-
-
-def _side_bet(wager: Wager, skills: Sequence[Skill], rules: HouseRules) -> Step:
-    """All of it follows from the bet's reading, its rows and its skills."""
-    reading, table, name = wager.reading, rules.pay_tables[wager.key], wager.name
-    lesson = _Lesson(rules, [wager], wager.key)
-    reads, terms = _what_it_reads(wager), [reading.note] if reading.note else []
-    terms += [Side.SUITED()] if any("suited" in row for row in table) else []
-    whoever_wins = [] if reading.dealer_cards else [Side.WHOEVER_WINS()]
-    on_fold = (Side.LOST_ON_FOLD if rules.loses_on_fold(wager) else Side.KEPT_ON_FOLD)(wager=name)
-
-    rows = [replace(s.pattern, folded=False) for s in skills if s.id_within_bet in table]
-    others = [s.pattern for s in skills if s.id_within_bet not in table]
-    folded = next(pattern for pattern in others if pattern.folded)
-    traps = [
-        lesson.point(replace(pattern, folded=False), reads, *whoever_wins, *terms[:1])
-        for pattern in others
-        if pattern is not folded
-    ]
-    lowest = lesson.point(rows[0], reads, Side.PAY(), *terms)
-    next_up = lesson.point(rows[:2][-1], Bets.LOOK_UP(), *terms[:1])
-    fold = lesson.point(folded, on_fold)
-    return Step(
-        id=f"bet-{wager.kind}",
-        name=Title.WAGER(wager=name),
-        pages=pages([lowest, *traps, fold], next_up, [fold, *(traps or [lowest])]),
-        skills=[skill.id for skill in skills],
-        proof=lesson.proof(folded),
-    )
-
-
-def _what_it_reads(wager: Wager) -> Reason:
-    count = wager.reading.board_cards
-    sentence = {0: Side.OWN_CARDS, 5: Side.BEST_FIVE}.get(count, Side.SOME_BOARD)
-    if wager.reading.dealer_cards and count:
-        sentence = Side.BOTH_HANDS
-    return sentence(wager=wager.name, count=count)
