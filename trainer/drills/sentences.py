@@ -48,6 +48,7 @@ class Misplay(Wording):
     PAID = N_("The {wager} bet was wrongly paid. {truth}")
     PUSHED = N_("The {wager} bet was wrongly pushed. {truth}")
     TAKEN = N_("The {wager} bet was wrongly taken. {truth}")
+    UNPAID = N_("The {wager} bet was not paid. {truth}")
     PAID_FROM_COLUMN = N_("{wager} was paid from the {column} column. {truth}")
     PAID_AFTER_FOLD = N_("{wager} was paid, but in this house a fold loses it.")
     TEN_AS_FACE = N_("Ace and ten was paid on {wager}, but a ten is not a face card.")

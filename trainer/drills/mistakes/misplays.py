@@ -80,7 +80,8 @@ def _on_a_winner(scene: Scene, result: WagerResult) -> Iterator[Belief]:
         cause, habit = "missed-winner", Habit.MISSED_WINNER.id(wager)
         on_a_win = table and scene.seat.showdown is Showdown.WIN
         chance = Chance.LIKELY if on_a_win else Chance.FAR_FETCHED
-    for did, net in ((Misplay.TAKEN, -result.stake), (Misplay.PUSHED, 0)):
+    unpaid = Misplay.UNPAID if wager.progressive else Misplay.TAKEN
+    for did, net in ((unpaid, -result.stake), (Misplay.PUSHED, 0)):
         sentence = did(wager=wager.name, truth=result.reason)
         yield Belief(cause, habit, sentence, {wager.key: net}, lesson, chance)
         # A dealer whose table starts a row too high settles this as any hand below the table.

@@ -59,8 +59,7 @@ def envy_reminders(choices: Sequence[Sequence[SeatDue]], dues: Dues) -> Iterator
             rows = listed((wager.rows[row] for row in terms.envy), "or")
             yield Reminder(
                 ReminderKind.ENVY,
-                f"This board could give another seat an envied hand ({rows}). "
-                f"If one had it, enter that seat too, or {wager.name} comes out too low.",
+                f"If another player had an envied hand ({rows}), enter that seat too.",
             )
         envied = (
             due.seat.number
@@ -73,8 +72,7 @@ def envy_reminders(choices: Sequence[Sequence[SeatDue]], dues: Dues) -> Iterator
         if number := next(envied, None):
             yield Reminder(
                 ReminderKind.ENVY,
-                f"Seat {number}'s hand is envied. Enter every other seat that bet {wager.name}, "
-                "since each is due envy.",
+                f"Seat {number}'s hand is envied. Enter every other seat that bet {wager.name}.",
             )
 
 
