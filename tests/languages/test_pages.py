@@ -110,7 +110,7 @@ def test_a_slip_is_printed_in_the_language_asked_for_or_in_its_owner_s(site):
     german = page.follow("Deutsch")
     assert ("Einmalcode" in german.texts(".slip[lang=de]")[0], lang(german)) == (True, "en")
     people.set_language(site.db, ana.id, "de")
-    assert "Einmalcode" in supervisor.get(f"/people/{ana.id}").submit("Make a new slip").text
+    assert "Einmalcode" in supervisor.get(f"/people/{ana.id}").submit("Reset the password").text
 
 
 def test_the_pages_around_signing_in_and_an_exam_have_no_unmarked_text(site):
@@ -125,3 +125,8 @@ def test_the_pages_around_signing_in_and_an_exam_have_no_unmarked_text(site):
         *(stranger.post("/sign-in", {"username": "a", "password": "b"}) for _ in range(6)),
     ]
     assert unmarked(pages) == {}
+
+
+def test_a_list_s_options_are_translated(site):
+    options = blot(site, site.signed_in()).get("/progress").texts("[name=mode] option")
+    assert options == ["▪▪▪▪▪▪▪▪", "▪▪▪▪▪▪▪ ▪▪▪▪▪", "▪▪▪▪▪"]

@@ -9,6 +9,7 @@ from babel.messages.pofile import write_po
 from tests.support.notation import ROOT
 from trainer.languages import SHIPPED
 from trainer.languages.catalogs import forms, read
+from trainer.rules.games import GAMES
 
 SOURCES = {"trainer": ("**.py", "python"), "templates": ("**.html", "jinja2")}
 KEYWORDS = DEFAULT_KEYWORDS | {"Nn_": (1, 2)}
@@ -26,6 +27,9 @@ def marked():
             # With no line numbers, a catalog changes only when its messages do.
             place = (f"{folder}/{path}", None)
             template.add(message, None, [place], auto_comments=comments, context=context)
+    for table in (table for game in GAMES.values() for table in game.tables.values()):
+        for preset in table.presets:
+            template.add(preset.source, None, [("trainer/rules/games", None)])
     return template
 
 

@@ -30,7 +30,7 @@ _SPOKEN = ("aria-label", "title", "placeholder", "alt", "label")
 _EXEMPT = ("bdi", "kbd", "code")
 _WORD = re.compile(r"[A-Za-z][a-z]{2}|\b(of|to|or|in|at|on|No|no)\b")
 _PRINTED = {
-    *("Dealer Trainer", "Sample Casino", "Main floor", "High limit"),
+    *("Dealer Trainer", "Excel", "Sample Casino", "Main floor", "High limit"),
     *(table.name for game in GAMES.values() for table in game.tables.values()),
     *(game.name for game in GAMES.values()),
     *(wager.name for game in GAMES.values() for wager in game.wagers.values()),

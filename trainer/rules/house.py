@@ -127,8 +127,8 @@ class HouseRules:
     def source_of(self, table: str) -> str:
         preset = self.game.tables[table].preset_for(self.prizes[table])
         if preset is None:
-            return "The house's own table"
-        return "Confirmed by the house" if table in self.confirmed_tables else preset.source
+            return N_("The house's own table")
+        return N_("Confirmed by the house") if table in self.confirmed_tables else preset.source
 
 
 @cache

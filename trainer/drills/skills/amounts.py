@@ -21,12 +21,32 @@ from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Category, HouseRules, RefusedError, SeatSettlement, Showdown
 from trainer.rules.errors import listed
 from trainer.rules.games import BAD_BEAT, Wager
-from trainer.rules.house import CapScope, Limit
+from trainer.rules.house import CapScope, Limit, Rounding
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents, dollars
 from trainer.rules.settlement import all_staked, settle_table
 from trainer.rules.wagers.situation import Situation, Turn
 
 _THREE_TO_TWO = Fraction(3, 2)
+_SPLIT = N_(
+    "3 to 2 is the bet and half of it again. Split an awkward bet: $35 is $30, which makes $45, "
+    "and $5, which makes $7.50."
+)
+_ROUNDED = {
+    Rounding.DOWN: N_("{lesson} This house rounds down to a multiple of {step}."),
+    Rounding.UP: N_("{lesson} This house rounds up to a multiple of {step}."),
+}
+_CAPPED = {
+    CapScope.SEAT: N_(
+        "Wins on {wagers} are capped at {cap} a seat. Work out each bet in full and add up those "
+        "wins; stakes and losses do not count. If they are over, take off the excess."
+    ),
+    CapScope.TABLE: N_(
+        "Wins on {wagers} are capped at {cap} a table. Work out each bet in full and add up those "
+        "wins; stakes and losses do not count. If they are over, share the cap among the seats in "
+        "proportion to their wins."
+    ),
+}
 
 
 def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
@@ -115,8 +135,10 @@ def _arithmetic(rules: HouseRules) -> Skill | RuledOut:
     return Skill(
         id="pay-arithmetic",
         topic="payouts",
-        lesson="Multiply the bet's own stake by its odds, and leave the stake beside the pay. "
-        "Split an awkward bet: $17 at 7 to 1 is $70 for the $10 and $49 for the $7, or $119.",
+        lesson=N_(
+            "Multiply the bet's own stake by its odds, and leave the stake beside the pay. Split "
+            "an awkward bet: $17 at 7 to 1 is $70 for the $10 and $49 for the $7, or $119."
+        ),
         pattern=pattern,
         look_alikes=(wins_with(Category.TWO_PAIR),),
     )
@@ -128,17 +150,14 @@ def _three_to_two(rules: HouseRules) -> Skill | RuledOut:
         return RuledOut("three-to-two", "no pay table has a row at 3 to 2")
     if not pattern.possible_within(None):
         return RuledOut("three-to-two", "the limits and chips allow no awkward bet")
-    rounding = ""
+    advice = _SPLIT
     if rules.round_to > 1:
-        rounding = (
-            f" This house rounds {rules.rounding} to a multiple of {dollars(rules.round_to)}."
-        )
+        advice = _ROUNDED[rules.rounding].format(lesson=_SPLIT, step=dollars(rules.round_to))
     return Skill(
         id="three-to-two",
         examined=True,
         topic="payouts",
-        lesson="3 to 2 is the bet and half of it again. Split an awkward bet: $35 is $30, which "
-        f"makes $45, and $5, which makes $7.50.{rounding}",
+        lesson=advice,
         pattern=pattern,
         look_alikes=(wins_with(Category.STRAIGHT), loses_with(Category.FLUSH)),
     )
@@ -195,19 +214,12 @@ def _payout_cap(rules: HouseRules) -> Skill | RuledOut:
         reason = f"no seat's bets within the limits can win more than {dollars(cap.amount)}"
         return RuledOut("payout-cap", reason)
     covered = listed(wager.name for key, wager in rules.game.wagers.items() if key in cap.wagers)
-    cut = (
-        "take off the excess"
-        if cap.per is CapScope.SEAT
-        else "share the cap among the seats in proportion to their wins"
-    )
     build = builders.one_of(*ways)
     return Skill(
         id="payout-cap",
         examined=True,
         topic="payouts",
-        lesson=f"Wins on {covered} are capped at {dollars(cap.amount)} a {cap.per}. Work out each "
-        f"bet in full and add up those wins; stakes and losses do not count. If they are over, "
-        f"{cut}.",
+        lesson=_CAPPED[cap.per].format(wagers=covered, cap=dollars(cap.amount)),
         core=False,
         pattern=_OverCap(build, lambda _: True, rules=rules),
         look_alikes=(Pattern(build, lambda _: True), wins_with(Category.FULL_HOUSE)),

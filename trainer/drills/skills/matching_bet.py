@@ -9,8 +9,9 @@ from trainer.drills.skills.rows import is_everyday, lowest_row, odds_of, unpaid
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Category, HouseRules
 from trainer.rules.games import BAD_BEAT
+from trainer.rules.messages import N_
 from trainer.rules.money import format_odds
-from trainer.rules.reasons.words import category_name, sentence_case
+from trainer.rules.reasons.words import category_name
 
 _CAN_LOSE = tuple(category for category in Category if category is not Category.ROYAL_FLUSH)
 
@@ -26,11 +27,10 @@ def skills(rules: HouseRules) -> Iterator[Skill | RuledOut]:
 def _pushes(rules: HouseRules) -> Iterator[Skill | RuledOut]:
     game, wager = rules.game, rules.game.matching_bet
     lowest = lowest_row(rules, wager.key)
-    lesson = (
-        f"{wager.name} pays only when the player wins with {category_name(lowest)} or better. "
-        f"On a lesser win it pushes: it is neither paid nor taken. The {game.raise_bet.name} "
-        "still wins even money."
-    )
+    lesson = N_(
+        "{wager} pays only when the player wins with {lowest} or better. On a lesser win it "
+        "pushes: it is neither paid nor taken. The {raised} still wins even money."
+    ).format(wager=wager.name, lowest=category_name(lowest), raised=game.raise_bet.name)
     pushing = [category for category in Category if category < lowest]
     for id, hands, categories in (
         ("win-below-straight", "below a straight", [c for c in pushing if c < Category.STRAIGHT]),
@@ -60,8 +60,10 @@ def _wins(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         yield Skill(
             id=id,
             topic="payouts",
-            lesson=f"When {category_name(category)} beats the dealer, {wager.name} pays "
-            f"{format_odds(odds)}, whether or not the dealer qualifies. On a tie it pushes.",
+            lesson=N_(
+                "When {hand} beats the dealer, {wager} pays {odds}, whether or not the dealer "
+                "qualifies. On a tie it pushes."
+            ).format(hand=category_name(category), wager=wager.name, odds=format_odds(odds)),
             core=is_everyday(category),
             pattern=wins_with(category),
             look_alikes=(loses_with(beaten), loses_with(beaten), ties_with(category)),
@@ -78,10 +80,17 @@ def _bad_beats(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         yield Skill(
             id=id,
             topic="bad-beats",
-            lesson=f"{sentence_case(category_name(category))} that loses is a bad beat, even if it "
-            f"lies on the board: {game.matching_bet.name} pays {format_odds(odds)} from the Bad "
-            f"Beat table. The {game.ante.name} and {game.raise_bet.name} are settled as on any "
-            "other loss. A tie or a fold is no bad beat.",
+            lesson=N_(
+                "{hand} that loses is a bad beat, even if it lies on the board: {matching} pays "
+                "{odds} from the Bad Beat table. The {ante} and {raised} are settled as on any "
+                "other loss. A tie or a fold is no bad beat."
+            ).format(
+                hand=category_name(category),
+                matching=game.matching_bet.name,
+                odds=format_odds(odds),
+                ante=game.ante.name,
+                raised=game.raise_bet.name,
+            ),
             core=is_everyday(category),
             critical=True,
             pattern=loses_with(category),
@@ -106,14 +115,23 @@ def _strong_loser(rules: HouseRules) -> Skill | RuledOut:
     if not swept:
         return RuledOut("strong-loser", "a straight or better that loses is paid as a bad beat")
     if game.has_bad_beat:
-        rule = f"A bad beat needs {category_name(lowest_row(rules, BAD_BEAT))} or better"
+        lowest = category_name(lowest_row(rules, BAD_BEAT))
+        rule = N_("A bad beat needs {lowest} or better.").format(lowest=lowest)
     else:
-        rule = f"{game.name} has no bad beat"
+        rule = N_("{game} has no bad beat.").format(game=game.name)
     return Skill(
         id="strong-loser",
         topic="bad-beats",
-        lesson=f"{rule}. When {category_name(swept[0])} or another strong hand loses without "
-        f"one, {name} is taken with the {game.ante.name} and the {game.raise_bet.name}.",
+        lesson=N_(
+            "{rule} When {hand} or another strong hand loses without one, {matching} is taken with "
+            "the {ante} and the {raised}."
+        ).format(
+            rule=rule,
+            hand=category_name(swept[0]),
+            matching=name,
+            ante=game.ante.name,
+            raised=game.raise_bet.name,
+        ),
         critical=True,
         pattern=any_of(*map(loses_with, swept)),
         look_alikes=tuple(map(wins_with, swept)),
@@ -131,8 +149,11 @@ def _short_of_a_bad_beat(rules: HouseRules) -> Skill | RuledOut:
     return Skill(
         id=id,
         topic="bad-beats",
-        lesson=f"A bad beat needs {category_name(lowest)} or better. When "
-        f"{category_name(short)} loses, take {game.matching_bet.name}.",
+        lesson=N_(
+            "A bad beat needs {lowest} or better. When {hand} loses, take {matching}."
+        ).format(
+            lowest=category_name(lowest), hand=category_name(short), matching=game.matching_bet.name
+        ),
         pattern=loses_with(short),
         look_alikes=(loses_with(lowest),),
     )

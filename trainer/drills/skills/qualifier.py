@@ -9,6 +9,7 @@ from trainer.drills.skills import builders
 from trainer.drills.skills.patterns import Layout, Pattern, shuffled_until
 from trainer.drills.skills.skill import Skill
 from trainer.rules import HouseRules, Showdown, best_hand
+from trainer.rules.messages import N_
 from trainer.rules.reasons.words import category_name
 from trainer.rules.wagers.readings import Cards
 
@@ -36,29 +37,37 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
     barely = shuffled_until(lambda layout: layout.dealer.category is game.qualifier)
     yield _skill(
         id="no-qualify-win",
-        lesson=f"With less than {needed} the dealer does not qualify, and the {ante} pushes. "
-        f"Nothing else changes: the {raised} wins even money, and {matching} goes by its table.",
+        lesson=N_(
+            "With less than {needed} the dealer does not qualify, and the {ante} pushes. Nothing "
+            "else changes: the {raised} wins even money, and {matching} goes by its table."
+        ).format(needed=needed, ante=ante, raised=raised, matching=matching),
         pattern=ending(short, Showdown.WIN),
         look_alikes=(ending(barely, Showdown.WIN), ending(by_board, Showdown.WIN)),
     )
     yield _skill(
         id="no-qualify-lose",
-        lesson=f"A dealer who does not qualify can still win the hand. The {ante} pushes even so; "
-        f"the {raised} and {matching} are settled as on any other loss.",
+        lesson=N_(
+            "A dealer who does not qualify can still win the hand. The {ante} pushes even so; the "
+            "{raised} and {matching} are settled as on any other loss."
+        ).format(ante=ante, raised=raised, matching=matching),
         pattern=ending(short, Showdown.LOSE),
         look_alikes=(ending(barely, Showdown.LOSE), ending(by_board, Showdown.LOSE)),
     )
     yield _skill(
         id="no-qualify-fold",
-        lesson=f"A fold loses the {ante} and {matching}, even when the dealer turns out not to "
-        "qualify. The qualifier protects only a player who raised.",
+        lesson=N_(
+            "A fold loses the {ante} and {matching}, even when the dealer turns out not to "
+            "qualify. The qualifier protects only a player who raised."
+        ).format(ante=ante, matching=matching),
         pattern=Pattern(_nobody_pairs, short.fits, folded=True),
         look_alikes=(ending(short, Showdown.LOSE),),
     )
     yield _skill(
         id="board-qualifies",
-        lesson=f"The dealer qualifies with {needed} or better, even when all of it lies on the "
-        f"board. The {ante} then wins or loses with the hand.",
+        lesson=N_(
+            "The dealer qualifies with {needed} or better, even when all of it lies on the board. "
+            "The {ante} then wins or loses with the hand."
+        ).format(needed=needed, ante=ante),
         pattern=by_board,
         look_alikes=(short,),
     )

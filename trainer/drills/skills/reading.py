@@ -12,6 +12,7 @@ from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Card, Category, Hand, HouseRules, Showdown, best_hand
 from trainer.rules.cards import Rank
 from trainer.rules.hands import STRAIGHTS, WRAPAROUND_STRAIGHTS
+from trainer.rules.messages import N_
 from trainer.rules.showdown import deciding_place
 from trainer.rules.wagers.readings import Cards
 
@@ -54,8 +55,10 @@ def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
     yield _skill(
         id="kicker",
         examined=True,
-        lesson="When both have the same pair, two pair or set, the rest of the best five decide, "
-        "highest card first. A sixth or seventh card never counts.",
+        lesson=N_(
+            "When both have the same pair, two pair or set, the rest of the best five decide, "
+            "highest card first. A sixth or seventh card never counts."
+        ),
         pattern=kicker,
         look_alikes=tuple(map(ties_with, _WITH_KICKERS)),
     )
@@ -63,9 +66,10 @@ def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
     yield _skill(
         id="tie",
         examined=True,
-        lesson="When all five cards match in rank the hands tie, whatever the suits and the cards "
-        f"left over. {game.ante.name}, {game.raise_bet.name} and {game.matching_bet.name} push. "
-        "Side bets are settled as usual.",
+        lesson=N_(
+            "When all five cards match in rank the hands tie, whatever the suits and the cards "
+            "left over. {ante}, {raised} and {matching} push. Side bets are settled as usual."
+        ).format(ante=game.ante.name, raised=game.raise_bet.name, matching=game.matching_bet.name),
         pattern=Pattern(
             builders.among_shuffles(one_of(*map(builders.for_both, tied)), 20),
             lambda layout: layout.showdown is Showdown.TIE,
@@ -77,8 +81,10 @@ def _close_showdowns(rules: HouseRules) -> Iterator[Skill]:
     )
     yield _skill(
         id="board-plays",
-        lesson="A player whose own cards add nothing plays the five on the board. That is a tie, "
-        "unless one of the dealer's cards improves on the board.",
+        lesson=N_(
+            "A player whose own cards add nothing plays the five on the board. That is a tie, "
+            "unless one of the dealer's cards improves on the board."
+        ),
         pattern=Pattern(
             builders.among_shuffles(made_board, 25),
             partial(_board_plays, wraparound=rules.wraparound_straights),
@@ -101,22 +107,28 @@ def _spare_cards() -> Iterator[Skill]:
     )
     yield _skill(
         id="counterfeit",
-        lesson="Two higher pairs on the board wipe out a pocket pair: only two pairs play, and the "
-        "fifth card is the highest one left. A single higher card can then win.",
+        lesson=N_(
+            "Two higher pairs on the board wipe out a pocket pair: only two pairs play, and the "
+            "fifth card is the highest one left. A single higher card can then win."
+        ),
         pattern=Pattern(partial(_pair_and_two_more, lowest=True), _is_counterfeit),
         look_alikes=(Pattern(partial(_pair_and_two_more, lowest=False), _has_three_pairs),),
     )
     yield _skill(
         id="three-pairs",
-        lesson="Three pairs are only two pair. The two highest play, and the kicker is the highest "
-        "card left, which may or may not come from the third pair.",
+        lesson=N_(
+            "Three pairs are only two pair. The two highest play, and the kicker is the highest "
+            "card left, which may or may not come from the third pair."
+        ),
         pattern=three_pairs,
         look_alikes=(Pattern(_sets(3, 2, 2), holds(Category.FULL_HOUSE).fits),),
     )
     yield _skill(
         id="two-trips",
-        lesson="Three of a kind twice is a full house: all three of the higher rank, and two of "
-        "the lower.",
+        lesson=N_(
+            "Three of a kind twice is a full house: all three of the higher rank, and two of the "
+            "lower."
+        ),
         core=False,
         pattern=Pattern(_sets(3, 3), _has_two_trips),
         look_alikes=(three_pairs, holds(Category.THREE_OF_A_KIND)),
@@ -155,6 +167,16 @@ def _is_counterfeit(layout: Layout) -> bool:
     )
 
 
+_WHEEL = N_(
+    "An ace plays low in 5-4-3-2-A. It is a five-high straight, the lowest straight, so it loses "
+    "to 6-5-4-3-2."
+)
+_WHEEL_OVER_WRAPS = N_(
+    "An ace plays low in 5-4-3-2-A. It is a five-high straight, above only the wraparound "
+    "straights, so it loses to 6-5-4-3-2."
+)
+
+
 def _straights(rules: HouseRules) -> Iterator[Skill | RuledOut]:
     wheel = Pattern(_run(STRAIGHTS[-1]), partial(_runs_down_from, (Rank.FIVE,)))
     ace_high = Pattern(_run(STRAIGHTS[0]), partial(_runs_down_from, (Rank.ACE,)))
@@ -164,11 +186,9 @@ def _straights(rules: HouseRules) -> Iterator[Skill | RuledOut]:
     )
     no_wrap = Pattern(_run(*_WRAPS), _would_wrap)
     wraps = rules.wraparound_straights
-    place = "above only the wraparound straights" if wraps else "the lowest straight"
     yield _skill(
         id="wheel",
-        lesson=f"An ace plays low in 5-4-3-2-A. It is a five-high straight, {place}, so it loses "
-        "to 6-5-4-3-2.",
+        lesson=_WHEEL_OVER_WRAPS if wraps else _WHEEL,
         pattern=wheel,
         look_alikes=(four_to_a_run,) if wraps else (four_to_a_run, no_wrap),
     )
@@ -177,8 +197,11 @@ def _straights(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         yield _skill(
             id="wraparound",
             examined=True,
-            lesson="In this house a straight may go round the corner. 4-3-2-A-K, 3-2-A-K-Q and "
-            "2-A-K-Q-J rank in that order, below 5-4-3-2-A. In one suit they are straight flushes.",
+            lesson=N_(
+                "In this house a straight may go around the corner. 4-3-2-A-K, 3-2-A-K-Q and "
+                "2-A-K-Q-J rank in that order, below 5-4-3-2-A. In one suit they are straight "
+                "flushes."
+            ),
             pattern=Pattern(
                 _run(*_WRAPS), partial(_runs_down_from, tuple(run[0] for run in _WRAPS))
             ),
@@ -189,8 +212,10 @@ def _straights(rules: HouseRules) -> Iterator[Skill | RuledOut]:
         yield _skill(
             id="no-wrap",
             examined=True,
-            lesson="An ace is high or low, never in the middle. J-Q-K-A-2, Q-K-A-2-3 and K-A-2-3-4 "
-            "are not straights, and in one suit they are only flushes.",
+            lesson=N_(
+                "An ace is high or low, never in the middle. J-Q-K-A-2, Q-K-A-2-3 and K-A-2-3-4 "
+                "are not straights, and in one suit they are only flushes."
+            ),
             pattern=no_wrap,
             look_alikes=(wheel, ace_high),
         )
@@ -219,24 +244,31 @@ def _big_hands(rules: HouseRules) -> Iterator[Skill]:
     runs = WRAPAROUND_STRAIGHTS if rules.wraparound_straights else STRAIGHTS
     yield _skill(
         id="false-straight-flush",
-        lesson="A straight flush needs the same five cards to be both in sequence and in one suit. "
-        "A straight and a flush made from different cards are just a flush.",
+        lesson=N_(
+            "A straight flush needs the same five cards to be both in sequence and in one suit. A "
+            "straight and a flush made from different cards are just a flush."
+        ),
         core=False,
         pattern=Pattern(_straight_beside_flush, partial(_is_flush_with_straight, runs)),
         look_alikes=(holds(Category.STRAIGHT_FLUSH),),
     )
     yield _skill(
         id="flush-over-flush",
-        lesson="Compare two flushes card by card from the top, down to the fifth if need be. The "
-        "first difference decides. Suits have no rank, and a sixth card of the suit does not play.",
+        lesson=N_(
+            "Compare two flushes card by card from the top, down to the fifth if need be. The "
+            "first difference decides. Suits have no rank, and a sixth card of the suit does "
+            "not play."
+        ),
         pattern=Pattern(_two_flushes, partial(_both_have, Category.FLUSH)),
         look_alikes=(ties_with(Category.FLUSH), Pattern(_one_flush, _has_the_only_flush)),
     )
     full = Category.FULL_HOUSE
     yield _skill(
         id="full-over-full",
-        lesson="Between two full houses the three of a kind decides. The pair counts only when "
-        "both have the same three.",
+        lesson=N_(
+            "Between two full houses the three of a kind decides. The pair counts only when both "
+            "have the same three."
+        ),
         core=False,
         pattern=Pattern(_two_full_houses, partial(_both_have, full)),
         look_alikes=(ties_with(full),),

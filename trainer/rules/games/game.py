@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from trainer.rules.hands import Category
+from trainer.rules.messages import listed
 from trainer.rules.paytables import TableSpec
 from trainer.rules.prizes import Progressive
 from trainer.rules.wagers.readings import Reading, reading_for
@@ -55,7 +56,9 @@ class Wager:
 
     @property
     def name_across_games(self) -> str:
-        return "Trips or Player Bonus" if self.kind is WagerKind.TRIPS else self.name
+        return (
+            listed(("Trips", "Player Bonus"), "or") if self.kind is WagerKind.TRIPS else self.name
+        )
 
 
 @dataclass(frozen=True, slots=True)

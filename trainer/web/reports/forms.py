@@ -16,7 +16,7 @@ from trainer.store.people import Person
 from trainer.store.reports import AttemptFilter, Scope
 from trainer.web.shell.context import db, house, now
 from trainer.web.widgets import picking
-from trainer.web.widgets.form import Form
+from trainer.web.widgets.form import Form, Translating
 from trainer.web.widgets.numbers import CountField
 
 DEFAULT_DAYS = 30
@@ -24,6 +24,8 @@ DEFAULT_DAYS = 30
 
 class Filters(wtforms.Form):
     """A report's filters, from the query. A wrong one is marked, and its default is used."""
+
+    Meta = Translating
 
     mode = SelectField(
         N_("Hands"),

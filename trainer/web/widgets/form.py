@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Any
 import wtforms
 from flask import request
 from flask_wtf import FlaskForm
+from markupsafe import Markup
+from wtforms.meta import DefaultMeta
+from wtforms.widgets import Select
 
 from trainer.rules import RefusedError
 from trainer.rules.messages import N_
+from trainer.web.shell.language import shown
 from trainer.web.shell.unsaved import submitted
 
 if TYPE_CHECKING:
@@ -26,8 +30,25 @@ N_("Not a valid choice.")
 N_("Invalid Choice: could not coerce.")
 
 
+class _TranslatedSelect(Select):
+    @classmethod
+    def render_option(cls, choice: Any, **kwargs: Any) -> Markup:
+        return super().render_option(choice._replace(label=shown(choice.label)), **kwargs)
+
+
+class Translating:
+    """For a form's `Meta`. WTForms writes a list's options itself, out of the template's sight."""
+
+    def render_field(self, field: Any, render_kw: Any) -> Markup:
+        if isinstance(field.widget, Select):
+            field.widget = _TranslatedSelect(field.widget.multiple)
+        return DefaultMeta().render_field(field, render_kw)
+
+
 class Form(_Base):
     """A posted form. If it could not be saved, it fills itself in again."""
+
+    Meta = Translating
 
     def process(self, formdata: Any = None, *args: Any, **kwargs: Any) -> None:
         if request.method == "GET" and (draft := submitted()):
