@@ -12,6 +12,8 @@ from trainer.drills.plans import Plan, deal
 from trainer.drills.runs import hand_to_bring_back, next_plan, share_done
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.scoring import Score, SeatSkills
+from trainer.drills.skills import skills_shown
+from trainer.rules import settle
 
 NOW = datetime(2026, 1, 5, 9, tzinfo=UTC)
 NEW = SkillRecord()
@@ -82,3 +84,11 @@ def test_a_break_uses_one_minute_of_the_five():
     answered = [NOW + timedelta(seconds=30), NOW + timedelta(hours=1)]
     assert share_done(Plan(game="heads-up"), NOW, answered) == 0.3
     assert share_done(Plan(game="heads-up", hands=4), NOW, answered) == 0.5
+
+
+def test_a_skill_is_met_before_it_is_imitated():
+    random, rules = Random(1), house()
+    hands = [deal(Plan(game="heads-up"), rules, {}, [], NOW, random) for _ in range(40)]
+    for hand in filter(lambda hand: hand.target, hands):
+        settlement = settle(hand.round, rules)
+        assert hand.target in skills_shown(settlement, settlement.seats[0])

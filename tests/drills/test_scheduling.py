@@ -83,9 +83,10 @@ def test_strength_orders_the_map():
 
 def test_missed_slow_and_new_skills_are_dealt_more():
     records = all_mastered() | played("---", "tie") | played("~~~~~", "wheel")
-    del records["kicker"]
+    del records["kicker"], records["two-trips"]
     counts = draws(records)
-    assert counts["tie"] > counts["kicker"] > counts["wheel"] > 4 * counts["no-wrap"] > 0
+    assert counts["tie"] > counts["two-trips"] > counts["wheel"] > 4 * counts["no-wrap"] > 0
+    assert counts["kicker"] > counts["tie"], "a core skill that has not been met comes first"
 
 
 def test_a_mastered_skill_returns_at_growing_intervals_and_a_miss_brings_it_back():

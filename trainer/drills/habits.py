@@ -11,7 +11,7 @@ from typing import Any, Self
 _TESTS = (3, 3, 5, 7, 9)
 _CHECKED_AGAIN_AFTER = (timedelta(days=3), timedelta(days=14))
 # While a habit waits. With more, the answer could be guessed and other skills would starve.
-_SHARE_CHASED = 0.25
+_SHARE_CHASED = 0.3
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,8 @@ _SLOWNESS_STEP = 0.35
 
 # A skill's weight in the draw, against 1 for one that is mastered and not yet due.
 _NEW_WEIGHT = 20.0
+# A habit can hide in any core skill that has not been met, so those come first.
+_NEW_CORE_WEIGHT = 60.0
 _WEAK_WEIGHT = 40.0
 _SLOW_WEIGHT = 12.0
 _DUE_WEIGHT = 6.0
@@ -203,14 +205,17 @@ def choose_skill(
     history = [records.get(skill.id, _UNSEEN) for skill in choices]
     due = [record.is_due(now) for record in history]
     review = min(_DUE_WEIGHT, _ALL_DUE_WEIGHT / max(sum(due), 1))
-    weights = [_need(record) + review * is_due for record, is_due in zip(history, due, strict=True)]
+    weights = [
+        _need(skill, record) + review * is_due
+        for skill, record, is_due in zip(choices, history, due, strict=True)
+    ]
     return random.choices(choices, weights)[0]
 
 
-def _need(record: SkillRecord) -> float:
+def _need(skill: Skill, record: SkillRecord) -> float:
     """A skill's weight in the draw, leaving aside whether it is due."""
     if not record.seen:
-        return _NEW_WEIGHT
+        return _NEW_CORE_WEIGHT if skill.core else _NEW_WEIGHT
     # The root favors skills that are merely suspect: only dealing them can clear or convict them.
     suspicion: float = (record.doubt - _LEAST_DOUBT) ** 0.5
     return 1 + _WEAK_WEIGHT * suspicion + _SLOW_WEIGHT * record.slowness

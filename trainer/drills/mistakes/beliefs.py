@@ -34,6 +34,8 @@ class Belief(NamedTuple):
     lesson: str | None = None
     """The skill to blame. Without one, it is the skill of the wagers that went wrong."""
     chance: Chance = Chance.LIKELY
+    tempting: bool = True
+    """If not, a dealer with the habit may well get this hand right, so it is no test."""
 
 
 class Scene:

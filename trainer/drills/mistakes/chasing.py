@@ -32,6 +32,7 @@ _SKILLS: dict[str, tuple[Habit, ...]] = {
     "on-loss": (Habit.SIDE_BET_ON_LOSS,),
     "bad-beat-": (Habit.SWEPT_BAD_BEAT, Habit.BAD_BEAT_PUSHES, Habit.WINNING_COLUMN),
     "short-of-bad-beat": (Habit.BELOW_BAD_BEAT,),
+    "board-pair": (Habit.BOARD_PAIR,),
     "ace-ten": (Habit.TEN_AS_FACE,),
     "-turn": (Habit.PAST_THE_FLOP,),
     "board-royal": (Habit.BOARD_ROYAL,),

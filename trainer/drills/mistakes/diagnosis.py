@@ -64,7 +64,7 @@ def wrong_beliefs(scene: Scene) -> Iterator[Belief]:
 
 def habits_tested(settlement: Settlement, seat: SeatSettlement) -> set[str]:
     """The ids of the habits that would change this seat's answer."""
-    habits = {belief.habit for belief in wrong_beliefs(Scene(settlement, seat))}
+    habits = {belief.habit for belief in wrong_beliefs(Scene(settlement, seat)) if belief.tempting}
     return habits | {Habit.MISSED_CAP.id()} if seat.over_cap else habits
 
 

@@ -69,7 +69,9 @@ def _lured(scene: Scene, wager: Wager) -> Iterator[Belief]:
     for lure in teaching_of(wager.reading).lures(scene.layout):
         nets = scene.read_one_as(wager, scene.situation.with_row(wager.reading, lure.row))
         sentence, lesson = lure.sentence(wager=wager.name), side_skill(wager, lure.skill)
-        yield Belief(lure.cause, lure.habit.id(wager), sentence, nets, lesson)
+        yield Belief(
+            lure.cause, lure.habit.id(wager), sentence, nets, lesson, tempting=lure.tempting
+        )
 
 
 def _on_a_winner(scene: Scene, result: WagerResult) -> Iterator[Belief]:

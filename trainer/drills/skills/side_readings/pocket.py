@@ -115,8 +115,12 @@ class PocketTeaching(Teaching):
             row = self._row(ace, Card(Rank.JACK, ten.suit))
             yield Lure(row, "ten-as-face", Habit.TEN_AS_FACE, Misplay.TEN_AS_FACE, "ace-ten")
         if pairs := self._board_pairs(layout):
+            # A hand that is called by another name does not bring the row to mind.
+            tempting = layout.hand.category is Category.PAIR
             for row in dict.fromkeys(["pair", *(self._row(*pair) for pair in pairs)]):
-                yield Lure(row, "wrong-cards", Habit.BOARD_PAIR, Misplay.BOARD_PAIR, "board-pair")
+                yield Lure(
+                    row, "wrong-cards", Habit.BOARD_PAIR, Misplay.BOARD_PAIR, "board-pair", tempting
+                )
 
     def _row(self, *two: Card) -> str | None:
         return self.reading.row(Cards(two, (), ()), wraparound=False)

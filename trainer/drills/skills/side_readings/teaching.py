@@ -32,6 +32,7 @@ class Lure(NamedTuple):
     habit: Habit
     sentence: Wording
     skill: str
+    tempting: bool = True
 
 
 class Teaching(ABC):
