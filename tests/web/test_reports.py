@@ -87,8 +87,9 @@ def test_a_wrong_filter_is_marked_and_the_report_still_shows(supervisor, query):
 def test_a_dealer_and_a_supervisor_see_the_same_figures(site, dealer, supervisor):
     play(site, dealer.get("/practice"), 4, -6, 9)
     mine, theirs = dealer.get("/progress"), supervisor.get(f"/progress/{dealer.person.id}")
-    for part in (".figures", ".scores", ".causes", ".skill-map summary", "#hands", ".standings"):
+    for part in (".figures", ".scores", ".skill-map summary", "#hands", ".standings"):
         assert mine.texts(part) == theirs.texts(part) != []
+    assert mine.texts(".causes") == [], "a miss with no known cause is nothing to work on"
     missed = theirs.follow("Show only the misses").soup.select("#hands td a")
     assert supervisor.get(missed[0]["href"]).texts(".spot .given") == ["+$12,345"]
     assert len(missed) == 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from trainer.drills.kinds import KIND_LABELS
 from trainer.drills.ladder import Drill
+from trainer.drills.mistakes import UNNAMED
 from trainer.drills.scheduling import Standing, standing
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import GAMES, Game
@@ -37,6 +38,11 @@ class Progress:
     by_period: dict[date, Scores] = field(default_factory=dict)
     period: str = "day"
     causes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def named_causes(self) -> Counter[str]:
+        """The causes that someone could work on."""
+        return Counter({id: count for id, count in self.causes.items() if id not in UNNAMED})
 
     def tables(self) -> dict[str, dict[str, Scores]]:
         """Each breakdown, with its rows labeled and in order."""
