@@ -14,7 +14,7 @@ def test_a_class_fits_one_screen_and_its_heat_map_one_page_s_width(site, open_pa
     page = open_page("supervisor", path="/reports/readiness?group=Sample class 1")
     page.set_viewport_size({"width": 1280, "height": 800})
     assert page.locator(".readiness li").count() == 30
-    assert page.evaluate("document.querySelector('.readiness').getBoundingClientRect().bottom") < 800
+    assert page.eval_on_selector(".readiness", "list => list.getBoundingClientRect().bottom") < 800
     page.set_viewport_size({"width": A4_PRINTABLE_PX, "height": 1000})
     page.emulate_media(media="print")
     for topic in ("", *TOPICS):
