@@ -77,7 +77,7 @@ def test_a_hand_is_answered_and_the_next_is_dealt(open_page, level, screen, give
     page.wait_for_selector(".question.active")
     while page.query_selector("[data-answers]"):
         answers = answers_for(page, level)
-        for name in [one for one in answers if not one.endswith("-amount")]:
+        for name in [one["data-question"] for one in Seen(page).soup.select("[data-question]")]:
             chosen = answers[name] if isinstance(answers[name], list) else [answers[name]]
             amount = answers.get(f"{name}-amount", "").removesuffix(".00")
             give(page, name, chosen, amount, level)
