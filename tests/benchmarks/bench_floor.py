@@ -51,7 +51,7 @@ def fill(site, count):
     def seat():
         at = site.now - timedelta(days=random.uniform(0, 340))
         mispay = Mispay(0, 10_00, random.choice(MISTAKES), at, "1", "HU-1", 1, version, round)
-        cards, dealer = f"{random.getrandbits(80):x}", random.choice(dealers).id
+        cards, dealer = random.randbytes(9).hex(" ", 3), random.choice(dealers).id
         return FloorSeat(
             cards, at.date(), dealer, True, mispay if random.random() < MISPAID else None
         )

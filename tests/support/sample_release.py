@@ -26,10 +26,12 @@ from trainer.services.cases.details import Details, correct_details, enter_hand,
 from trainer.services.cases.verification import verify
 from trainer.services.demo import fill
 from trainer.services.demo.learners import PROFILES, Learner
+from trainer.services.floor import reviews as floor
 from trainer.services.reports import readiness
 from trainer.services.scenarios import quiz_on
 from trainer.store import attempts, drafts, people, rule_versions, scenarios
 from trainer.store.directory import Store, copy_database
+from trainer.store.floor import reviews as added_reviews
 
 GAME = GAMES["heads-up"]
 
@@ -63,6 +65,7 @@ def supervise(db, supervisor, dealer, now, random):
     exam_terms.change(db, supervisor, GAME, Terms(pass_mark=29), now)
     exam_terms.set_extra_time(db, supervisor, dealer, 25, now)
     certifications.withdraw(db, supervisor, 1, "Sample: signed for the wrong game.", now)
+    floor.withdraw(db, supervisor, added_reviews.get(db, 1), "Sample: the wrong night.", now)
     rules = rule_versions.main_in_force(db, GAMES["jackpot"], now)
     (exam_id,) = exams.open_exams(db, supervisor, [dealer], rules, now, random)
     exams.begin(db, exam_id, now, random)

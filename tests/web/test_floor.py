@@ -21,6 +21,7 @@ from tests.support.floor import (
 )
 from trainer.cli.export import export
 from trainer.drills.plans import Plan
+from trainer.pit.cases.case import Outcome
 from trainer.pit.checks.check_entry import read_check
 from trainer.services import practice, referrals
 from trainer.services.cases import follow_up as case_follow_up
@@ -300,6 +301,19 @@ def test_the_record_follows_a_case_as_it_is_corrected_set_aside_and_countersigne
     assert blamed(site) == []
     rulings.countersign(site.db, number, site.person("second", "pit_boss"), site.now)
     assert [one["overpaid"] for one in exported(site)] == ["920.00"]
+
+
+def test_a_case_drilled_before_its_ruling_can_still_be_shown_gone(site, boss, ann):
+    details = Details(dealer_id=ann.id)
+    number = open_case(site.db, boss.person, details, site.now, check=hand()).number
+    case_follow_up.refer_to_training(site.db, number, boss.person, site.now)
+    practice_perfectly(site, ann, 1)
+    assert progress(site, ann) == []
+    rulings.rule(site.db, number, boss.person, site.now)
+    assert progress(site, ann) == ["drilled"]
+    practice_perfectly(site, ann, 20)
+    rulings.record_money(site.db, number, boss.person, Outcome.PAID, site.now)
+    assert progress(site, ann) == ["shown_gone"]
 
 
 def test_one_tap_refers_each_mispay_once_to_a_dealer_who_can_practice_it(site, boss, ann, bob):

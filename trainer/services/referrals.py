@@ -4,6 +4,7 @@ from datetime import datetime
 
 from trainer.drills.coach import after_referral, hand_to_refer
 from trainer.pit.floor.progress import suspecting
+from trainer.pit.floor.seats import Mistake
 from trainer.rules import Round
 from trainer.services.settings import require_offered
 from trainer.store import habit_records, referrals, settings, skill_records
@@ -39,6 +40,10 @@ def take_up(db: Db, person_id: int, referral: Referral, attempt_id: int, now: da
         changed = after_referral(skill_records.load(db, person_id, game), skill)
         skill_records.update(db, person_id, game, changed)
     if mispay := mispays.of_referral(db, referral.id):
-        habits = habit_records.load(db, person_id, game)
-        suspected = suspecting(habits, mispay.mistake, now)
-        habit_records.save(db, person_id, game, habits | suspected)
+        chase(db, person_id, game, mispay.mistake, now)
+
+
+def chase(db: Db, person_id: int, game: str, mistake: Mistake, now: datetime) -> None:
+    """Have the coach test each habit that fits a mispay."""
+    habits = habit_records.load(db, person_id, game)
+    habit_records.save(db, person_id, game, habits | suspecting(habits, mistake, now))

@@ -6,6 +6,7 @@ from trainer.pit.cases.case import Case
 from trainer.pit.floor.cases import seat_of
 from trainer.pit.floor.seats import UNKNOWN, FloorSeat, could_be
 from trainer.pit.tables import table_key
+from trainer.services import referrals
 from trainer.store import rule_versions, settings
 from trainer.store.cases import chain
 from trainer.store.connection import Db
@@ -21,8 +22,8 @@ def follow(db: Db, number: int, case: Case) -> None:
     seat = _seat(db, case)
     seats.replace(db, Source(case_id=number), [seat] if seat else [])
     mispays.withdraw_groundless_referrals(db)
-    if seat and seat.dealer_id and case.is_referred and case.referral_id:
-        mispays.link(db, seat.cards, seat.dealer_id, case.referral_id, by_case=True)
+    if seat and case.is_referred:
+        _note_referral(db, seat, case)
     seats.mark_read(db, number)
 
 
@@ -41,6 +42,17 @@ def _read(db: Db, numbers: list[int]) -> None:
     with db.writing():
         for number in numbers:
             follow(db, number, chain.history(db, number)[-1].case)
+
+
+def _note_referral(db: Db, seat: FloorSeat, case: Case) -> None:
+    if not (seat.dealer_id and case.referral_id and case.ruling and case.evidence):
+        return
+    is_new = mispays.link(db, seat.cards, seat.dealer_id, case.referral_id, by_case=True)
+    mispay = mispays.of_referral(db, case.referral_id)
+    # Drilled before its ruling, the hand came with no habits for the coach to test.
+    if is_new and mispay and mispay.drilled and mispay.referred_at:
+        since = max(mispay.referred_at, case.ruling.made.at)
+        referrals.chase(db, seat.dealer_id, case.evidence.check["game"], mispay.mistake, since)
 
 
 def _seat(db: Db, case: Case) -> FloorSeat | None:

@@ -131,10 +131,13 @@ def of_referral(db: Db, referral_id: int) -> Recorded | None:
     return next(iter(_select(db, where, {"referral": referral_id})), None)
 
 
-def link(db: Db, cards: str, dealer_id: int, referral_id: int, *, by_case: bool) -> None:
-    """Note a hand's referral, unless it has one."""
+def link(db: Db, cards: str, dealer_id: int, referral_id: int, *, by_case: bool) -> bool:
+    """Note a hand's referral and return True, or return False if it has one."""
+    if _links(db).first("dealer_id = ? AND cards = ?", [dealer_id, cards]):
+        return False
     row = {"cards": cards, "dealer_id": dealer_id, "referral_id": referral_id, "by_case": by_case}
-    _links(db).insert(row, ignore=True)
+    _links(db).insert(row)
+    return True
 
 
 def withdraw_groundless_referrals(db: Db) -> None:
