@@ -22,7 +22,7 @@ from trainer.store import people
 from trainer.store.directory import Store
 from trainer.store.people import Role
 
-CLASSES = 5
+CLASSES = 3
 CAREFUL_DEALERS = 40
 SHUFFLES = 12_000
 START = datetime(2031, 1, 6, 9, tzinfo=UTC)

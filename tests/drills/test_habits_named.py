@@ -34,6 +34,7 @@ def test_every_habit_that_a_hand_tests_has_a_name_and_a_mispay_that_is_traced_to
         settlement = settle(shuffle(rules, random), rules)
         (seat,) = settlement.seats
         for habit in habits_tested(settlement, seat):
+            assert habits_tested(settlement, seat, among=[habit]) == {habit}
             assert ":" not in habit_name(rules.game, habit)
             due = {key: result.net for key, result in seat.wagers.items()}
             found = diagnose(settlement, seat, due | dict(mispay_from(habit, settlement, seat)))

@@ -51,8 +51,8 @@ def habits_after(
     for seat, marked in zip(settlement.seats, seats, strict=True):
         if marked.mistakes:
             after |= after_mistakes(after, [found.habits for found in marked.mistakes], now)
-        elif any(record.needs_testing(now) for record in after.values()):
-            after |= after_passing(after, habits_tested(settlement, seat), now)
+        elif waiting := [habit for habit, record in after.items() if record.needs_testing(now)]:
+            after |= after_passing(after, habits_tested(settlement, seat, waiting), now)
     return after
 
 

@@ -52,7 +52,7 @@ def deal_against(
     """A fresh round whose first seat tests the habit, or None if the rules leave none."""
 
     def tests_it(settlement: Settlement) -> bool:
-        return habit in habits_tested(settlement, settlement.seats[0])
+        return bool(habits_tested(settlement, settlement.seats[0], among=[habit]))
 
     try:
         kind, particulars = read_habit(rules.game, habit)

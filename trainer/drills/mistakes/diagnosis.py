@@ -1,8 +1,9 @@
 """Finding the fewest and likeliest wrong beliefs that give what a dealer gave."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
+from types import ModuleType
 from typing import NamedTuple
 
 from trainer.drills.habit_names import Habit, habit_phrase
@@ -18,7 +19,8 @@ from trainer.rules.reasons import Reason
 OVER_CAP = "over_cap"
 """Beside the wagers' keys, the key for what the cap cuts from a seat."""
 
-_FAMILIES = (misreadings, qualifier, misplays, wrong_pays, progressives)
+_FAMILIES: tuple[ModuleType, ...] = (misreadings, qualifier, misplays, wrong_pays, progressives)
+_MISREADINGS = {kind.id() for kind in misreadings.KINDS}
 
 
 class Finding(NamedTuple):
@@ -54,18 +56,28 @@ class Diagnosis:
         return Unsure.OTHERS(first=first.sentence, count=len(rest))
 
 
-def wrong_beliefs(scene: Scene) -> Iterator[Belief]:
+def wrong_beliefs(scene: Scene, families: Sequence[ModuleType] = _FAMILIES) -> Iterator[Belief]:
     """Every belief that would change this seat's settlement."""
-    for belief in chain.from_iterable(family.beliefs(scene) for family in _FAMILIES):
+    for belief in chain.from_iterable(family.beliefs(scene) for family in families):
         nets = scene.changes(belief.nets)
         if nets:
             yield belief if len(nets) == len(belief.nets) else belief._replace(nets=nets)
 
 
-def habits_tested(settlement: Settlement, seat: SeatSettlement) -> set[str]:
-    """The ids of the habits that would change this seat's answer."""
-    habits = {belief.habit for belief in wrong_beliefs(Scene(settlement, seat)) if belief.tempting}
-    return habits | {Habit.MISSED_CAP.id()} if seat.over_cap else habits
+def habits_tested(
+    settlement: Settlement, seat: SeatSettlement, among: Collection[str] | None = None
+) -> set[str]:
+    """The ids of the habits that would change this seat's answer. It is quicker `among` a few."""
+    families = _FAMILIES
+    if among is not None:
+        # Misreadings cost as much to try as all the other beliefs together.
+        wanted = {habit.partition(":")[0] in _MISREADINGS for habit in among}
+        families = tuple(family for family in families if (family is misreadings) in wanted)
+    beliefs = wrong_beliefs(Scene(settlement, seat), families)
+    habits = {belief.habit for belief in beliefs if belief.tempting}
+    if seat.over_cap:
+        habits.add(Habit.MISSED_CAP.id())
+    return habits if among is None else habits.intersection(among)
 
 
 def diagnose(settlement: Settlement, seat: SeatSettlement, given: Mapping[str, Cents]) -> Diagnosis:

@@ -14,6 +14,14 @@ from trainer.rules.hands import STRAIGHTS
 from trainer.rules.money import Cents
 from trainer.rules.showdown import compare
 
+KINDS = frozenset(
+    (
+        *(Habit.WRAPPED, Habit.MISSED_WRAPAROUND, Habit.OVERLOOKED, Habit.OVERLOOKED_DEALERS),
+        *(Habit.IMAGINED, Habit.IMAGINED_DEALERS, Habit.MISRANKED, Habit.MISCOMPARED),
+        *(Habit.WRONG_WINNER, Habit.IGNORED_KICKER, Habit.WRONG_KICKER, Habit.SIXTH_CARD),
+        *(Habit.TIES_LOSE, Habit.TIES_WIN),
+    )
+)
 _SETTLED_AS = {
     Showdown.WIN: Misread.AS_A_WIN,
     Showdown.TIE: Misread.AS_A_TIE,
