@@ -6,13 +6,17 @@ from random import Random
 import pytest
 
 from tests.support.habits import right_nets
+from tests.support.notation import felt_data
 from tests.support.oracle import answer
+from tests.support.practice import choose
 from tests.support.simulation import Trainee, with_slips
 from tests.support.training import rows
 from trainer.drills.habits import HabitRecord
 from trainer.rules.games import GAMES
+from trainer.services.attempts import answer_step, quiz_for
 from trainer.services.reports.estimates import Estimator
-from trainer.store import habit_records
+from trainer.store import attempts, habit_records
+from trainer.store.attempts import Mode
 
 
 @pytest.fixture
@@ -121,3 +125,19 @@ def test_hours_count_the_feedback_and_leave_out_breaks(site, dealer):
     site.wait(days=400)
     record = site.signed_in().get(f"/certifications/record/{dealer.person.id}").text
     assert "Hours trained: 0:08" in record
+
+
+def test_a_house_s_own_side_bets_are_named_in_every_report(site, dealer):
+    site.set_rules(**felt_data("heads-up"))
+    for _ in range(8):
+        choose(site, dealer)
+        (hand,) = attempts.left_open(site.db, dealer.person.id, Mode.PRACTICE)
+        quiz = quiz_for(site.db, hand)
+        answer_step(site.db, quiz, {one.name: one.due for one in quiz.step.questions}, site.now)
+    habit = {"missed-winner:side_progressive": HabitRecord(site.now, 5)}
+    habit_records.save(site.db, dealer.person.id, "heads-up", habit)
+    supervisor, progress = site.signed_in("supervisor"), dealer.get("/progress")
+    assert "Progressive" in progress.texts(".scores th")
+    for page in (progress, supervisor.get("/today"), supervisor.get("/reports/readiness")):
+        assert "Left a winning Progressive bet unpaid" in page.text
+    assert "Progressive" in supervisor.get("/reports/class?topic=side-bets").text

@@ -1,6 +1,7 @@
 """Today: each kind of person is listed, their button works, and then they leave the list."""
 
 from dataclasses import replace
+from itertools import count
 from random import Random
 
 import pytest
@@ -114,13 +115,19 @@ def test_a_habit_that_keeps_coming_back_is_stuck_even_when_certified(site, deale
     assert ("Open habit: Wrapped a straight" in today(site).text) is stuck
 
 
-@pytest.mark.parametrize(("learns", "stuck"), [(False, True), (True, False)])
-def test_a_high_score_is_stuck_only_if_it_is_not_falling(site, dealer, learns, stuck):
-    practice(site, dealer, 60, overpays)
-    practice(site, dealer, 50, right_nets if learns else overpays)
+@pytest.mark.parametrize(
+    ("wrong", "stuck"),
+    [
+        pytest.param(range(0, 160, 4), True, id="steady"),
+        pytest.param(range(0, 100, 4), False, id="stopped"),
+        pytest.param(range(160), True, id="every hand"),
+    ],
+)
+def test_missing_often_is_stuck_unless_it_is_falling(site, dealer, wrong, stuck):
+    hand = count()
+    practice(site, dealer, 160, lambda one: (overpays if next(hand) in wrong else right_nets)(one))
     habit_records.save(site.db, dealer.id, "heads-up", {})
-    assert "over 5." in site.signed_in("supervisor").get("/reports/readiness").text
-    assert ("stuck" in lists(site)) is stuck
+    assert list(lists(site)) == ["stuck"] * stuck
 
 
 def test_absent_then_overdue(site, dealer):
@@ -129,7 +136,7 @@ def test_absent_then_overdue(site, dealer):
     assert lists(site) == {}
     site.wait(days=1)
     assert lists(site) == {
-        "absent": ["Sample dealer dealer Added 7 days ago, and has not begun. Assign work"]
+        "absent": ["Sample dealer dealer Added 7 days ago, and has not begun. Assign the course"]
     }
     practice(site, dealer, 1)
     site.wait(days=8)
@@ -144,6 +151,14 @@ def test_absent_then_overdue(site, dealer):
     assert today(site).follow("See the work").path == "/assignments/1"
     people.save(site.db, replace(dealer, active=False))
     assert lists(site) == {}
+
+
+def test_the_course_is_set_for_someone_who_has_not_begun(site, dealer):
+    site.wait(days=7)
+    today(site).follow("Assign the course").submit("Assign", due_on="2031-03-22")
+    assert lists(site) == {}
+    site.wait(days=2)
+    assert "course" in lists(site)["overdue"][0]
 
 
 def test_a_group_narrows_it(site, dealer):

@@ -10,6 +10,7 @@ from trainer.services import assignments as work
 from trainer.services.assignments import Task
 from trainer.services.floor.follow_up import Repeat, repeating
 from trainer.services.reports import readiness
+from trainer.services.reports.class_reports import WEAK_UNDER_PERCENT
 from trainer.services.reports.estimates import TREND_STEP, Estimator
 from trainer.services.reports.readiness import Cell, State
 from trainer.store import assignments, exams, reports, settings
@@ -94,7 +95,11 @@ def _is_stuck(dealer: Person, cell: Cell, estimator: Estimator, now: datetime) -
         return False
     if any(habit.times_named >= _STUCK_AFTER_MISTAKES for habit in cell.habits.values()):
         return True
-    if not (cell.is_over and cell.hands >= cell.rule.hands):
+    if cell.hands < cell.rule.hands:
+        return False
+    if cell.estimate is None:  # The coach can be too busy with their misses to gather one.
+        return 100 * cell.right < WEAK_UNDER_PERCENT * cell.hands
+    if not cell.is_over:
         return False
     trend = estimator.trend(dealer.id)
     return _HANDS_TO_GAIN in trend and trend[0] > _LEFT_AFTER_A_GAIN * trend[_HANDS_TO_GAIN]
