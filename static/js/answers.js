@@ -45,6 +45,7 @@ function showOnFelt(question) {
   const [chosen] = chosenIn(question);
   if (!isAnswered(question)) delete spot.dataset.said;
   else if (chosen.value === "even") spot.dataset.said = `+${question.dataset.stake}`;
+  else if (chosen.value.endsWith("%")) spot.dataset.said = chosen.value;
   else if (chosen.value === "pay" && amountOf(question)) {
     spot.dataset.said = `+$${amountOf(question).value.replace("$", "")}`;
   } else spot.dataset.said = chosen.nextElementSibling.firstChild.textContent.trim();

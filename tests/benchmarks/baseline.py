@@ -4,13 +4,14 @@ It keeps the server, sign-in, CSRF, forms, templates and every durable write. Ha
 short list that was dealt, settled and tagged beforehand, and no mistake is diagnosed.
 """
 
+from collections import defaultdict
 from itertools import cycle
 from random import Random
 from unittest.mock import patch
 
 from tests.support.notation import house
 from trainer.cli import main
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.ladder import Drill, Ease, Setup
 from trainer.drills.plans import Plan, deal
 from trainer.drills.questions import steps_for
 from trainer.drills.scheduling import SkillRecord
@@ -22,23 +23,25 @@ from trainer.store.rounds import dump_round
 def strip_the_game_out():
     rules, random = house(), Random(1)
     dealt = [deal(Plan(game="heads-up"), rules, {}, [], None, random) for _ in range(50)]
-    rounds = {dump_round(hand.round): hand.round for hand in dealt}
-    settled = {id(round): settle(round, rules) for round in rounds.values()}
+    settled = {dump_round(hand.round): settle(hand.round, rules) for hand in dealt}
     steps = {id(one): steps_for(Drill.SETTLE, one, Setup()) for one in settled.values()}
     shown = {id(one): skills_shown(one, one.seats[0]) for one in settled.values()}
     turns, record = cycle(dealt), SkillRecord()
 
     stand_ins = {
         "services.practice.deal": lambda *_: next(turns),
-        "store.attempts.load_round": lambda _, text, __: rounds[text],
+        "services.practice.ease_for": lambda *_: Ease.NONE,
+        "services.practice.is_struggling": lambda *_: False,
+        "store.attempts.settle_stored": lambda text, _: settled[text],
+        "store.habit_records.load": lambda *_: {},
         "store.attempts.recent_times": lambda *_: [],
         "store.skill_records.load": lambda *_: {},
-        "services.attempts.settle": lambda round, _: settled[id(round)],
+        "services.attempts.habits_after": lambda *_: {},
         "services.attempts.steps_for": lambda _, settlement, __: steps[id(settlement)],
         "drills.scoring.skills_shown": lambda settlement, _: shown[id(settlement)],
         "drills.coach.after_hand": lambda _, skills, *__, **___: dict.fromkeys(skills, record),
         "drills.scoring.mistakes": lambda *_: {},
-        "web.attempts.views.mistakes": lambda *_: {},
+        "drills.feedback.mistakes": lambda *_: defaultdict(list),
     }
     for name, stand_in in stand_ins.items():
         patch(f"trainer.{name}", stand_in).start()  # It fails on a name that has moved.

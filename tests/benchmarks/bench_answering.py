@@ -1,9 +1,11 @@
-"""Flat out, answering a hand and getting the next, against the same app with no game in it."""
+"""Flat out, answering a hand and getting the next, against a stripped app and the release."""
 
 import shutil
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -11,11 +13,18 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.dealer import Dealer
 from tests.benchmarks.history import house_with, username
 from tests.benchmarks.measure import Figure
+from tests.support.notation import ROOT
 from tests.support.server import serving
 
 HANDS, TURNS = 50, 5
 # Dealers with a history, whose records the scheduler has to read, and no hand referred to them.
 PLACES = (0, 1, 2, 4)
+RELEASE = "2d31299"
+ITS_DEMO = """
+import shutil, sys
+from tests.benchmarks.history import house_with
+shutil.copytree(house_with(3200, 16), sys.argv[1])
+"""
 
 
 def rate(dealers):
@@ -25,15 +34,35 @@ def rate(dealers):
     return len(dealers) * HANDS / (time.perf_counter() - start)
 
 
+def the_release(folder):
+    """Its server, on a house that its own demo has filled."""
+    code, data = Path(folder, "release"), Path(folder, "its data")
+    subprocess.run(["git", "archive", "-o", f"{code}.tar", RELEASE], cwd=ROOT, check=True)
+    shutil.unpack_archive(f"{code}.tar", code)
+    subprocess.run([sys.executable, "-c", ITS_DEMO, data], cwd=code, check=True)
+    return serving(data, (sys.executable, code / "app.py"), cwd=code)
+
+
 def run():
-    with TemporaryDirectory() as folder:
-        data = [shutil.copytree(house_with(3200, 16), Path(folder, name)) for name in "ab"]
+    with TemporaryDirectory() as folder, ExitStack() as servers:
+        data = [shutil.copytree(house_with(3200, 16), Path(folder, name)) for name in "abc"]
         stripped = [sys.executable, "-m", "tests.benchmarks.baseline"]
-        with serving(data[0]) as real, serving(data[1], stripped) as baseline:
-            sides = [[Dealer(one.port, username(n)) for n in PLACES] for one in (real, baseline)]
-            # In turns, so that a busy moment on the machine falls on both. The first warms up.
-            rates = [[rate(side) for side in sides] for _ in range(TURNS + 1)][1:]
-    ours, theirs = (median(side) for side in zip(*rates, strict=True))
+        sides = []
+        for server, script in (
+            (serving(data[0]), True),
+            (serving(data[1], stripped), True),
+            (serving(data[2]), False),
+            (the_release(folder), False),
+        ):
+            port = servers.enter_context(server).port
+            sides.append([Dealer(port, username(n), script=script) for n in PLACES])
+        # In turns, so that a busy moment on the machine falls on all. The first warms up.
+        rates = [[rate(side) for side in sides] for _ in range(TURNS + 1)][1:]
+    ours, baseline, plain, release = (median(side) for side in zip(*rates, strict=True))
     yield Figure("the app", ours, "hands a second")
-    yield Figure("the baseline", theirs, "hands a second")
-    yield Figure("the app against the baseline", 100 * ours / theirs, "%", at_least=60)
+    yield Figure("the baseline", baseline, "hands a second")
+    yield Figure("the app without JavaScript", plain, "hands a second")
+    yield Figure("the release", release, "hands a second")
+    yield Figure("the app against the baseline", 100 * ours / baseline, "%", at_least=80)
+    yield Figure("the app against the release", ours / release, "times", at_least=1.5)
+    yield Figure("the same without JavaScript", plain / release, "times")

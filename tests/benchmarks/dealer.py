@@ -17,7 +17,9 @@ FAILURES = (AssertionError, HTTPException, OSError)
 
 
 class Dealer:
-    def __init__(self, port, username):
+    def __init__(self, port, username, *, script=True):
+        """With `script`, hands are sent as static/js/send.js sends them."""
+        self.script = {"X-In-Place": "1"} if script else {}
         self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
         self.cookie, self.random, self.answered = "", Random(username), []
         self.open("/sign-in")
@@ -28,9 +30,9 @@ class Dealer:
         tab.connection = HTTPConnection("127.0.0.1", self.connection.port, timeout=120)
         return tab
 
-    def send(self, path, fields=None):
+    def send(self, path, fields=None, more=()):
         """Get or post, without waiting for the answer."""
-        headers, body = {"Cookie": self.cookie}, None
+        headers, body = {"Cookie": self.cookie, **dict(more)}, None
         if fields is not None:
             token = re.search(r'name="csrf_token"[^>]*value="([^"]+)"', self.page)[1]
             fields = {"csrf_token": token, **fields}
@@ -42,27 +44,30 @@ class Dealer:
                 headers["Content-Type"] = "application/x-www-form-urlencoded"
         self.connection.request("POST" if body else "GET", path, body, headers)
 
-    def open(self, path, fields=None):
+    def open(self, path, fields=None, more=()):
         """Get or post, and follow redirects, as a browser with its assets cached would."""
-        self.send(path, fields)
+        self.send(path, fields, more)
         response = self.connection.getresponse()
-        self.page, self.path = response.read().decode(), path
+        self.page, self.path = (
+            response.read().decode(),
+            response.getheader("Content-Location", path),
+        )
         self.cookie = (response.getheader("Set-Cookie") or self.cookie).partition(";")[0]
-        if response.status in (302, 303):
+        if response.status in (204, 302, 303):
             return self.open(response.getheader("Location"))
         assert response.status == 200, (path, response.status)
         return None
 
     def answer_and_go_on(self):
-        """Answer, read the feedback and get the next hand: four requests. Gives their seconds."""
+        """Answer, read the feedback and get the next hand. Gives their seconds."""
         if "data-answers" not in self.page:
             self.open("/practice")
         fields, hand = self._answers(), self.path
         start = time.perf_counter()
-        self.open(hand, fields)
+        self.open(hand, fields, self.script)
         assert 'class="result' in self.page, self.path
         self.answered.append(int(hand.rpartition("/")[2]))
-        self.open(re.search(r'action="(/practice/\d+/next)"', self.page)[1], {})
+        self.open(re.search(r'action="(/practice/\d+/next)"', self.page)[1], {}, self.script)
         if "data-answers" not in self.page:
             self.open("/practice")
         return time.perf_counter() - start

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tests.support.oracle import right_answers
+from tests.support.training import sit
 from tests.web.test_ladder import reading, ruling
 
 CHIPS = [Decimal(value) for value in ("5000", "1000", "500", "100", "25", "5", "1", "0.5")]
@@ -140,3 +141,38 @@ def test_a_hand_is_entered_with_the_picker(open_page):
     page.tap("[name=seats-0-decision][value='2']")
     page.tap("text=Just settle it")
     expect(page.locator(".net")).to_contain_text("+$45")
+
+
+@pytest.mark.parametrize("exam", [False, True])
+def test_a_dropped_connection_loses_no_answer_even_through_a_reload(site, open_page, exam):
+    if exam:
+        sit(site, site.person("dealer"), stop_after=0)
+    page = open_page(path="/exams/1/hand/1" if exam else "/practice")
+    page.keyboard.type("15\n" + "e" * (page.locator(".question").count() - 1))
+    page.keyboard.press("?")
+    expect(page.locator(".posted table").first).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    page.context.set_offline(True)
+    page.click("[data-check]")
+    expect(page.get_by_text("Your answers are still here")).to_be_visible()
+    page.context.set_offline(False)
+    page.reload()
+    page.click("[data-check]")
+    expect(page.locator("h1" if exam else "#verdict")).to_contain_text("hand 2" if exam else "")
+    ante, *rest = site.db.all("SELECT given FROM answers ORDER BY question != 'ante'")
+    assert ante["given"] == 15_00
+    assert all(row["given"] > 0 for row in rest)
+
+
+def test_show_me_settles_a_bet_at_a_time_and_is_still_if_asked_to_be(open_page):
+    page = open_page(screen="phone", path="/practice", reduced_motion="reduce")
+    page.tap("text=Show me")
+    expect(page.locator(".walk .active")).to_contain_text("Read the dealer's best five")
+    bets = page.locator(".spot .due").count()
+    expect(page.locator(".spot .due:visible")).to_have_count(0)
+    while page.is_visible("text=Go on"):
+        page.tap("text=Go on")
+        assert page.evaluate("document.getAnimations().length") == 0
+    expect(page.locator(".spot .due:visible")).to_have_count(bets)
+    page.tap("text=Next hand")
+    expect(page.locator(".question.active")).to_be_visible()

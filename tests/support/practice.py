@@ -1,5 +1,10 @@
 """Getting a test visitor to a hand."""
 
+from trainer.rules import read_round
+from trainer.rules.games import GAMES
+from trainer.services import scenarios
+from trainer.store import rule_versions
+
 
 def choose(site, visitor, game="heads-up", **options):
     """Start a session from the page of choices."""
@@ -11,6 +16,14 @@ def enter(visitor, board, dealer, cards, button="Quiz me", game="heads-up", **se
     fields = {"cards": cards, "ante": "10", "decision": "1", **seat}
     named = {f"seats-0-{name}": value for name, value in fields.items()}
     return visitor.get("/scenarios").submit(button, named, game=game, board=board, dealer=dealer)
+
+
+def sit_down_to(site, visitor, hand):
+    """Be quizzed on a hand in its JSON shape, under the rules in force."""
+    version = rule_versions.main_in_force(site.db, GAMES[hand["game"]], site.now)
+    round = read_round(hand, version.rules)
+    token = scenarios.enter(site.db, visitor.person, round, version, site.now)
+    return visitor.get(f"/scenarios/{token}").submit("Quiz me")
 
 
 def scored(site):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from trainer.drills.grading import Answer, mistakes
 from trainer.drills.mistakes import Finding
 from trainer.drills.mistakes.causes import UNNAMED
-from trainer.drills.questions import Ask, Question
+from trainer.drills.questions import Question
 from trainer.rules import Settlement
 from trainer.rules.reasons import Reason
 
@@ -70,7 +70,7 @@ def feedback(
 
 def _headline(question: Question, findings: Sequence[Finding]) -> Headline:
     """The mistake on this bet if one alone fits, or else the rule that decides the question."""
-    wager = question.prompt if question.ask is Ask.WAGER else ""
+    wager = question.prompt if question.stake else ""
     for found in findings:
         facts = found.sentence.facts
         if question.key in found.wagers and found.cause not in UNNAMED and "first" not in facts:

@@ -9,9 +9,9 @@ from trainer.drills.kinds import Kind, kind_of
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.mistakes import OVER_CAP
 from trainer.drills.script import Call, Script
-from trainer.rules import Category, SeatSettlement, Settlement, Showdown
+from trainer.rules import Category, SeatSettlement, Settlement, Showdown, WagerResult
 from trainer.rules.cards import format_cards
-from trainer.rules.house import CapScope
+from trainer.rules.house import CapScope, HouseRules
 from trainer.rules.messages import N_, Message
 from trainer.rules.money import Cents, dollars
 from trainer.rules.notices import NoticeKind
@@ -23,6 +23,7 @@ from trainer.rules.play import (
     rule_on_action,
     rule_on_opening,
 )
+from trainer.rules.prizes import Share
 from trainer.rules.reasons import Reason
 from trainer.rules.reasons.sentences import Note, Play, Read
 
@@ -34,6 +35,8 @@ class Ask(StrEnum):
     """How a question is answered."""
 
     WAGER = "wager"
+    PRIZE = "prize"
+    """A progressive: an amount, nothing, or the floor and a share. Its value is the net."""
     CUT = "cut"
     FIVE_CARDS = "five_cards"
     CHOICE = "choice"
@@ -46,7 +49,7 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Until it is answered, a page may show anything but `kind`, `due` and `reason`."""
+    """Until it is answered, a page may show its prompt, its stake and what it offers."""
 
     seat: int
     key: str
@@ -57,6 +60,10 @@ class Question:
     reason: Reason
     stake: Cents = 0
     options: Mapping[str, Option] = field(default_factory=dict)
+    shares: Mapping[Share, Cents] = field(default_factory=dict)
+    """For a progressive, the net that naming each share of its meter comes to."""
+    calls_floor: bool = False
+    """Whether a share is what is due."""
 
     @property
     def name(self) -> str:
@@ -106,8 +113,18 @@ def _settling(settlement: Settlement, seat: SeatSettlement, drill: Drill) -> Ite
     number, rules = seat.seat.number, settlement.rules
     notices = {notice.kind: notice.text for notice in seat.notices}
     for key, result in seat.wagers.items():
-        name, kind = result.wager.name, kind_of(result)
-        yield Question(number, key, Ask.WAGER, name, kind, result.net, result.reason, result.stake)
+        yield Question(
+            number,
+            key,
+            Ask.PRIZE if result.wager.progressive else Ask.WAGER,
+            result.wager.name,
+            kind_of(result),
+            result.net,
+            result.reason,
+            result.stake,
+            shares=share_nets(seat, result, rules),
+            calls_floor=result.share is not None,
+        )
     if cap := rules.max_payout:
         within = Note.WITHIN_SEAT_CAP if cap.per is CapScope.SEAT else Note.WITHIN_TABLE_CAP
         reason = notices.get(NoticeKind.OVER_CAP) or within(cap=cap.amount)
@@ -117,6 +134,19 @@ def _settling(settlement: Settlement, seat: SeatSettlement, drill: Drill) -> Ite
         reason = call or Note.BELOW_FLOOR_CALL(wins=seat.wins, threshold=threshold)
         prompt = N_("Call the floor? (Wins of {amount} or more)").format(amount=dollars(threshold))
         yield _yes_or_no(number, "floor", prompt, Kind.FLOOR, bool(call), reason)
+
+
+def share_nets(seat: SeatSettlement, result: WagerResult, rules: HouseRules) -> dict[Share, Cents]:
+    """The net of a progressive under each share of its meter, envy included."""
+    if not (terms := result.wager.progressive):
+        return {}
+    turn, nets = seat.situation.turn(result.wager), {}
+    for share in terms.prizes.values():
+        if isinstance(share, Share):
+            net = share.of(turn.meter or terms.reset, rules.round_to) + turn.envy - result.stake
+            # The wrong share must not pass for right where it happens to come to what is due.
+            nets[share] = net + (net == result.net and share != result.share)
+    return nets
 
 
 def _reading(settlement: Settlement, seat: SeatSettlement) -> Iterator[Question]:

@@ -10,7 +10,7 @@ from trainer.drills.pace import RECENT_HANDS, judge_pace
 from trainer.drills.questions import Step, Value, steps_for
 from trainer.drills.scoring import score_hand
 from trainer.drills.skills import skills_shown
-from trainer.rules import Settlement, settle
+from trainer.rules import Settlement
 from trainer.store import attempts, habit_records, rule_versions, skill_records
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db
@@ -41,7 +41,7 @@ class Quiz:
 
 def quiz_for(db: Db, attempt: Attempt) -> Quiz:
     version = rule_versions.get(db, attempt.version_id)
-    settlement = settle(attempts.round_of(db, attempt), version.rules)
+    settlement = attempts.settlement_of(attempt, version.rules)
     steps = steps_for(attempt.drill, settlement, attempt.setup)
     begun = attempt.score or len(steps) > 1
     given = attempts.answers(db, attempt.id) if begun else []

@@ -14,10 +14,10 @@ from trainer.drills.grading import Answer
 from trainer.drills.ladder import Drill, Ease, Setup
 from trainer.drills.plans import Dealt
 from trainer.drills.scoring import Score, SeatSkills
-from trainer.rules import Round
+from trainer.rules import HouseRules, Round, Settlement
 from trainer.rules.messages import N_
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
-from trainer.store.rounds import dump_round, load_round
+from trainer.store.rounds import dump_round, load_round, settle_stored
 from trainer.store.tables import Row, table
 
 _attempts = table("attempts")
@@ -110,6 +110,10 @@ class Turn(NamedTuple):
 
 def round_of(db: Db, attempt: Attempt) -> Round:
     return load_round(db, attempt._row["round"], attempt.version_id)
+
+
+def settlement_of(attempt: Attempt, rules: HouseRules) -> Settlement:
+    return settle_stored(attempt._row["round"], rules)
 
 
 def add(

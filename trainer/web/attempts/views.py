@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, flash, request
 from flask.typing import ResponseReturnValue
 
+from trainer.drills.questions import share_nets
 from trainer.rules.messages import N_
 from trainer.services.attempts import answer_step, pause, quiz_for, resume, show_me
 from trainer.store import attempts, runs
@@ -15,6 +16,7 @@ from trainer.web.widgets.answer_form import AnswerForm
 from trainer.web.widgets.picking import may_see
 
 blueprint = Blueprint("attempts", __name__, url_prefix="/hands")
+blueprint.add_app_template_global(share_nets)
 
 
 @blueprint.route("/<int:attempt_id>", methods=["GET", "POST"])

@@ -46,9 +46,9 @@ def offered() -> dict[str, Language]:
 
 def language() -> Language:
     """The language of the page."""
-    if "language" not in g:
-        g.language = ENGLISH if _is_for_staff() else readers_language()
-    found: Language = g.language
+    found: Language | None = g.get("language")
+    if found is None:
+        found = g.language = ENGLISH if _is_for_staff() else readers_language()
     return found
 
 
@@ -79,8 +79,10 @@ def _is_for_staff() -> bool:
 
 def translated(text: str, into: Language | None = None) -> str:
     """A reason or a message in the page's language, or in another. Other text is unchanged."""
-    translate = (into or language()).translate
-    return text.worded(translate) if isinstance(text, Message) else translate(text)
+    into = into or language()
+    if into is ENGLISH:
+        return text
+    return text.worded(into.translate) if isinstance(text, Message) else into.translate(text)
 
 
 def shown(value: Any) -> Any:

@@ -111,6 +111,10 @@ class MoneyField(_AnswerField):
             moves["stands"] = setup.paid[self.question.key]
         return moves
 
+    @property
+    def offered(self) -> tuple[str, ...]:
+        return tuple(self.moves)
+
     def _amount(self) -> Cents | None:
         if not self.parts.validate():
             raise ValidationError(next(part.errors[0] for part in self.parts if part.errors))
@@ -121,8 +125,31 @@ class MoneyField(_AnswerField):
         return amount
 
 
+class PrizeField(MoneyField):
+    """A progressive. The amount is what is handed over, and its stake has been collected."""
+
+    @cached_property
+    def moves(self) -> dict[str, Cents]:
+        question, paid = self.question, self.quiz.attempt.setup.paid
+        moves = {"none": -question.stake} | {str(one): net for one, net in question.shares.items()}
+        return moves | {"stands": paid[question.key]} if paid else moves
+
+    def pre_validate(self, form: BaseForm) -> None:
+        if not self.data and self._amount() is None:
+            raise ValidationError(N_("Pay it, call the floor, or say that nothing is due."))
+        super().pre_validate(form)
+        question = self.question
+        if question.calls_floor and self.answer == question.due and self.data not in self.moves:
+            raise ValidationError(N_("The floor pays from the meter. Call it, and name the share."))
+
+    def _amount(self) -> Cents | None:
+        paid = super()._amount()
+        return None if paid is None else paid - self.question.stake
+
+
 _FIELDS: dict[Ask, type[_AnswerField]] = {
     Ask.WAGER: MoneyField,
+    Ask.PRIZE: PrizeField,
     Ask.CUT: MoneyField,
     Ask.FIVE_CARDS: FiveCardsField,
     Ask.CHOICE: ChoiceField,
