@@ -78,7 +78,8 @@ def _headline(question: Question, findings: Sequence[Finding]) -> Headline:
             sentence = facts.get("truth", found.sentence)
             is_the_rule = sentence.value == question.reason.value
             return Headline(sentence, question.seat, wager if is_the_rule else "")
-    return Headline(question.reason, question.seat, wager)
+    # A progressive's reason is several sentences, which open with what its cards make.
+    return Headline(question.reason.facts.get("read", question.reason), question.seat, wager)
 
 
 def _without_truth(sentence: Reason) -> Reason:
@@ -95,6 +96,8 @@ def _lines(questions: Iterable[Question], said: Sequence[object]) -> list[Line]:
     lines: dict[object, Line] = {}
     for question in questions:
         reason = question.reason
+        if (read := reason.facts.get("read")) and read.value in said:
+            reason = reason.kind(**{**reason.facts, "read": ""})
         line = Line([], None if reason.value in said else reason)
         lines.setdefault(reason.value, line).questions.append(question)
     return list(lines.values())

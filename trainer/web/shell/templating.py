@@ -32,7 +32,7 @@ def install(app: Flask) -> None:
     # A misspelt name must fail loudly: here a blank could be a missing amount.
     app.jinja_env.undefined = StrictUndefined
     # Jinja would chain each template's globals to these, and walk the chain at every import.
-    app.jinja_env.make_globals = lambda d: app.jinja_env.globals | dict(d or {})  # type: ignore[method-assign,operator]
+    app.jinja_env.make_globals = lambda d: app.jinja_env.globals | dict(d or {})  # type: ignore[method-assign]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
         bdi=Markup("<bdi>{}</bdi>").format,
