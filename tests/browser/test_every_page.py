@@ -1,4 +1,4 @@
-"""Every page that has an address of its own, and every rung: WCAG 2.2 AA, and fit to the screen."""
+"""Every page that has an address of its own, and every level: WCAG 2.2 AA, and no overflow."""
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT

@@ -12,7 +12,7 @@ from trainer.services.demo import fill
 from trainer.services.reviews import uploads
 from trainer.store.reviews import folders
 
-# The demo's second dealer, who has practised, sat an exam and been certified.
+# The demo's second dealer, who has practiced, taken an exam and been certified.
 OWNER = "00002"
 
 

@@ -76,7 +76,7 @@ def _texts(tag):
             yield from _texts(child)
 
 
-def walk(site, visitor, starts, each=3):
+def walk(site, visitor, starts, under="/", each=2):
     """Pages reached by every link, and by every button on its form both blank and filled in."""
     routes, random, seen = site.app.url_map.bind("localhost"), Random(1), Counter()
     waiting = list(starts)
@@ -84,7 +84,7 @@ def walk(site, visitor, starts, each=3):
     def is_new(url, method, *more):
         key = (routes.match(urlsplit(url).path, method)[0], *more)
         seen[key] += 1
-        return seen[key] <= each and key[0] != "account.sign_out"
+        return url.startswith(under) and seen[key] <= each and key[0] != "account.sign_out"
 
     while waiting:
         page = waiting.pop()
@@ -126,11 +126,11 @@ def dealers_pages(site):
     for drill in Drill:
         fields = fields_of(dealer.get("/practice/choose").soup.main).to_dict()
         first = dealer.send("/practice/choose", fields | {"drill": drill})
-        yield from walk(site, dealer, [first], each=2)
+        yield from walk(site, dealer, [first], ("/hands", "/practice"))
     newcomer = blot(site, site.signed_in(username="newcomer"))
-    yield from walk(site, newcomer, [newcomer.get("/")])
+    yield from walk(site, newcomer, [newcomer.get("/")], "/course", each=6)
     exam_id = open_exam(site, newcomer.person)
-    yield from walk(site, newcomer, [newcomer.get(f"/exams/{exam_id}/sit")], each=2)
+    yield from walk(site, newcomer, [newcomer.get(f"/exams/{exam_id}/sit")], "/exams")
 
 
 def unmarked(pages):

@@ -87,7 +87,7 @@ def test_the_preview_shows_changes_and_exact_edges_and_saves_nothing(site, admin
 
 def test_the_preview_warns_but_lets_it_be_saved(admin):
     page = preview(editor(admin), {FLUSH: "9"}, wraparound_straights="y")
-    for warning in ("favours the player", "less for a better hand", "chips cannot", "Wraparound"):
+    for warning in ("favors the player", "less for a better hand", "chips cannot", "Wraparound"):
         assert warning in " ".join(page.texts(".note.warn"))
     assert "is in force" in page.submit("Save this version").text
 

@@ -1,6 +1,6 @@
 """The skills of each game: what they teach, which hands show them, and how to build one."""
 
-from trainer.drills.skills.catalogue import (
+from trainer.drills.skills.catalog import (
     find_skill,
     reading_skills,
     skill_for_wager,

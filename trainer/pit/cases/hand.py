@@ -124,7 +124,7 @@ def seat_at_issue(assessment: Assessment) -> int:
     return [*mispaid, *irregular, dues[0].seat.number][0]
 
 
-def round_to_practise(case: Case) -> Round:
+def round_to_practice(case: Case) -> Round:
     """A round of the case's seat and any other whose cards are known, for a cap or for envy."""
     if case.evidence is None:
         raise RefusedError("There is no hand to practice yet.")

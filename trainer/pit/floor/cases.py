@@ -5,7 +5,7 @@ from datetime import datetime
 
 from trainer.drills.mistakes import Diagnosis
 from trainer.pit.cases.case import Case, Evidence, Status
-from trainer.pit.cases.hand import Option, cents, check_in, option_taken, round_to_practise
+from trainer.pit.cases.hand import Option, cents, check_in, option_taken, round_to_practice
 from trainer.pit.checks.assessment import assess
 from trainer.pit.checks.check import Check
 from trainer.pit.floor.seats import FloorSeat, Mispay, cards_key, mistake_in
@@ -65,5 +65,5 @@ def _diagnosis(check: Check, rules: HouseRules, seat: int) -> Diagnosis:
 
 def _round(case: Case) -> Round | None:
     with suppress(RefusedError):
-        return round_to_practise(case)
+        return round_to_practice(case)
     return None

@@ -48,7 +48,7 @@ def rule_warnings(rules: HouseRules) -> list[RuleWarning]:
 def _player_edges(rules: HouseRules) -> Iterator[RuleWarning]:
     for key, edge in house_edges(rules).items():
         if edge < 0:
-            text = f"{rules.game.wagers[key].name} favours the player, by {format_edge(-edge)}."
+            text = f"{rules.game.wagers[key].name} favors the player, by {format_edge(-edge)}."
             yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{key}")
     for wager, terms in rules.game.progressives.items():
         if (back := fixed_return(wager, terms, rules)) > 1:

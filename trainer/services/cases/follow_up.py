@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from trainer.pit.cases.case import Case, Notification, Signature
-from trainer.pit.cases.hand import round_to_practise
+from trainer.pit.cases.hand import round_to_practice
 from trainer.rules import RefusedError
 from trainer.services import referrals
 from trainer.services.cases.details import erased_since
@@ -82,7 +82,7 @@ def refer_to_training(
         dealer = people.get(db, case.dealer.id) if case.dealer else None
         if not (dealer and dealer.active):
             raise RefusedError("First name a dealer who has an active account, in the details.")
-        round = round_to_practise(case)
+        round = round_to_practice(case)
         if case.evidence and case.seat and not case.is_referred:
             version = rule_versions.get(db, case.evidence.version_id)
             referral_id = referrals.refer(db, dealer, round, case.seat, version, now)

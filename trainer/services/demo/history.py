@@ -21,7 +21,7 @@ def make_history(
     monthly = _shares(_MOST_PLAYED_EACH * len(learners), [one.profile.effort for one in learners])
     players = learners[:_MOST_PLAYERS]
     for player, quota, most in zip(players, quotas, monthly, strict=False):
-        player.practise(db, min(quota, max(most, 1)), now, tick)
+        player.practice(db, min(quota, max(most, 1)), now, tick)
     played = [copies.scored_ids(db, player.person.id) for player in players]
 
     def wanted() -> Iterator[Copy]:

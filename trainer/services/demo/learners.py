@@ -1,4 +1,4 @@
-"""Simulated dealers, who practise through the same services as real ones."""
+"""Simulated dealers, who practice through the same services as real ones."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -82,7 +82,7 @@ class Learner:
     def time_taken(self, rust: float = 1) -> timedelta:
         return timedelta(seconds=self.profile.seconds * rust * self.random.lognormvariate(0, 0.25))
 
-    def practise(self, db: Db, count: int, now: datetime, tick: Callable[[int], object]) -> None:
+    def practice(self, db: Db, count: int, now: datetime, tick: Callable[[int], object]) -> None:
         """So many hands over four weeks, mostly of Heads Up, getting better as they go."""
         now -= timedelta(days=self.profile.days_away, hours=6)
         span = DAYS - timedelta(days=self.profile.days_away)

@@ -103,8 +103,8 @@ class HeatMap:
 
 
 def heat_map(db: Db, people: Sequence[Person], game: Game, scope: Scope, now: datetime) -> HeatMap:
-    catalogue = skills_for(rule_versions.main_in_force(db, game, now).rules)
-    skills = {id: ClassSkill(skill) for id, skill in catalogue.items()}
+    catalog = skills_for(rule_versions.main_in_force(db, game, now).rules)
+    skills = {id: ClassSkill(skill) for id, skill in catalog.items()}
     ids, cells = [person.id for person in people], {}
     for person, id, seen, right in reports.skill_counts(
         db, ids, skills, replace(scope, game=game.id)

@@ -9,7 +9,7 @@ from trainer.web.pay_drills.forms import PayForm
 from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, me, now, site
 from trainer.web.widgets.form import Form
-from trainer.web.widgets.picking import GamePick, last_practised, offered, rule_set_choices
+from trainer.web.widgets.picking import GamePick, last_practiced, offered, rule_set_choices
 
 blueprint = Blueprint("pay_drills", __name__, url_prefix="/pay-drill")
 
@@ -18,7 +18,7 @@ blueprint = Blueprint("pay_drills", __name__, url_prefix="/pay-drill")
 @any_role
 def index() -> ResponseReturnValue:
     versions, form = offered(), Form()
-    version = GamePick().version if request.args else last_practised(versions)
+    version = GamePick().version if request.args else last_practiced(versions)
     if form.validate_on_submit():
         with form.showing_refusals():
             service.start(db(), me(), version, now(), site().random)

@@ -14,7 +14,7 @@ from trainer.web.attempts.pages import to_hand
 from trainer.web.practice.forms import PlanForm
 from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, me, now, site
-from trainer.web.widgets.picking import last_practised, offered
+from trainer.web.widgets.picking import last_practiced, offered
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 
@@ -30,7 +30,7 @@ def resume() -> ResponseReturnValue:
 @any_role
 def choose() -> ResponseReturnValue:
     versions = offered()
-    usual = last_practised(versions).rule_set_id
+    usual = last_practiced(versions).rule_set_id
     form = PlanForm(versions, rule_set=request.args.get("set", usual, type=int))
     if form.validate_on_submit():
         with form.showing_refusals():

@@ -33,7 +33,7 @@ def rule_set_choices(versions: Sequence[Version]) -> list[SelectChoice]:
     ]
 
 
-def last_practised(versions: Sequence[Version]) -> Version:
+def last_practiced(versions: Sequence[Version]) -> Version:
     run = runs.latest(db(), me().id, Mode.PRACTICE)
     if run is None:
         return versions[0]

@@ -58,14 +58,14 @@ _EVEN_MONEY_BETS = ("no-qualify", "tie", "even-money", "plain", "bad-beat", "str
 _MATCHING_BET = ("win", "short-of-bad-beat", "bad-beat", "strong-loser", *_EVEN_MONEY_BETS)
 
 
-class _Catalogue(NamedTuple):
+class _Catalog(NamedTuple):
     skills: Mapping[str, Skill]
     by_telling: tuple[Skill, ...]
     ruled_out: Mapping[str, str]
 
 
 @lru_cache(maxsize=64)
-def _catalogue(rules: HouseRules) -> _Catalogue:
+def _catalog(rules: HouseRules) -> _Catalog:
     entries = [entry for family in _FAMILIES for entry in family.skills(rules)]
     skills = [
         replace(entry, name=skill_name(rules.game, entry.id))
@@ -73,7 +73,7 @@ def _catalogue(rules: HouseRules) -> _Catalogue:
         if isinstance(entry, Skill)
     ]
     skills.sort(key=lambda skill: list(TOPICS).index(skill.topic))
-    return _Catalogue(
+    return _Catalog(
         MappingProxyType({skill.id: skill for skill in skills}),
         tuple(sorted(skills, key=_telling)),
         dict(entry for entry in entries if isinstance(entry, RuledOut)),
@@ -94,7 +94,7 @@ def skills_for(rules: HouseRules, limit: Limit | None = None) -> Mapping[str, Sk
 
     Given a range of Antes, it also leaves out those that need a bet beyond the range.
     """
-    skills = _catalogue(rules).skills
+    skills = _catalog(rules).skills
     return MappingProxyType(
         {id: skill for id, skill in skills.items() if skill.pattern.possible_within(limit)}
     )
@@ -108,7 +108,7 @@ def reading_skills() -> tuple[str, ...]:
 
 
 def find_skill(rules: HouseRules, id: str) -> Skill:
-    skills, _, ruled_out = _catalogue(rules)
+    skills, _, ruled_out = _catalog(rules)
     if id in skills:
         return skills[id]
     if id in ruled_out:
@@ -121,7 +121,7 @@ def find_skill(rules: HouseRules, id: str) -> Skill:
 def skills_shown(settlement: Settlement, seat: SeatSettlement) -> tuple[str, ...]:
     """The ids of the skills that settling this seat takes, the most telling first."""
     layout = layout_of(settlement, seat)
-    skills = _catalogue(settlement.rules).by_telling
+    skills = _catalog(settlement.rules).by_telling
     return tuple([skill.id for skill in skills if skill.pattern.shown_by(layout, seat)])
 
 
