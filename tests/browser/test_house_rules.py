@@ -5,9 +5,11 @@ from trainer.store import rule_versions
 def test_an_admin_takes_a_preset_ticks_boxes_and_saves_without_scripts(open_page, site):
     page = open_page("admin", "tablet", "/house-rules", java_script_enabled=False)
     page.get_by_role("link", name="Edit Jackpot").click()
+    page.locator("#table-xtra_bonus").get_by_text("Known tables").click()
     page.get_by_role("button", name="Use 500 · 50 · 10 · 4 · 2 · 1").click()
     page.wait_for_url("**#table-xtra_bonus")
     page.get_by_label("X-TRA Bonus is checked against our felt").check()
+    page.get_by_text("Advanced").click()
     page.get_by_label("Wraparound straights").check()
     page.get_by_label("Reason").fill("As on our felt")
     # Enter must preview, and not press the first preset.

@@ -1,16 +1,19 @@
 """A house's own side bets and its order of settling, to and from the keys of its rules file."""
 
+import re
 import tomllib
-from collections.abc import Callable, Mapping
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import chain, count
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from trainer.rules.errors import RulesError, listed, quoted
 from trainer.rules.games import Game, Wager
-from trainer.rules.games.game_file import check_wager_key, in_settle_order
+from trainer.rules.games.game_file import check_wager_key, fault_in_key, in_settle_order
 from trainer.rules.house import HouseRules
 from trainer.rules.money import Limit, format_amount, parse_amount
 from trainer.rules.paytables import Preset, TableSpec
@@ -61,6 +64,25 @@ def read_house_bets(file: Section, game: Game) -> list[HouseBet]:
             raise section.refusal(f"{key}.name", f"Two bets are named {quoted(bet.wager.name)}.")
         names.add(bet.wager.name.casefold())
     return bets
+
+
+def key_for(name: str, known: Game, taken: Collection[str]) -> str:
+    """A key for a new bet, other than those `taken`. `known` has every bet that the house has had.
+
+    A bet that comes back under its name gets its key back, and so its dealers' records.
+
+    >>> from trainer.rules.games import GAMES
+    >>> [key_for(name, GAMES["ultimate"], ()) for name in ("$5 Bónus", "Bad Beat", "对子")]
+    ['bonus_5', 'bad_beat_bet', 'bet_1']
+    """
+    for wager in known.house_bets:
+        if wager.name.casefold() == name.casefold() and wager.key not in taken:
+            return wager.key
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    words = re.findall(r"[a-z0-9]+", plain.replace("'", ""))
+    stem = "_".join(sorted(words, key=lambda word: word[0].isdigit()))[:26].rstrip("_")
+    keys = chain((stem, f"{stem}_bet"), (f"bet_{n}" for n in count(1)))
+    return next(key for key in keys if not fault_in_key(key, {*known.wagers, *taken}))
 
 
 def on_this_felt(game: Game, bets: list[HouseBet], file: Section) -> Game:
@@ -136,7 +158,7 @@ def _progressive(bet: Section, table: Section, reading: Reading) -> Progressive:
     if "limits" in bet:
         raise bet.refusal("limits", "A progressive has one stake, and so no limits.")
     prizes = _pays(table, reading, parse_prize)
-    shares = [row for row, prize in prizes.items() if isinstance(prize, Share)]
+    shares = [reading.rows[row] for row, prize in prizes.items() if isinstance(prize, Share)]
     on_board = prizes.get(BOARD_ROYAL)
     if shares and BOARD_ROYAL in reading.every_row and not isinstance(on_board, Dollars):
         raise table.refusal(

@@ -11,6 +11,9 @@ from trainer.rules.money import Cents, dollars
 from trainer.rules.play import cards_up
 from trainer.rules.prizes import Share, format_prize
 
+_NO_PAY = "does not pay"
+_NOTHING = {_NO_PAY, "none", "no"}
+
 
 class Change(NamedTuple):
     label: str
@@ -26,9 +29,13 @@ def changes(old: HouseRules, new: HouseRules) -> list[Change]:
     """
     if old.game.id != new.game.id:
         raise RulesError(f"Rules for {old.game.name} and {new.game.name} cannot be compared.")
-    before, after = dict(_in_words(old)), dict(_in_words(new))
-    every = (Change(one, before.get(one, "none"), after.get(one, "none")) for one in after | before)
-    return [change for change in every if change.before != change.after]
+    before, after = dict(_every_option(old)), dict(_every_option(new))
+    tables, found = {**old.game.tables, **new.game.tables}, []
+    for table, label in after | before:
+        was, becomes = (side.get((table, label), "none") for side in (before, after))
+        if was != becomes and not {was, becomes} <= _NOTHING:
+            found.append(Change(f"{tables[table].name}: {label}" if table else label, was, becomes))
+    return found
 
 
 def payouts_differ(old: HouseRules, new: HouseRules) -> bool:
@@ -57,8 +64,20 @@ def _payout_terms(rules: HouseRules) -> tuple[object, ...]:
     )
 
 
+def _every_option(rules: HouseRules) -> Iterator[tuple[tuple[str, str], str]]:
+    """Each option in words, by the key of its pay table (blank for none) and its label."""
+    yield from ((("", label), text) for label, text in _in_words(rules))
+    for key, spec in rules.game.tables.items():
+        pays, wager = rules.prizes[key], rules.game.wagers[spec.wager]
+        if wager in rules.game.house_bets:
+            yield from (((key, label), text) for label, text in _terms(wager, rules))
+        for row, label in spec.rows.items():
+            yield (key, label), format_prize(pays[row]) if row in pays else _NO_PAY
+        yield (key, "confirmed by the house"), _yes_or_no(key in rules.confirmed_tables)
+
+
 def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
-    """Every option with its label, and what an edit to the game's own file can change."""
+    """The options outside the pay tables, and what an edit to the game's own file can change."""
     game, notices = rules.game, rules.notices
     yield "Name", rules.name
     yield "The dealer qualifies with", game.qualifier.label
@@ -68,18 +87,8 @@ def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
             ["check"] * step.may_check + [f"{n}x" for n in step.raises] + ["fold"] * step.may_fold
         )
         yield f"With {cards_up(step)}", listed(moves, "or")
-    for key, spec in game.tables.items():
-        pays = rules.prizes[key]
-        for row, label in spec.rows.items():
-            yield (
-                f"{spec.name}: {label}",
-                format_prize(pays[row]) if row in pays else "does not pay",
-            )
-        yield f"{spec.name}: confirmed by the house", _yes_or_no(key in rules.confirmed_tables)
-    for wager in game.house_bets:
-        yield from ((f"{wager.name}: {label}", text) for label, text in _terms(wager, rules))
     yield "Wraparound straights", _yes_or_no(rules.wraparound_straights)
-    yield "Side bets that a fold loses", _wagers(game, rules.lost_on_fold)
+    yield "Side bets that a fold loses", _wagers(game.base or game, rules.lost_on_fold)
     yield "Fractional pays are rounded", f"{rules.rounding} to {dollars(rules.round_to)}"
     yield "Maximum payout", _cap(game, rules.max_payout)
     yield f"{game.ante.name} limits", _limit(rules.ante_limit)
@@ -94,6 +103,7 @@ def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
 def _terms(wager: Wager, rules: HouseRules) -> Iterator[tuple[str, str]]:
     """What a house says of its own side bet, beside the table."""
     yield "reads", wager.reading.title
+    yield "on a fold", "it loses" if rules.loses_on_fold(wager) else "it still plays"
     if not (terms := wager.progressive):
         yield "limits", _limit(rules.limit_for(wager))
         return

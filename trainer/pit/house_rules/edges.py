@@ -1,11 +1,29 @@
-"""Each side bet's exact house edge."""
+"""Each side bet's exact house edge, and what a progressive gives back."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from trainer.rules import HouseRules
+from trainer.rules.money import Cents
+from trainer.rules.wagers.progressive import break_even_meter, fixed_return
 from trainer.rules.wagers.side import house_edge
 
-EDGE_ASSUMES = "The edge assumes that a fold does not lose the bet, and no cap or rounding."
+EDGE_ASSUMES = "These figures assume that a fold does not lose the bet, and no cap or rounding."
+
+
+class Payback(NamedTuple):
+    fixed: Fraction
+    """What the dollar prizes give back of each unit staked."""
+    break_even: Cents | None
+    """The meter above which the player gains. None if no prize is a share of it."""
+
+
+def paybacks(rules: HouseRules) -> dict[str, Payback]:
+    """By progressive. Envy is left out, since it goes by how many seats are playing."""
+    return {
+        wager.key: Payback(fixed_return(wager, terms, rules), break_even_meter(wager, terms, rules))
+        for wager, terms in rules.game.progressives.items()
+    }
 
 
 def house_edges(rules: HouseRules) -> dict[str, Fraction]:

@@ -6,13 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from trainer.drills.chips import can_make
-from trainer.pit.house_rules.edges import format_edge, house_edges
+from trainer.pit.house_rules.edges import format_edge, house_edges, paybacks
 from trainer.rules import HouseRules
 from trainer.rules.house import Limit
 from trainer.rules.money import Cents, dollars, format_odds
 from trainer.rules.paytables import TableSpec
 from trainer.rules.prizes import format_prize, is_less
-from trainer.rules.wagers.progressive import fixed_return
 
 # Whether chips can make a pay repeats with the stake, so the lowest stakes tell.
 _MOST_STAKES_PER_CHIP = 200
@@ -51,9 +50,14 @@ def _player_edges(rules: HouseRules) -> Iterator[RuleWarning]:
             text = f"{rules.game.wagers[key].name} favors the player, by {format_edge(-edge)}."
             yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{key}")
     for wager, terms in rules.game.progressives.items():
-        if (back := fixed_return(wager, terms, rules)) > 1:
-            text = f"The dollar prizes of {wager.name} alone pay back {format_edge(back)}."
-            yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{wager.key}")
+        fixed, break_even = paybacks(rules)[wager.key]
+        if fixed > 1:
+            text = f"The dollar prizes of {wager.name} alone pay back {format_edge(fixed)}."
+        elif break_even is not None and terms.reset > break_even:
+            text = f"{wager.name} favors the player even when its meter has just been reset."
+        else:
+            continue
+        yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{wager.key}")
 
 
 def _inversions(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:

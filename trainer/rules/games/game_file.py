@@ -81,16 +81,19 @@ def game_to_dict(game: Game) -> dict[str, Any]:
     }
 
 
-def check_wager_key(key: str, section: Section, beside: Collection[str]) -> None:
-    """Refuse a key that a hand or a sheet could not tell from its other words, or `beside`."""
+def fault_in_key(key: str, beside: Collection[str]) -> str | None:
+    """Why a hand or a sheet could not tell this wager's key from its other words, or `beside`."""
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,29}", key):
-        problem = "Use up to 30 small letters, digits and _, beginning with a letter."
-    elif key in _TAKEN or key in beside or re.fullmatch(_SHEET_WORDS, key):
-        problem = "A hand or a sheet already has that word."
-    else:
-        return
-    message = f"{section.path}: {quoted(key)} cannot be a wager's key. {problem}"
-    raise RulesError(message, field=section.path)
+        return "Use up to 30 small letters, digits and _, beginning with a letter."
+    if key in _TAKEN or key in beside or re.fullmatch(_SHEET_WORDS, key):
+        return "A hand or a sheet already has that word."
+    return None
+
+
+def check_wager_key(key: str, section: Section, beside: Collection[str]) -> None:
+    if fault := fault_in_key(key, beside):
+        message = f"{section.path}: {quoted(key)} cannot be a wager's key. {fault}"
+        raise RulesError(message, field=section.path)
 
 
 def in_settle_order(wagers: Mapping[str, _T], file: Section) -> dict[str, _T]:

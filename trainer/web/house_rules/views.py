@@ -6,8 +6,8 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from trainer.pit.house_rules.changes import changes
-from trainer.pit.house_rules.edges import EDGE_ASSUMES, format_edge, house_edges
+from trainer.pit.house_rules.changes import changes, payouts_differ
+from trainer.pit.house_rules.edges import EDGE_ASSUMES, format_edge, house_edges, paybacks
 from trainer.pit.house_rules.warnings import rule_warnings
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
@@ -44,6 +44,8 @@ def _for_templates() -> dict[str, object]:
         "changes": changes,
         "format_edge": format_edge,
         "house_edges": house_edges,
+        "paybacks": paybacks,
+        "payouts_differ": payouts_differ,
         "rule_warnings": rule_warnings,
     }
 

@@ -1,0 +1,166 @@
+"""One of the house's own side bets, as the editor asks for it."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from wtforms import BooleanField, Field, Form, HiddenField, RadioField, SelectChoice
+from wtforms.validators import DataRequired, InputRequired
+
+from trainer.rules import HouseRules, RefusedError, format_amount
+from trainer.rules.games import Wager
+from trainer.rules.house_bets import HouseBet, SampleBet, sample_bets
+from trainer.rules.prizes import format_prize
+from trainer.rules.reasons.words import sentence_case
+from trainer.rules.sections import MAX_NAME_LENGTH
+from trainer.rules.wagers.readings import BOARD_ROYAL, READINGS, BestFive, Reading
+from trainer.web.widgets.fields import AmountField, LineField, as_typed
+
+Typed: TypeAlias = dict[str, list[str]]
+"""What some fields hold, by their names."""
+
+NO_GAP = "Give this hand a pay. A table runs from the top with no gap."
+
+_ROWS = {row for kind in READINGS.values() for row in kind.every_row}
+
+
+class _Terms(Form):
+    key = HiddenField()
+    """Blank until the bet has been saved."""
+    reads = HiddenField()
+    progressive = HiddenField()
+    name = LineField(
+        "Name on the felt", [DataRequired("Name this bet as your felt does.")], MAX_NAME_LENGTH
+    )
+    lowest = AmountField("Lowest bet ($)")
+    highest = AmountField("Highest bet ($)")
+    stake = AmountField("Stake ($)")
+    reset = AmountField("Meter resets to ($)")
+    envy_needs_bet = BooleanField("Envy is paid only if the other seat made this bet too")
+    on_fold = RadioField(
+        "When the player folds",
+        [InputRequired("Say whether a fold loses this bet.")],
+        choices=[SelectChoice("plays", "It still plays"), SelectChoice("loses", "It loses")],
+    )
+    capped = BooleanField("Its wins count toward a payout cap")
+    confirmed = BooleanField("This table is checked against our felt")
+
+
+_WithRows: Any = type(
+    "WithRows",
+    (_Terms,),
+    {f"{column}.{row}": LineField("", limit=20) for column in ("pays", "envy") for row in _ROWS},
+)
+
+
+class BetForm(_WithRows):  # type: ignore[misc]
+    """It has the rows of every reading. Only those of its own are shown and read."""
+
+    def process(self, *args: Any, **kwargs: Any) -> None:
+        super().process(*args, **kwargs)
+        # Readings share the row `pair`, and each has its own words for it.
+        for row, label in self.reading.every_row.items():
+            self[f"pays.{row}"].label.text = sentence_case(label)
+            self[f"envy.{row}"].label.text = f"Envy of {label}"
+
+    @property
+    def reading(self) -> type[Reading]:
+        return READINGS.get(self.reads.data, BestFive)
+
+    @property
+    def title(self) -> str:
+        return self["name"].data or "New side bet"
+
+    @property
+    def sample(self) -> SampleBet | None:
+        """The sample whose table this still is, unless the house has confirmed it."""
+        table = (self.reads.data, self._column("pays"))
+        for sample in sample_bets().values():
+            if table == (sample.bet.wager.reads, _pays(sample.bet)) and not self.confirmed.data:
+                return sample
+        return None
+
+    def as_file(self) -> dict[str, object]:
+        """The bet as a rules file has it."""
+        pays, envy = self._column("pays"), self._column("envy")
+        bet = {"name": self["name"].data, "reads": self.reads.data, "pays": pays}
+        if not self.progressive.data:
+            given = self.lowest.data is not None or self.highest.data is not None
+            return bet | (
+                {"limits": [_needed(self.lowest), _needed(self.highest)]} if given else {}
+            )
+        for row in envy.keys() - pays.keys():
+            message = "A hand with envy needs a prize of its own."
+            raise RefusedError(message, field=self[f"pays.{row}"].name)
+        return bet | {
+            "stake": _needed(self.stake),
+            "reset": format_amount(self.reset.data or 0),
+            "envy": envy,
+            "envy_needs_bet": self.envy_needs_bet.data,
+        }
+
+    def placed(self, option: str, message: str) -> RefusedError:
+        """The refusal of one of the bet's options in a file, at the field that asks for it."""
+        if option == "pays":
+            option = f"pays.{next(iter(self.reading.every_row))}"
+        field = self["lowest" if option == "limits" else option if option in self else "name"]
+        if option.startswith("pays.") and option != f"pays.{BOARD_ROYAL}" and not field.data:
+            message = NO_GAP if self._column("pays") else "Give at least one hand a pay."
+        return RefusedError(message, field=field.name)
+
+    def _column(self, name: str) -> dict[str, str]:
+        rows = self.reading.every_row
+        return {row: text for row in rows if (text := self[f"{name}.{row}"].data)}
+
+
+def _needed(field: Field) -> str:
+    if field.data is None:
+        raise RefusedError("Enter an amount.", field=field.name)
+    return format_amount(field.data)
+
+
+def blank_bet(reads: str, *, progressive: bool) -> Typed:
+    typed: Typed = {field.name: [] for field in BetForm()}
+    # As in a file, a progressive is outside the cap unless the house says otherwise.
+    return typed | {
+        "reads": [reads],
+        "progressive": box(progressive),
+        "capped": box(not progressive),
+    }
+
+
+def typed_sample(bet: HouseBet) -> Typed:
+    """A bet's table and terms. What only the house can say is left blank."""
+    terms, texts = bet.wager.progressive, {"name": bet.wager.name}
+    texts |= {f"pays.{row}": pay for row, pay in _pays(bet).items()}
+    if bet.limit:
+        texts |= {"lowest": as_typed(bet.limit.low), "highest": as_typed(bet.limit.high)}
+    if terms:
+        texts |= {
+            "stake": as_typed(terms.stake),
+            "reset": as_typed(terms.reset) * bool(terms.reset),
+        }
+        texts |= {f"envy.{row}": str(amount) for row, amount in terms.envy.items()}
+    return {
+        **blank_bet(bet.wager.reads, progressive=bool(terms)),
+        **{name: [text] for name, text in texts.items()},
+        "envy_needs_bet": box(bool(terms and terms.envy_needs_bet)),
+    }
+
+
+def typed_bet(wager: Wager, rules: HouseRules) -> Typed:
+    key, cap = wager.key, rules.max_payout
+    return {
+        **typed_sample(HouseBet(wager, rules.prizes[key], rules.own_limits.get(key))),
+        "key": [key],
+        "on_fold": ["loses" if rules.loses_on_fold(wager) else "plays"],
+        "confirmed": box(key in rules.confirmed_tables),
+        **({"capped": box(key in cap.wagers)} if cap else {}),
+    }
+
+
+def _pays(bet: HouseBet) -> Mapping[str, str]:
+    return {row: format_prize(prize, ":") for row, prize in bet.pays.items()}
+
+
+def box(checked: bool) -> list[str]:
+    return ["y"] if checked else []
