@@ -46,8 +46,8 @@ def test_an_admin_copies_a_felt_from_samples(site, admin):
     assert {
         "Bad Beat Bonus New 16.6385%",
         "Ultimate Pairs New 8.5406%",
-        "Progressive 53.0569% $802,652.64",
     } <= set(seen.texts(".edges tr"))
+    assert seen.texts(".payback b") == ["Progressive:", "53.0569%", "$802,652.64"]
     seen.submit("Save this version")
 
     wanted = felt_data()

@@ -34,7 +34,7 @@ class _Terms(Form):
     lowest = AmountField("Lowest bet ($)")
     highest = AmountField("Highest bet ($)")
     stake = AmountField("Stake ($)")
-    reset = AmountField("Meter resets to ($)")
+    reset = AmountField("Meter reset ($)")
     envy_needs_bet = BooleanField("Envy is paid only if the other seat made this bet too")
     on_fold = RadioField(
         "When the player folds",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from wtforms import (
     BooleanField,
@@ -100,7 +100,11 @@ class RulesForm(VersionForm):
     @property
     def bets(self) -> dict[str, BetForm]:
         """The house's own side bets by slot, in the order that they are settled."""
-        return {slot: self[slot].form for slot in self.order if slot in SLOTS}
+        return {
+            slot: cast("FormField[BetForm]", self[slot]).form
+            for slot in self.order
+            if slot in SLOTS
+        }
 
     @property
     def names(self) -> dict[str, str]:
