@@ -6,6 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import Any, Self
 
 from trainer.drills.script import Script
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 
 MAX_DRILL_SEATS = 6
@@ -42,12 +43,15 @@ class Drill(StrEnum):
 
 
 _WORDS = {
-    Drill.READ: ("Read the hand", "Find the best five, name it, and say who wins."),
-    Drill.SETTLE: ("Settle one seat", "Take, push or pay each wager."),
-    Drill.CHIPS: ("Cut the chips", "Build each payout from the rack."),
-    Drill.CHECK: ("Check a dealer's work", "Half of these seats hold a mispay. Find it."),
-    Drill.TABLE: ("Settle the table", "Up to six seats, from the dealer's right."),
-    Drill.ROUND: ("Run the round", "Check the bets, turn the board, rule on each call, settle."),
+    Drill.READ: (N_("Read the hand"), N_("Find the best five, name it, and say who wins.")),
+    Drill.SETTLE: (N_("Settle one seat"), N_("Take, push or pay each wager.")),
+    Drill.CHIPS: (N_("Cut the chips"), N_("Build each payout from the rack.")),
+    Drill.CHECK: (N_("Check a dealer's work"), N_("Half of these seats hold a mispay. Find it.")),
+    Drill.TABLE: (N_("Settle the table"), N_("Up to six seats, from the dealer's right.")),
+    Drill.ROUND: (
+        N_("Run the round"),
+        N_("Check the bets, turn the board, rule on each call, settle."),
+    ),
 }
 
 

@@ -10,6 +10,7 @@ from trainer.drills.plans import Plan
 from trainer.drills.skills import TOPICS
 from trainer.rules import RefusedError
 from trainer.rules.house import Limit
+from trainer.rules.messages import N_
 from trainer.rules.money import parse_stake
 from trainer.store.rule_versions import Version
 from trainer.web.widgets.fields import AmountField
@@ -17,34 +18,35 @@ from trainer.web.widgets.form import Form
 from trainer.web.widgets.picking import rule_set_choices
 
 COACH, SHUFFLE = "coach", "shuffle"
-_FOCUSES = {COACH: "My weak spots", **TOPICS, SHUFFLE: "A plain shuffle"}
+_FOCUSES = {COACH: N_("My weak spots"), **TOPICS, SHUFFLE: N_("A plain shuffle")}
 
 
 class PlanForm(Form):
-    rule_set = RadioField("Game", coerce=int)
+    rule_set = RadioField(N_("Game"), coerce=int)
     drill = RadioField(
-        "Level",
-        choices=[SelectChoice(d, f"{d.rung}. {d.label}") for d in Drill],
+        N_("Level"),
+        choices=[
+            SelectChoice(d, N_("{number}. {level}").format(number=d.rung, level=d.label))
+            for d in Drill
+        ],
         default=Drill.SETTLE,
     )
     focus = RadioField(
-        "Hands",
+        N_("Hands"),
         choices=[SelectChoice(*focus) for focus in _FOCUSES.items()],
         default=COACH,
     )
-    lowest = AmountField("Lowest Ante", parse=parse_stake, render_kw={"placeholder": "The house's"})
-    highest = AmountField(
-        "Highest Ante", parse=parse_stake, render_kw={"placeholder": "The house's"}
-    )
+    lowest = AmountField(N_("Lowest Ante"), parse=parse_stake)
+    highest = AmountField(N_("Highest Ante"), parse=parse_stake)
     seats = SelectField(
-        "Seats (levels 5 and 6)",
+        N_("Seats (levels 5 and 6)"),
         choices=[SelectChoice(str(n)) for n in range(2, MAX_DRILL_SEATS + 1)],
         coerce=int,
         default=MAX_DRILL_SEATS,
     )
-    hide_pay_table = BooleanField("Hide the pay tables")
-    count_stacks = BooleanField("Show bets as stacks to count, without amounts (levels 3 to 6)")
-    clock = BooleanField("Against the clock (levels 5 and 6)")
+    hide_pay_table = BooleanField(N_("Hide the pay tables"))
+    count_stacks = BooleanField(N_("Show bets as stacks to count, without amounts (levels 3 to 6)"))
+    clock = BooleanField(N_("Against the clock (levels 5 and 6)"))
 
     def __init__(self, versions: Sequence[Version], **kwargs: Any) -> None:
         super().__init__(**kwargs)
