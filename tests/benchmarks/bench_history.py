@@ -34,9 +34,9 @@ ROWS = {
 
 
 def seconds(action):
-    start = time.perf_counter()
+    start = time.process_time()
     action()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def in_turns(*timers):
