@@ -21,14 +21,14 @@ PAGES = {
     "today": "/today",
     "readiness": "/reports/readiness",
     "scores": "/reports/scores",
-    "the class": "/reports/class",
+    "skills": "/reports/class",
     "one dealer": f"/progress/{DEALER}",
 }
 # The rows that each report reads, from a given time on.
 IN_RANGE = "mode = 'practice' AND answered_at >= ?"
 ROWS = {
     "scores": f"SELECT count(*) FROM attempts WHERE {IN_RANGE}",
-    "the class": f"SELECT count(*) FROM sightings WHERE {IN_RANGE} AND game = 'heads-up'",
+    "skills": f"SELECT count(*) FROM sightings WHERE {IN_RANGE} AND game = 'heads-up'",
     "one dealer": f"SELECT count(*) FROM attempts WHERE {IN_RANGE} AND person_id = {DEALER}",
 }
 
