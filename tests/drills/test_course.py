@@ -116,3 +116,11 @@ def test_what_changes_does_not_skip_a_house_bet_that_only_shares_its_name():
     assert said(step)
     assert "bet-trips" in step.skipped(())
     assert "bet-side_progressive" not in step.skipped(())
+
+
+def test_what_changes_leaves_the_steps_of_a_houses_cap_and_rounding():
+    step = changes(read_rules(HOUSES[-1]), read_rules({"game": "ultimate"}))
+    assert "a fold loses Trips Plus" in said(step)
+    assert step.skipped(()) == {
+        *("sets", "best-five", "winner", "order", "ante", "qualifier", "bet-trips", "seat")
+    }

@@ -1,5 +1,5 @@
 from tests.support import oracle
-from tests.support.course import take
+from tests.support.course import right_answers, take
 from tests.support.practice import choose
 
 
@@ -21,7 +21,7 @@ def test_a_new_hire_is_led_into_the_course_and_back_to_where_they_left_it(site):
     dealer = site.signed_in()
     home = dealer.get("/").follow("Heads Up")
     assert "Learn the game" in hero(home)
-    assert "Needs 100 more hands." in home.texts(".path li")[-1]
+    assert "at least 100 hands of practice" in home.texts(".path li")[-1]
     second = home.follow("Start the course").submit("Next")
 
     home = dealer.get("/")
@@ -32,6 +32,13 @@ def test_a_new_hire_is_led_into_the_course_and_back_to_where_they_left_it(site):
     home = dealer.get("/")
     assert "Next in the course Hand rankings, part 2" in hero(home)
     assert "1 of 13 steps" in home.texts(".path li")[0]
+
+
+def test_a_placement_test_that_was_left_half_done_is_resumed(site):
+    dealer = site.signed_in()
+    first = dealer.get("/").follow("Take the placement test")
+    second = first.submit("Check", right_answers(first)).submit("Next")
+    assert dealer.get("/").follow("Resume this step").path == second.path
 
 
 def test_after_the_course_home_leads_to_a_level_and_shows_each_session(site):

@@ -48,8 +48,8 @@ class Level(NamedTuple):
 class Path:
     version: Version
     course: Course
-    shortcut: Step
-    """The quickest way past the course."""
+    shortcuts: Sequence[Step]
+    """The ways past the course, the quickest first, for someone who is new to the game."""
     levels: Sequence[Level]
     cell: Cell
     is_new: bool
@@ -61,8 +61,15 @@ class Path:
     """The assignment of this game that is due soonest."""
 
     @property
+    def step(self) -> Step | None:
+        """The course's next step, unless it was left in the middle of a way past it."""
+        visit = self.course.last_visit
+        begun = filter(self.course.is_under_way, self.shortcuts if self.course.next else ())
+        return next((one for one in begun if visit and visit.step == one.id), self.course.next)
+
+    @property
     def next(self) -> Next:
-        step, visit = self.course.next, self.course.last_visit
+        step, visit = self.step, self.course.last_visit
         in_a_step = step and self.course.is_under_way(step)
         if self.referred:
             return Next.REFERRED
@@ -102,6 +109,7 @@ def path_of(db: Db, person: Person, version: Version, tasks: Sequence[Task], now
     (cell,) = readiness.of_people(db, [person], [game], now)[person.id]
     right = levels.hands_right(db, person.id, game.id)
     practiced = reports.hands_practiced(db, person.id)[game.id]
+    is_new = practiced < HANDS_TO_KNOW_A_GAME and not (cell.status or cell.exam)
 
     def level(drill: Drill) -> Level:
         goal = _TABLES_A_LEVEL if drill.has_a_table else _SEATS_A_LEVEL
@@ -112,10 +120,10 @@ def path_of(db: Db, person: Person, version: Version, tasks: Sequence[Task], now
     return Path(
         version,
         taken,
-        progress.shortcuts(db, person.id, version, now)[0],
+        progress.shortcuts(db, person.id, version, now) if is_new else (),
         list(map(level, Drill)),
         cell,
-        is_new=practiced < HANDS_TO_KNOW_A_GAME and not (cell.status or cell.exam),
+        is_new=is_new,
         session=_under_way(db, person, game.id, now),
         referred=len(referrals.waiting(db, person.id)),
         task=next((t for t in tasks if t.to_do and t.assignment.plan.game == game.id), None),

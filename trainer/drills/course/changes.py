@@ -16,7 +16,7 @@ from trainer.rules import HouseRules, Round, Settlement, WagerResult, settle
 from trainer.rules.games import Game, Wager
 from trainer.rules.reasons import Reason
 
-_TRIES = 20
+_CHECKS, _TRIES = 3, 20
 
 
 def changes_id(known: Game) -> str:
@@ -41,12 +41,17 @@ def changes(rules: HouseRules, known: HouseRules) -> Step:
         deal = partial(_in_both, wager, pattern, rules, known)
         show.append(Point([Change.SETTLED(wager=wager.name), *_rows(wager, rules, known)], deal))
         test.append(Point((), deal))
-    # The house's own cap and bets may differ under one name, so knowing another game's is no help.
-    own = {"cap", *map(side_bets.step_id, game.house_bets)}
-    shared = steps_of(rules).keys() & steps_of(known).keys() - own
+    shared = steps_of(rules).keys() & steps_of(known).keys() - _not_compared(rules, known)
     pages = [Page(Phase.SHOW, show[0], shared), *(Page(Phase.SHOW, point) for point in show[1:])]
     pages += [Page(Phase.TEST, point) for point in test]
     return Step(id=changes_id(old), name=Title.CHANGES(game=old.name), pages=pages)
+
+
+def _not_compared(rules: HouseRules, known: HouseRules) -> set[str]:
+    """The steps that still have to be taken, since the same cards would not show what differs."""
+    steps = {"cap", *map(side_bets.step_id, rules.game.house_bets)}
+    rounds_alike = (rules.round_to, rules.rounding) == (known.round_to, known.rounding)
+    return steps if rounds_alike or rules.round_to == 1 else {*steps, "matching"}
 
 
 def _names(game: Game, old: Game) -> Iterator[Reason]:
@@ -75,14 +80,17 @@ def _payouts(rules: HouseRules, known: HouseRules) -> Iterator[tuple[Wager, Patt
     """A pattern for each way in which a wager ends differently, the everyday hands first."""
     random, seen, own = Random(0), set(), {wager.key for wager in rules.game.house_bets}
     for skill in sorted(skills_for(rules).values(), key=lambda skill: not skill.core):
-        if skill.id == "payout-cap" or skill.pattern.side_bet in own:
+        # The other kinds of pattern are about the size of the bets, or about other seats.
+        if type(skill.pattern) is not Pattern or skill.pattern.side_bet in own:
             continue
         pattern = replace(skill.pattern, folded=bool(skill.pattern.folded))
         here, there = _settled_in_both(pattern, rules, known, random)
         for wager in _differing(here, there):
             ours, theirs = (_result(one, wager) for one in (here, there))
             way = (wager.key, ours.table, theirs.table, ours.row == theirs.row)
-            if way not in seen:
+            # A pattern that shows the difference only by chance could not be dealt for it again.
+            again = (_settled_in_both(pattern, rules, known, random) for _ in range(_CHECKS))
+            if way not in seen and all(wager in _differing(*both) for both in again):
                 seen.add(way)
                 yield wager, pattern
 
@@ -94,12 +102,8 @@ def _in_both(
         here, there = _settled_in_both(pattern, rules, known, random)
         if wager in _differing(here, there):
             break
-    ours, theirs = _result(here, wager), _result(there, wager)
-    why = [
-        Change.THERE(game=known.game.name, reason=theirs.reason),
-        Change.THERE(game=rules.game.name, reason=ours.reason),
-    ]
-    return replace(scenes.all_asked(here), why=why, table=ours.table, elsewhere=there)
+    ours = _result(here, wager)
+    return replace(scenes.all_asked(here), why=[ours.reason], table=ours.table, elsewhere=there)
 
 
 def _settled_in_both(

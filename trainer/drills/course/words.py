@@ -215,7 +215,6 @@ class Change(Wording):
     DECISION = N_("The order of play differs. This is how it was in {game}:")
     HERE = N_("And this is how it is here:")
     SETTLED = N_("The same cards, in both games. Watch the {wager} bet.")
-    THERE = N_("In {game}: {reason}")
     ROW = N_("{row:term} pays {new} here, not {old}.")
 
 

@@ -65,7 +65,8 @@ def _sit(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:
     while (exam := get_exam(db, exam_id)) and exam.under_way:
         quiz = quiz_for(db, exams.dealt(db, exam)[-1])
         at += learner.time_taken()
-        exams.answer(db, exam_id, quiz, learner.answers(quiz), at, random)
+        # With no chance slips, only a habit fails the exam.
+        exams.answer(db, exam_id, quiz, learner.answers(quiz, rust=0), at, random)
 
 
 def _certify(db: Db, signer: Person, dealer: Person, at: datetime) -> None:
