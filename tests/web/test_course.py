@@ -207,3 +207,6 @@ def test_the_pages_of_a_progressives_step_show_its_prizes(site):
         page = page.submit("Next")
     assert seen[0].texts(".one-table [aria-current]") == ["Three of a kind $45"]
     assert "Another player, at seat" in seen[-1].text
+    # The guided hand is a straight on the flop.
+    paid = page.submit("Check", {"1-progressive": "pay", "1-progressive-amount": "150"})
+    assert paid.texts(".worked h2") == ["✓ Right"]

@@ -147,7 +147,7 @@ class Bets(Wording):
     ODDS = N_("“{odds}” means that you pay {win:$} for each {stake:$} of the bet.")
     ROUND_DOWN = N_("In this casino, round such a pay down to a multiple of {step:$}.")
     ROUND_UP = N_("In this casino, round such a pay up to a multiple of {step:$}.")
-    LOOK_UP = N_("Find the hand in the table, and multiply the bet.")
+    LOOK_UP = N_("Find the hand in the pay table, and multiply the bet.")
     BELOW_TABLE = N_("If the player wins with less than {lowest}, push the {wager} bet.")
     NOT_A_WIN = N_("On a tie, push the {wager} bet. On a loss or a fold, take it.")
     NO_BAD_BEAT = N_(
@@ -193,7 +193,7 @@ class Side(Wording):
     PROGRESSIVE = N_(
         "It is a progressive: its {stake:$} is collected before the deal and never returned."
     )
-    PRIZE = N_("Pay the prize in the table and nothing more. With no prize, do nothing.")
+    PRIZE = N_("Pay the prize in the pay table and no more, or choose Nothing.")
     METER = N_(
         "The meter is the jackpot on display. A percent is a share of it. "
         "For a share, always call the floor: your supervisor."

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from trainer.rules import RefusedError
 from trainer.services import assignments as service
+from trainer.services import practice
 from trainer.services.reports.class_reports import heat_map
 from trainer.services.reports.training_exports import ASSIGNMENT_HEADER, assignment_rows
 from trainer.store import assignments
@@ -118,7 +119,8 @@ def work(assignment_id: int) -> ResponseReturnValue:
     if not assignments.progress(db(), assignment, me().id):
         abort(404)
     if assignment.course:
-        return redirect(url_for("course.resume", set_id=assignment.plan.rule_set_id), 303)
+        set_id = practice.version_for(db(), assignment.plan, now()).rule_set_id
+        return redirect(url_for("course.resume", set_id=set_id), 303)
     try:
         hand = service.work_on(db(), me(), assignment, now(), site().random)
     except RefusedError as error:
