@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from pokerkit import StandardHighHand
 
 from tests.benchmarks.measure import Figure, run_command
-from tests.support.notation import house
+from tests.support.notation import DATA, felt, house
 from trainer.drills.shuffle import shuffle
 from trainer.rules import round_to_dict
 from trainer.rules.games import GAMES
@@ -18,15 +18,21 @@ HANDS = 30_000
 
 
 def run():
-    random, rules = Random(1), [house(game) for game in GAMES]
+    yield from against_pokerkit("", [house(game) for game in GAMES])
+    felts = [f"--rules={DATA / f'{game}-felt.toml'}" for game in ("ultimate", "heads-up")]
+    yield from against_pokerkit("with the sample felts: ", [felt(), felt("heads-up")], *felts)
+
+
+def against_pokerkit(label, rules, *options):
+    random = Random(1)
     hands = [round_to_dict(shuffle(random.choice(rules), random)) for _ in range(HANDS)]
     lines = [json.dumps(hand) + "\n" for hand in hands]
     with TemporaryDirectory() as folder:
         file = Path(folder, "hands.jsonl")
         file.write_text("".join(lines[: HANDS // 10]))
-        _, small_peak = run_command("settle", "--json", file)
+        _, small_peak = run_command("settle", "--json", *options, file)
         file.write_text("".join(lines))
-        ours, peak = run_command("settle", "--json", file)
+        ours, peak = run_command("settle", "--json", *options, file)
 
     deals = [
         (cards.replace(" ", ""), hand["board"].replace(" ", ""))
@@ -38,10 +44,10 @@ def run():
         StandardHighHand.from_game(cards, board)
     theirs = time.perf_counter() - start
 
-    yield Figure("settle --json, with start-up and reasons", ours, "s")
-    yield Figure("pokerkit, ranking only, without start-up", theirs, "s")
-    yield Figure("speed against pokerkit", theirs / ours, "times", at_least=2.5)
-    yield Figure("peak memory", peak, "MB")
+    yield Figure(f"{label}settle --json, with start-up and reasons", ours, "s")
+    yield Figure(f"{label}pokerkit, ranking only, without start-up", theirs, "s")
+    yield Figure(f"{label}speed against pokerkit", theirs / ours, "times", at_least=2.5)
+    yield Figure(f"{label}peak memory", peak, "MB")
     yield Figure(
-        "peak memory against a tenth of the hands", peak / small_peak, "times", at_most=1.1
+        f"{label}peak memory against a tenth of the hands", peak / small_peak, "times", at_most=1.1
     )
