@@ -84,8 +84,13 @@ class HouseRules:
     notices: Thresholds = Thresholds()  # noqa: RUF009
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
         # Pay tables are mappings, which do not hash; equality tells apart what this does not.
-        return hash((self.game, self.name, self.round_to, self.max_payout))
+        pays = frozenset(frozenset(table.items()) for table in self.prizes.values())
+        return hash((self.game, self.name, self.round_to, self.max_payout, pays))
 
     def pay(self, stake: Cents, odds: Fraction) -> Cents:
         """What a stake wins. Only fractional odds are rounded."""

@@ -1,11 +1,11 @@
 """Text that is marked for translation. To a program it is its English; a page translates it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any, Protocol
 
 
-class Translate(Protocol):
+class Translate(Hashable, Protocol):
     def __call__(self, message: str, count: int = 1, /) -> str:
         """A message in one language, in the form for `count` if it has a plural."""
 

@@ -15,7 +15,7 @@ from trainer.rules.reasons import Reason
 from trainer.rules.rounds import Round, Seat
 from trainer.rules.showdown import Showdown, what_decided
 from trainer.rules.wagers.main import settle_main_bet
-from trainer.rules.wagers.progressive import take_turns
+from trainer.rules.wagers.progressive import settle_progressive, take_turns
 from trainer.rules.wagers.readings import Cards
 from trainer.rules.wagers.results import Bet, WagerResult, net_of, wins_of
 from trainer.rules.wagers.side import settle_side_bet
@@ -131,8 +131,12 @@ def settle_wager(
     wager: Wager, stake: Cents, situation: Situation, rules: HouseRules
 ) -> WagerResult:
     """One wager at full pay. A wrong `situation` shows what a misreading would have paid."""
-    settle_bet = settle_side_bet if wager.is_side_bet else settle_main_bet
-    return settle_bet(Bet(wager, stake, rules), situation)
+    bet = Bet(wager, stake, rules)
+    if wager.progressive:
+        return settle_progressive(bet, wager.progressive, situation)
+    if wager.is_side_bet:
+        return settle_side_bet(bet, situation.row(wager.reading), situation.showdown)
+    return settle_main_bet(bet, *situation[:3])
 
 
 def all_staked(

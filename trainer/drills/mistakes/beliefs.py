@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from trainer.drills.skills import skill_for_wager, skills_for, skills_shown
 from trainer.drills.skills.patterns import layout_of
-from trainer.rules import HouseRules, Outcome, SeatSettlement, Settlement
+from trainer.rules import Outcome, SeatSettlement, Settlement
 from trainer.rules.cap import cap_cuts
 from trainer.rules.games import Wager
 from trainer.rules.money import Cents
@@ -75,13 +75,14 @@ class Scene:
 
     def read_one_as(self, wager: Wager, situation: Situation) -> dict[str, Cents]:
         """One wager's net if the cards are read this way."""
-        return {wager.key: _net(wager, self.seat.wagers[wager.key].stake, situation, self.rules)}
+        stake = self.seat.wagers[wager.key].stake
+        return {wager.key: settle_wager(wager, stake, situation, self.rules).net}
 
     def read_as(self, situation: Situation) -> dict[str, Cents]:
         """The nets that change if the cards are read this way."""
         return self.changes(
             {
-                key: _net(result.wager, result.stake, situation, self.rules)
+                key: settle_wager(result.wager, result.stake, situation, self.rules).net
                 for key, result in self.seat.wagers.items()
             }
         )
@@ -103,9 +104,3 @@ class Scene:
 
     def net_after(self, nets: Mapping[str, Cents]) -> Cents:
         return sum({**self.due, **nets}.values()) - self.cut_after(nets)
-
-
-# A review meets the same few stakes and situations again and again.
-@lru_cache(maxsize=16_384)
-def _net(wager: Wager, stake: Cents, situation: Situation, rules: HouseRules) -> Cents:
-    return settle_wager(wager, stake, situation, rules).net

@@ -41,6 +41,9 @@ class Wager:
     """For a house's own bet, the rows that its reading tells apart."""
     progressive: Progressive | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     @property
     def is_side_bet(self) -> bool:
         return bool(self.reads)

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from trainer.rules.cards import RANK_WORDS, Rank
@@ -85,10 +86,15 @@ def _hand(hand: Hand, form: str, _: Translate) -> str:
     top, fourth = hand.best[0].rank, hand.best[3].rank
     wraps = top < Rank.FIVE and hand.category in _WRAPAROUNDS
     ranks = "-".join(card.rank.index for card in hand.best) if wraps or form == "ranks" else ""
+    return _name(hand.category, top, fourth, ranks, form, _)
+
+
+@lru_cache(maxsize=1_024)
+def _name(category: Category, top: Rank, fourth: Rank, ranks: str, form: str, _: Translate) -> str:
     one, several = map(_, RANK_WORDS[top])
     if form in ("run", "ranks"):
         return ranks or _("{top}-high").format(top=one)
-    name = (_WRAPAROUNDS if wraps else _HANDS)[hand.category][-1 if form == "bare" else 0]
+    name = (_WRAPAROUNDS if ranks else _HANDS)[category][-1 if form == "bare" else 0]
     parts = {"top": one, "first": several, "second": _(RANK_WORDS[fourth][1]), "ranks": ranks}
     return _A_BEFORE_VOWEL.sub("an ", _(name).format_map(parts))
 

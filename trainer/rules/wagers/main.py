@@ -1,25 +1,26 @@
 """The main bets, which turn on the showdown: the Ante, the raise and the Ante's matching bet."""
 
+from functools import lru_cache
+
 from trainer.rules.games import BAD_BEAT, WagerKind
 from trainer.rules.hands import Category
 from trainer.rules.reasons.sentences import Why
 from trainer.rules.showdown import Showdown
-from trainer.rules.wagers.results import Bet, WagerResult
-from trainer.rules.wagers.situation import Situation
+from trainer.rules.wagers.results import REMEMBERED, Bet, WagerResult
 
 
-def settle_main_bet(bet: Bet, situation: Situation) -> WagerResult:
-    kind, qualifies = bet.wager.kind, situation.dealer_qualifies
-    won = situation.showdown is Showdown.WIN
+@lru_cache(maxsize=REMEMBERED)
+def settle_main_bet(bet: Bet, hand: Category, showdown: Showdown, qualifies: bool) -> WagerResult:
+    kind, won = bet.wager.kind, showdown is Showdown.WIN
     unqualified_ante = kind is WagerKind.ANTE and not qualifies
-    if situation.showdown is Showdown.FOLD:
+    if showdown is Showdown.FOLD:
         return bet.loses(Why.FOLDED_UNQUALIFIED if unqualified_ante else Why.FOLDED)
     if unqualified_ante:
         return bet.pushes(Why.UNQUALIFIED, needed=bet.rules.game.qualifier)
-    if situation.showdown is Showdown.TIE:
+    if showdown is Showdown.TIE:
         return bet.pushes(Why.TIE)
     if kind is WagerKind.MATCHING:
-        return (_matching_win if won else _matching_loss)(bet, situation.category)
+        return (_matching_win if won else _matching_loss)(bet, hand)
     if kind is WagerKind.ANTE:
         win, loss = Why.QUALIFIED_WIN, Why.QUALIFIED_LOSS
     elif qualifies:

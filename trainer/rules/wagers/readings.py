@@ -10,7 +10,7 @@ from math import comb
 from typing import ClassVar, NamedTuple
 
 from trainer.rules.cards import DECK, Card, Rank, Suit
-from trainer.rules.hands import Category, best_hand
+from trainer.rules.hands import Category, Hand, best_hand
 from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS
 from trainer.rules.reasons import Reason
 from trainer.rules.reasons.sentences import Read, Why
@@ -69,6 +69,10 @@ class Reading(ABC):
     def says(self, row: str | None) -> Reason:
         """What the cards make, in a sentence."""
 
+    def row_knowing(self, cards: Cards, ours: Hand, theirs: Hand, wraparound: bool) -> str | None:
+        """As `row`, for a caller who has the player's and the dealer's best five already."""
+        return self.row(cards, wraparound)
+
     def dealer_cards_beside(self, player: tuple[Card, ...]) -> int:
         """How many of the dealer's cards can change the row of a player who holds these."""
         return self.dealer_cards
@@ -122,8 +126,11 @@ class BestFive(_ByCategory):
 
     def row(self, cards: Cards, wraparound: bool) -> str:
         hand = best_hand(cards.player + cards.board, wraparound=wraparound)
-        on_board = hand.category is Category.ROYAL_FLUSH and set(hand.best) == set(cards.board)
-        return BOARD_ROYAL if on_board and BOARD_ROYAL in self.rows else hand.category.key
+        return self.row_knowing(cards, hand, hand, wraparound)
+
+    def row_knowing(self, cards: Cards, ours: Hand, theirs: Hand, wraparound: bool) -> str:
+        on_board = ours.category is Category.ROYAL_FLUSH and set(ours.best) == set(cards.board)
+        return BOARD_ROYAL if on_board and BOARD_ROYAL in self.rows else ours.category.key
 
     def counts(self, wraparound: bool) -> Mapping[str | None, int]:
         # Any two of seven cards may be the player's, and one such deal leaves a royal on the board.
@@ -187,6 +194,9 @@ class BeatenHand(_ByCategory):
         holes = (cards.player, cards.dealer)
         hands = (best_hand(hole + cards.board, wraparound=wraparound) for hole in holes)
         return self.row_between(*(hand.strength for hand in hands))
+
+    def row_knowing(self, cards: Cards, ours: Hand, theirs: Hand, wraparound: bool) -> str | None:
+        return self.row_between(ours.strength, theirs.strength)
 
     @staticmethod
     def row_between(player: tuple[int, ...], dealer: tuple[int, ...]) -> str | None:

@@ -12,6 +12,9 @@ from trainer.rules.prizes import Share
 from trainer.rules.reasons import Reason
 from trainer.rules.reasons.sentences import Pay, Why
 
+REMEMBERED = 1_024
+"""How many results to keep. The same few stakes meet the same endings again and again."""
+
 _EVEN_MONEY = Fraction(1)
 _TO_THE_CENT = {Rounding.DOWN: Pay.DOWN_TO_CENT, Rounding.UP: Pay.UP_TO_CENT}
 _TO_A_STEP = {Rounding.DOWN: Pay.DOWN, Rounding.UP: Pay.UP}

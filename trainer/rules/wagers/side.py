@@ -1,25 +1,22 @@
 """A side bet is data: what it reads, its rows and their prizes. This is what follows from it."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from trainer.rules.games import Wager
 from trainer.rules.house import HouseRules
 from trainer.rules.reasons.sentences import Why
 from trainer.rules.showdown import Showdown
-from trainer.rules.wagers.progressive import settle_progressive
-from trainer.rules.wagers.results import Bet, WagerResult
-from trainer.rules.wagers.situation import Situation
+from trainer.rules.wagers.results import REMEMBERED, Bet, WagerResult
 
 
-def settle_side_bet(bet: Bet, situation: Situation) -> WagerResult:
+@lru_cache(maxsize=REMEMBERED)
+def settle_side_bet(bet: Bet, row: str | None, showdown: Showdown) -> WagerResult:
     wager, rules, reading = bet.wager, bet.rules, bet.wager.reading
-    if wager.progressive:
-        return settle_progressive(bet, wager.progressive, situation)
-    if situation.showdown is Showdown.FOLD and wager.key in rules.lost_on_fold:
+    if showdown is Showdown.FOLD and wager.key in rules.lost_on_fold:
         return bet.loses(Why.LOST_ON_FOLD, wager=wager.name)
-    row = situation.row(reading)
     if row and row in rules.pay_tables[wager.key]:
-        why = reading.why_won(row, situation.showdown)
+        why = reading.why_won(row, showdown)
         return bet.wins(why, wager.key, row, row=reading.named(row))
     facts = {"row": reading.named(row), "lowest": reading.named(rules.lowest_row(wager.key))}
     return bet.loses(reading.why_missed(row), wager=wager.name, **facts)

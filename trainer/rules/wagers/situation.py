@@ -62,7 +62,7 @@ def read_cards(
 ) -> Situation:
     """The situation of a seat whose best five are `hand`, against the dealer's."""
     rows = [
-        (reading, reading.row(cards, rules.wraparound_straights))
+        (reading, reading.row_knowing(cards, hand, dealer, rules.wraparound_straights))
         for reading in rules.game.readings
         if reading is not BEST_FIVE
     ]
