@@ -14,6 +14,7 @@ from trainer.drills.plans import Dealt, Plan, chase, deal
 from trainer.drills.runs import RESUMED_WITHIN, hand_to_bring_back, next_plan, share_done
 from trainer.rules import RefusedError
 from trainer.rules.games import GAMES
+from trainer.rules.messages import N_
 from trainer.services import referrals
 from trainer.services.settings import require_offered
 from trainer.store import (
@@ -58,7 +59,7 @@ def start(
         except RefusedError as error:
             raise RefusedError(str(error), field="lowest") from None
         if not (plan.shuffle or plan.redo or plan.choices(rules)):
-            raise RefusedError("No such hands can come up in this game.", field="focus")
+            raise RefusedError(N_("No such hands can come up in this game."), field="focus")
         if last := runs.latest(db, person.id, Mode.PRACTICE):
             runs.end(db, last.id, now)
         run = runs.add(db, person.id, Mode.PRACTICE, plan, now, assignment_id)
@@ -138,7 +139,7 @@ def redo(db: Db, person: Person, run: Run, now: datetime, random: Random) -> int
     """Begin a session on another's wrong and slow hands, and return its first hand's id."""
     skills = skills_to_redo(attempts.of_run(db, run.id))
     if not skills:
-        raise RefusedError("That session has no missed or slow hands to redo.")
+        raise RefusedError(N_("That session has no missed or slow hands to redo."))
     return start(db, person, run.plan.redoing(skills, random), now, random)
 
 

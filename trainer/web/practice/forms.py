@@ -62,7 +62,7 @@ class PlanForm(Form):
             low = low or min(usual.low, high or usual.low)
             limit = Limit(low, high or max(usual.high, low))
             if limit.low > limit.high:
-                raise RefusedError("The lowest Ante is above the highest.", field="lowest")
+                raise RefusedError(N_("The lowest Ante is above the highest."), field="lowest")
         return Plan(
             game=rules.game.id,
             rule_set_id=self.rule_set.data,
