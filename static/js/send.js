@@ -16,7 +16,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (busy) return;
   busy = true;
-  const dropped = form.querySelector("[data-dropped]");
+  const dropped = document.querySelector("[data-dropped]");
   dropped?.toggleAttribute("hidden", true);
   const reply = await post(form).catch(() => null);
   if (!reply) {

@@ -1,0 +1,70 @@
+"""The feedback page on a 390 by 780 phone: its words and its height, over many hands."""
+
+import shutil
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+from tests.benchmarks.history import house_with, username
+from tests.benchmarks.measure import Figure
+from tests.browser import CHROMIUM, FLAGS
+from tests.support.oracle import fields_for, read_table
+from tests.support.server import serving
+from tests.support.site import PASSWORD
+
+HANDS_A_GAME = 40
+TOPICS = ("reading", "payouts", "side-bets", "shuffle")
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+# Each card's rank and each amount counts as a word.
+MEASURE = r"""() => [
+  document.querySelector("main").innerText.trim().split(/\s+/).length,
+  document.documentElement.scrollHeight,
+]"""
+FILL = """(fields) => Object.entries(fields).forEach(([name, value]) => {
+  document.querySelector("[data-answers]").elements[name].value = value;
+})"""
+
+
+def answered(page, random):
+    """Answer the page's hand with none, some or all of its bets wrong, and measure the feedback."""
+    (seat,) = read_table(page.content()).values()
+    nets, share = seat.nets, random.choice([0, 0.3, 0.3, 1])
+    for key, stake in seat.bets.items():
+        if random.random() < share:
+            nets[key] = random.choice([net for net in (-stake, 0, stake) if net != nets[key]])
+    page.evaluate(FILL, fields_for(1, nets))
+    page.dispatch_event("[data-check]", "click")
+    page.wait_for_selector("#verdict")
+    return page.evaluate(MEASURE)
+
+
+def run():
+    random, measured = Random(1), []
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        data = shutil.copytree(house_with(200, 4), Path(folder, "data"))
+        with serving(data) as server:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+            page = browser.new_page(base_url=f"http://127.0.0.1:{server.port}", **PHONE)
+            page.goto("/sign-in")
+            page.fill("#username", username(0))
+            page.fill("#password", PASSWORD)
+            with page.expect_navigation():
+                page.keyboard.press("Enter")
+            for game in range(3):
+                for hand in range(HANDS_A_GAME):
+                    if hand % 10:
+                        page.dispatch_event(".next", "click")
+                    else:
+                        page.goto("/practice/choose")
+                        page.locator("[name=rule_set]").nth(game).check()
+                        page.check(f"[name=focus][value={TOPICS[hand // 10]}]")
+                        page.click("main .primary")
+                    page.wait_for_selector(".question.active")
+                    measured.append(answered(page, random))
+    words, heights = zip(*measured, strict=True)
+    yield Figure("words, the median", median(words))
+    yield Figure("words, the most", max(words), at_most=80)
+    yield Figure("the tallest page", max(heights), "px", at_most=780)
