@@ -1,6 +1,6 @@
 """The feedback page on a 390 by 780 phone: its words and its height, over many hands."""
 
-import shutil
+from contextlib import closing
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks.history import house_with, username
 from tests.benchmarks.measure import Figure
 from tests.browser import CHROMIUM, FLAGS
 from tests.support.oracle import fields_for, read_table
 from tests.support.server import serving
-from tests.support.site import PASSWORD
+from tests.support.site import PASSWORD, Site
+from trainer.store.directory import Store
 
 HANDS_A_GAME = 40
 TOPICS = ("reading", "payouts", "side-bets", "shuffle")
@@ -44,12 +44,14 @@ def answered(page, random):
 def run():
     random, measured = Random(1), []
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        data = shutil.copytree(house_with(200, 4), Path(folder, "data"))
+        data = Path(folder)
+        with closing(Store(data)) as store, store.connection() as db:
+            Site(store, db).person("dealer", "dealer admin")
         with serving(data) as server:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
             page = browser.new_page(base_url=f"http://127.0.0.1:{server.port}", **PHONE)
             page.goto("/sign-in")
-            page.fill("#username", username(0))
+            page.fill("#username", "dealer")
             page.fill("#password", PASSWORD)
             with page.expect_navigation():
                 page.keyboard.press("Enter")

@@ -62,6 +62,13 @@ class Dealer:
         """Answer, read the feedback and get the next hand. Gives their seconds."""
         if "data-answers" not in self.page:
             self.open("/practice")
+        if '"lettering">Heads Up' not in self.page:
+            # The one game that every demo, and the baseline, has with its standard bets.
+            self.open("/practice/choose")
+            heads_up = re.search(r'value="(\d+)"[^>]*><span>Heads Up', self.page)[1]
+            self.open(
+                "/practice/choose", {"rule_set": heads_up, "drill": "settle", "focus": "coach"}
+            )
         fields, hand = self._answers(), self.path
         start = time.perf_counter()
         self.open(hand, fields, self.script)

@@ -20,7 +20,7 @@ from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.rules.house import Limit
 from trainer.services import certifications, exam_terms, exams, house_rules, pay_drills, practice
-from trainer.services.attempts import answer_step, quiz_for
+from trainer.services.attempts import answer_step, quiz_for, show_me
 from trainer.services.cases import follow_up, rulings
 from trainer.services.cases.details import Details, correct_details, enter_hand, open_case
 from trainer.services.cases.verification import verify
@@ -37,12 +37,15 @@ GAME = GAMES["heads-up"]
 
 
 def practise(db, dealer, now, random):
-    """Every rung, an entered hand, a pay drill, and a hand left paused with half an answer."""
+    """Every level, a hint, an entered hand, a pay drill, and a hand paused with half an answer."""
     learner = Learner(dealer, PROFILES[0], random)
     for drill in Drill:
         table = {"seats": 3, "clock": True, "count_stacks": True} if drill.has_a_table else {}
         plan = Plan(game=GAME.id, drill=drill, limit=Limit(10_00, 50_00), hands=2, **table)
         learner.work_through(db, practice.start(db, dealer, plan, now, random), now)
+
+    hinted = attempts.get(db, practice.start(db, dealer, Plan(game=GAME.id), now, random))
+    show_me(db, quiz_for(db, hinted))
 
     rules = rule_versions.main_in_force(db, GAME, now)
     token = scenarios.keep(

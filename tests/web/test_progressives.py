@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.notation import felt_data, hand_data
 from tests.support.oracle import fields_for
-from tests.support.practice import scored, sit_down_to
+from tests.support.practice import choose, scored, sit_down_to
 
 ROYAL = ("Qs Js Ts 4d 8c", "8d 2c", "As Ks")
 TRIPS_ON_THE_FLOP = ("9d 4c Kh 2s 7c", "Kd 3h", "9s 9h")
@@ -59,3 +59,14 @@ def test_a_share_is_wrong_even_where_it_comes_to_the_prize(site):
     page, fields = asked(site, ("9d 9c Kh 2s 7c", "Kd 3h", "9s 9h"), 100, meter="15000")
     page.submit("Check", fields | {"1-progressive": "10%"})
     assert [row["correct"] for row in scored(site)] == [0]
+
+
+@pytest.mark.parametrize("drill", ["chips", "check", "table", "round"])
+def test_every_level_asks_and_walks_through_a_houses_own_bets(site, drill):
+    site.set_rules(**felt_data())
+    page = choose(site, site.signed_in(), "ultimate", drill=drill, focus="side-bets", seats="2")
+    assert page.texts(".meter span") == ["Progressive"]
+    walk = page.submit("Show me")
+    placed = {spot["data-spot"] for spot in walk.soup.select(".spot:has(.due)")}
+    assert placed <= {step["data-settles"] for step in walk.soup.select("[data-settles]")}
+    assert placed
