@@ -16,7 +16,7 @@ from tests.benchmarks.measure import Figure
 from tests.support.notation import ROOT
 from tests.support.server import serving
 
-HANDS, TURNS = 50, 5
+HANDS, TURNS = 25, 5
 # Dealers with a history, whose records the scheduler has to read, and no hand referred to them.
 PLACES = (0, 1, 2, 4)
 RELEASE = "2d31299"
