@@ -85,3 +85,11 @@ def test_every_rung_asked_and_explained(open_page, screen):
                 page.evaluate("document.querySelector('[data-answers]').submit()")
         found += faults(page)
     assert not found
+
+
+def test_each_kind_of_page_in_the_course(open_page):
+    page, found = open_page(screen="phone"), []
+    for step in ("sets", "order", "matching", "placement"):
+        page.goto(f"/course/1/{step}")
+        found += faults(page)
+    assert not found
