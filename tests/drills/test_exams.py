@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.notation import house, round_of
 from trainer.drills.exams import Critical, Terms, blueprint, critical_miss, set_paper
-from trainer.drills.grading import mark
+from trainer.drills.grading import Answer, mark
 from trainer.drills.ladder import Drill, Setup
 from trainer.drills.questions import steps_for
 from trainer.drills.worksheets import sheet
@@ -90,3 +90,16 @@ def test_even_a_short_sheet_has_a_qualifier_and_a_bad_beat():
     skills = {problem.skill for problem in sheet(house(), 7, 5)}
     assert skills & QUALIFIER
     assert skills & BAD_BEATS
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_a_missed_qualifier_is_critical_at_either_of_two_seats(seat):
+    settlement = settle(round_of("3c 6d 9h Js Kd", "Ac 7s", "Qs 4h", "Ks 2h"), house())
+    answers = [
+        Answer(one.seat.number, key, key, result.net, result.net)
+        for one in settlement.seats
+        for key, result in one.wagers.items()
+    ]
+    assert critical_miss(settlement, answers, None) is None
+    took = [one._replace(given=-10_00) if one[:2] == (seat, "ante") else one for one in answers]
+    assert critical_miss(settlement, took, None) is Critical.QUALIFIER

@@ -12,7 +12,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from tests.support.cases import DUE, flush
-from tests.support.notation import DATA, round_of
+from tests.support.notation import DATA, felt, round_of
 from tests.support.site import PASSWORD
 from trainer.drills.exams import Terms
 from trainer.drills.ladder import Drill
@@ -87,6 +87,22 @@ def call_off_a_change_of_rules(db, admin, now):
     house_rules.withdraw(db, admin, house_rules.save(db, admin, draft, now).id, now)
 
 
+def change_the_felt(db, admin, dealer, now, random):
+    """A set with every kind of a house's own bet, and a table of hands dealt under it."""
+    draft = house_rules.Draft(
+        rule_set=None,
+        rules=felt(),
+        tables=("UTH-2",),
+        reason="Sample: a new felt.",
+        seen=rule_versions.last_saved(db).id,
+    )
+    set_id = house_rules.save(db, admin, draft, now).rule_set_id
+    plan = Plan(game="ultimate", rule_set_id=set_id, drill=Drill.TABLE, seats=3, hands=2)
+    Learner(dealer, PROFILES[0], random).work_through(
+        db, practice.start(db, dealer, plan, now, random), now
+    )
+
+
 def dispute(db, boss, second, admin, now):
     """Whatever can happen to a case and does not in the demo."""
     number = open_case(db, boss, Details(player="Sample Player"), now).number
@@ -107,6 +123,7 @@ def fill_with_everything(db, now):
     dealer, supervisor, boss, second, admin = (
         people.named(db, name) for name in ("dealer", "supervisor", "pitboss", "pitboss2", "admin")
     )
+    change_the_felt(db, admin, dealer, now, random)
     practise(db, dealer, now, random)
     supervise(db, supervisor, dealer, now, random)
     call_off_a_change_of_rules(db, admin, now)

@@ -21,11 +21,19 @@ def open_hand(db, person):
     return attempts.get(db, attempt_id)
 
 
+def results_due(db, attempt):
+    """Each wager's result by its question's name, in the order asked."""
+    rules = rule_versions.get(db, attempt.version_id).rules
+    seats = settle(attempts.round_of(db, attempt), rules).seats
+    return {
+        f"{seat.seat.number}-{key}": result
+        for seat in sorted(seats, key=lambda seat: -seat.seat.number)
+        for key, result in seat.wagers.items()
+    }
+
+
 def nets_due(db, attempt):
-    (seat,) = settle(
-        attempts.round_of(db, attempt), rule_versions.get(db, attempt.version_id).rules
-    ).seats
-    return {f"1-{key}": result.net for key, result in seat.wagers.items()}
+    return {name: result.net for name, result in results_due(db, attempt).items()}
 
 
 def typed(nets):
@@ -36,10 +44,20 @@ def typed(nets):
     return fields
 
 
+def typed_prize(name, result, net):
+    """A progressive is answered with what is handed over, or with the share that is due."""
+    if result.share and net == result.net:
+        return {name: str(result.share), f"{name}-amount": ""}
+    return typed({name: paid}) if (paid := net + result.stake) else {name: "none"}
+
+
 def answer(site, page, button="Answer", **instead):
     """Answer the page's hand rightly, but for any nets that are given by their wager."""
-    nets = nets_due(site.db, open_hand(site.db, page.visitor.person))
-    return page.submit(button, typed(nets | {f"1-{key}": net for key, net in instead.items()}))
+    fields = {}
+    for name, result in results_due(site.db, open_hand(site.db, page.visitor.person)).items():
+        net = instead.get(result.wager.key, result.net)
+        fields |= typed_prize(name, result, net) if result.wager.progressive else typed({name: net})
+    return page.submit(button, fields)
 
 
 def switch_off(site, *games):
@@ -65,7 +83,8 @@ def sit(site, dealer, game="heads-up", *, slips=None, stop_after=None, seed=1, v
         attempt = open_hand(db, dealer)
         nets = nets_due(db, attempt)
         if attempt.target in slips:
-            nets[f"1-{slips[attempt.target]}"] += 1_00
+            seat = attempts.round_of(db, attempt).seats[0].number
+            nets[f"{seat}-{slips[attempt.target]}"] += 1_00
         exams.answer(db, exam_id, quiz_for(db, attempt), nets, site.now, random)
     return get_exam(db, exam_id)
 

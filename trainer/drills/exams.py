@@ -1,6 +1,6 @@
 """An exam's terms, the blueprint that it is dealt to, and the misses that it does not allow."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, cycle, islice, zip_longest
@@ -11,7 +11,7 @@ from trainer.drills.dealing import deal_skill
 from trainer.drills.grading import Answer
 from trainer.drills.shuffle import shuffle
 from trainer.drills.skills import TOPICS, Skill, find_skill, skills_for, skills_shown
-from trainer.rules import HouseRules, RefusedError, Round, Settlement
+from trainer.rules import HouseRules, RefusedError, Round, SeatSettlement, Settlement
 from trainer.rules.messages import N_, Nn_
 
 Paper: TypeAlias = Sequence[str | None]
@@ -121,14 +121,24 @@ def critical_topic(rules: HouseRules, skill_id: str | None) -> Critical | None:
 
 
 def critical_miss(
-    settlement: Settlement, answers: Iterable[Answer], target: str | None
+    settlement: Settlement, answers: Collection[Answer], target: str | None
 ) -> Critical | None:
-    """Whether the answers to a one-seat hand get its qualifier or its bad beat wrong.
+    """Whether the answers get a qualifier or a bad beat wrong, at any seat.
 
     Any hand can do so, whatever it was dealt for. A slip on a side bet never does.
     """
+    for seat in settlement.seats:
+        own = {answer.question: answer for answer in answers if answer.seat == seat.seat.number}
+        dealt_for = target if seat is settlement.seats[0] else None
+        if miss := _critical_miss_at(settlement, seat, own, dealt_for):
+            return miss
+    return None
+
+
+def _critical_miss_at(
+    settlement: Settlement, seat: SeatSettlement, given: Mapping[str, Answer], target: str | None
+) -> Critical | None:
     rules, game = settlement.rules, settlement.round.game
-    given = {answer.question: answer for answer in answers}
     ante, matching = given[game.ante.key], given[game.matching_bet.key]
     raised = given.get(game.raise_bet.key)
     wrong = [answer for answer in (ante, raised, matching) if answer and not answer.correct]
@@ -144,7 +154,7 @@ def critical_miss(
     if missed_qualifier:
         return Critical.QUALIFIER
 
-    shown = skills_shown(settlement, settlement.seats[0])
+    shown = skills_shown(settlement, seat)
     if wrong and any(critical_topic(rules, skill) is Critical.BAD_BEAT for skill in shown):
         return Critical.BAD_BEAT
     paid_on_a_loss = matching in wrong and int(matching.given) > 0 > int((raised or ante).given)

@@ -109,6 +109,15 @@ def read_habit(game: Game, id: str) -> tuple[Habit, list[Wager | Category | Cent
     ]
 
 
+def can_have(game: Game, id: str) -> bool:
+    """False for a habit on a side bet that is not on this felt."""
+    try:
+        read_habit(game, id)
+    except KeyError:
+        return False
+    return True
+
+
 def habit_phrase(game: Game, id: str) -> Reason:
     kind, particulars = read_habit(game, id)
     facts = (one.name if isinstance(one, Wager) else one for one in particulars)

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from itertools import cycle, islice
 from random import Random
 
-from trainer.rules import RefusedError, read_rules
+from trainer.rules import HouseRules, RefusedError, read_rules
+from trainer.rules.house_bets import house_bet_to_dict, sample_bets
 from trainer.services.account.passwords import hash_password
 from trainer.services.demo.cases import add_cases
 from trainer.services.demo.course import take_courses
@@ -94,9 +95,22 @@ def _set_rules(db: Db, admin: Person, at: datetime) -> None:
             "max_payout": {"amount": 50_000},
         }
     )
-    main_set = rule_versions.main_in_force(db, main.game, at).rule_set_id
+    progressive = house_bet_to_dict(sample_bets()["five-card-progressive"].bet)
+    ultimate = read_rules(
+        {
+            "game": "ultimate",
+            "name": "Main floor",
+            "side_bets": {"progressive": progressive | {"reset": 50_000}},
+            "confirmed_tables": ["progressive"],
+        }
+    )
+
+    def main_set(rules: HouseRules) -> int:
+        return rule_versions.main_in_force(db, rules.game, at).rule_set_id
+
     for set_id, rules, tables in (
-        (main_set, main, ["HU-1", "HU-2"]),
+        (main_set(ultimate), ultimate, ["UTH-1"]),
+        (main_set(main), main, ["HU-1", "HU-2"]),
         (rule_versions.add_rule_set(db, main.game), high_limit, ["HL-1"]),
     ):
         rule_versions.add(

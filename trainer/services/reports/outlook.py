@@ -7,9 +7,10 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from trainer.drills.estimate import FEWEST_HANDS
-from trainer.drills.habit_names import habit_name
+from trainer.drills.habit_names import can_have, habit_name
 from trainer.drills.habits import HabitRecord
 from trainer.drills.skills import Skill, skills_for
+from trainer.rules.games import with_house_bets
 from trainer.services.course import progress as courses
 from trainer.services.reports.estimates import Estimator
 from trainer.services.reports.readiness import Cell
@@ -47,7 +48,13 @@ class Outlook:
 def outlook(db: Db, person_id: int, cell: Cell, now: datetime) -> Outlook:
     game, version = cell.game, rule_versions.main_in_force(db, cell.game, now)
     records = habit_records.load(db, person_id, game.id)
-    habits = [(habit_name(game, id), one) for id, one in records.items() if one.times_named]
+    felts = tuple(one.rules.game for one in rule_versions.all_in_force(db, game, now))
+    dealt = with_house_bets(felts)[game.id]
+    habits = [
+        (habit_name(dealt, id), one)
+        for id, one in records.items()
+        if one.times_named and can_have(dealt, id)
+    ]
     habits.sort(key=lambda habit: (habit[1].is_open, habit[1].last_seen), reverse=True)
     return Outlook(
         cell,

@@ -100,10 +100,8 @@ def _house_bets(db: Db) -> dict[str, str]:
     """The latest name of each side bet that the house has ever added, by its kind."""
     return {
         wager.kind: wager.name
-        for game in GAMES.values()
-        for rule_set in rule_versions.rule_sets(db, game)
-        for version in reversed(rule_versions.history(db, rule_set.id))
-        for wager in version.rules.game.house_bets
+        for game in rule_versions.with_every_bet(db).values()
+        for wager in game.house_bets
     }
 
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import ClassVar
 
 from trainer.drills.estimate import Estimate
-from trainer.drills.habit_names import habit_name
+from trainer.drills.habit_names import can_have, habit_name
 from trainer.drills.habits import HabitRecord
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import Skill, skills_for
@@ -233,7 +233,7 @@ def of_people(
                 unshown=_unshown(skills.values(), records, rule),
                 estimate=estimate,
                 weakest=[skill for skill in _weakest(estimate, records) if skill in skills][:3],
-                habits=_open(habit_records.load(db, id, game.id)),
+                habits=_open(habit_records.load(db, id, game.id), estimator.rules.game),
                 status=status,
                 exam=exam,
                 awaits_sign_off=(id, game.id) in to_sign,
@@ -262,9 +262,14 @@ def _setback(db: Db, exam: Exam | None, status: Status | None, now: datetime) ->
     return why_no_retake(db, exam.person_id, exam.game, now)
 
 
-def _open(habits: Mapping[str, HabitRecord]) -> dict[str, HabitRecord]:
+def _open(habits: Mapping[str, HabitRecord], game: Game) -> dict[str, HabitRecord]:
+    """No hand can clear a habit on a bet that has left the felt, so it holds nobody back."""
     most_often_first = sorted(habits, key=lambda habit: -habits[habit].times_named)
-    return {habit: habits[habit] for habit in most_often_first if habits[habit].is_open}
+    return {
+        habit: habits[habit]
+        for habit in most_often_first
+        if habits[habit].is_open and can_have(game, habit)
+    }
 
 
 def _weakest(estimate: Estimate | None, records: Mapping[str, SkillRecord]) -> list[str]:

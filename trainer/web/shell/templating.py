@@ -23,7 +23,7 @@ from trainer.rules.reasons.words import in_words, sentence_case
 from trainer.store.people import Role
 from trainer.web.shell import navigation
 from trainer.web.shell.clock_warning import clock_warning
-from trainer.web.shell.context import house, now, visitor
+from trainer.web.shell.context import games_with_every_bet, house, now, visitor
 from trainer.web.shell.fragments import drawn_once
 from trainer.web.shell.language import language, shown
 
@@ -62,6 +62,7 @@ def install(app: Flask) -> None:
         current_link=navigation.current_link,
         cut=cut,
         drawn_once=drawn_once,
+        games_with_every_bet=games_with_every_bet,
         house=house,
         menu=navigation.menu,
         now=now,
