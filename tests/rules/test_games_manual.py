@@ -5,6 +5,7 @@ from trainer.pit.house_rules.edges import format_edge, house_edges
 from trainer.rules import parse_rules, read_rules
 from trainer.rules.games import GAMES
 from trainer.rules.house_file import rules_to_dict
+from trainer.rules.wagers.readings import READINGS
 
 MANUAL = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
 (EXAMPLE,) = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
@@ -13,6 +14,7 @@ MANUAL = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
 def test_the_example_is_accepted_and_every_option_is_described():
     options = rules_to_dict(parse_rules(EXAMPLE))
     options["pay_tables"] = {"<table>": None}
+    options["side_bets"] = {"<key>": None}
     for key, value in options.items():
         for name in [f"{key}.{inner}" for inner in value] if isinstance(value, dict) else [key]:
             assert f"| `{name}` |" in MANUAL
@@ -26,3 +28,8 @@ def test_every_side_bet_preset_is_listed_with_its_edge():
                 rules = read_rules({"game": game.id, "pay_tables": {bet.key: pays}})
                 edge = format_edge(house_edges(rules)[bet.key])
                 assert f"| {'/'.join(pays.values())} | {edge} |" in MANUAL
+
+
+def test_every_reading_and_pocket_row_is_listed_in_order():
+    assert re.findall(r"^\| `(\w+)` \| The (?:player|loser)", MANUAL, re.MULTILINE) == [*READINGS]
+    assert ", ".join(f"`{row}`" for row in READINGS["pocket"].every_row) in MANUAL
