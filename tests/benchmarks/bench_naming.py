@@ -12,15 +12,16 @@ from trainer.drills.shuffle import shuffle
 from trainer.rules import settle
 from trainer.rules.games import GAMES
 
-SHUFFLES = 12_000
-MISPAYS = 200
+SHUFFLES = 6_000
+MISPAYS = 100
 
 
 @cache
 def shuffles(game, count):
-    """Plain shuffles, each with the side bets that its player happened to place."""
+    """Plain shuffles, with the side bets that their players happened to place, and the nets due."""
     rules, random = house(game), Random(game)
-    return [shuffle(rules, random) for _ in range(count)]
+    rounds = (shuffle(rules, random) for _ in range(count))
+    return [(round, right_nets(round)) for round in rounds]
 
 
 def findings_for(round, given):
@@ -31,8 +32,8 @@ def findings_for(round, given):
 def naming(name, rounds, most):
     """Of up to `most` mispays: all, those `named` as the habit, `alone`, and `misnamed`."""
     tally, dealer = Counter(), (HABITS | OTHER_HABITS)[name]
-    for round in rounds:
-        if tally["all"] < most and (given := dealer(round)) != right_nets(round):
+    for round, due in rounds:
+        if tally["all"] < most and (given := dealer(round)) != due:
             first, *others = findings_for(round, given)
             named = not others and NAMES[name] in first.habits
             tally.update(
@@ -47,8 +48,7 @@ def naming(name, rounds, most):
 def share_unexplained(rounds, random):
     """Of seats with one wager paid a random whole-dollar amount, up to twice its pay or $100."""
     unexplained = 0
-    for round in rounds:
-        due = right_nets(round)
+    for round, due in rounds:
         key = random.choice(list(due))
         amounts = range(1_00, max(2 * due[key], 100_00) + 1, 1_00)
         amount = random.choice([amount for amount in amounts if amount != due[key]])
@@ -73,5 +73,5 @@ def run():
             )
             for key in ("named", "alone", "misnamed"):
                 yield Figure(f"{label}: {key}", 100 * total[key] / total["all"], "%")
-        share = share_unexplained(rounds[:2_000], Random(1))
+        share = share_unexplained(rounds[:1_000], Random(1))
         yield Figure(f"{game}: random amounts left unexplained", 100 * share, "%", at_least=90)

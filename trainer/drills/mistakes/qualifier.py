@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from trainer.drills.habit_names import Habit
 from trainer.drills.mistakes.beliefs import Belief, Chance, Scene
 from trainer.drills.sentences import Misread
-from trainer.rules import Showdown, best_hand
+from trainer.rules import Category, Showdown, best_hand
+from trainer.rules.cards import Rank
 from trainer.rules.money import Cents
 from trainer.rules.reasons import Reason
 
@@ -23,13 +24,17 @@ def beliefs(scene: Scene) -> Iterator[Belief]:
 def _qualified(scene: Scene) -> Belief:
     game, dealer = scene.game, scene.settlement.dealer
     by_board = best_hand(scene.cards.board).category is dealer.category
+    barely = dealer.category is game.qualifier
+    # Whoever sets the bar too high shows it on the lowest pairs, wherever they set it.
+    high_pair = dealer.category is Category.PAIR and dealer.best[0].rank > Rank.THREE
     return Belief(
         _CAUSE,
         (Habit.BOARD_DOES_NOT_QUALIFY if by_board else Habit.DOES_NOT_QUALIFY).id(),
         Misread.QUALIFIES(hand=dealer, ante=game.ante.name),
         scene.read_as(scene.situation._replace(dealer_qualifies=False)),
         "board-qualifies",
-        Chance.LIKELY if by_board or dealer.category is game.qualifier else Chance.FAR_FETCHED,
+        Chance.LIKELY if by_board or barely else Chance.FAR_FETCHED,
+        tempting=by_board or (barely and not high_pair),
     )
 
 
