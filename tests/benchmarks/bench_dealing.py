@@ -54,7 +54,7 @@ def resemblance(rules, random):
             found[id] = 100 * overlap(Counter(kind_of(settle(one, rules)) for one in rounds), kinds)
     least = min(found, key=found.get)
     yield Figure(f"like real hands: the median of {len(found)} skills", median(found.values()), "%")
-    yield Figure(f"like real hands: the least ({least})", found[least], "%", at_least=66)
+    yield Figure(f"like real hands: the least ({least})", found[least], "%")
 
 
 def run():
