@@ -63,3 +63,11 @@ def test_a_habit_that_the_rules_leave_no_hand_for_does_not_stay_open(site):
 def test_a_session_of_the_dealers_own_choosing_is_not_chased(choice):
     assert Plan(game="heads-up", drill=Drill.TABLE, seats=3).chases_habits
     assert not Plan(game="heads-up", **choice).chases_habits
+
+
+def test_a_dealer_who_misses_everything_gets_an_estimate_from_the_simplest_hands(site):
+    def hopeless(round):
+        return right_nets(round) | {"ante": 987_00}
+
+    trainee = Trainee(site.db, site.person("dealer"), hopeless, site.now, Random(1)).practice(50)
+    assert trainee.standing().estimate.per_100 > 80

@@ -23,6 +23,7 @@ _SHUFFLES = 2_000
 _RAREST = 0.5 / _SHUFFLES  # for a skill that none of them shows
 # Skills with no evidence count as sound, so together they may touch only this share of hands.
 _MOST_UNSEEN = 0.1
+_PLAINLY_UNSAFE = 0.1
 _Z = 1.645  # for a range that holds nine times in ten
 # Every hand shows this one. It takes a miss that none of the hand's own skills accounts for.
 _ANY_HAND = ""
@@ -50,7 +51,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(hands: Sequence[Evidence], rules: HouseRules) -> Estimate | None:
-    """The estimate, or None if the hands are too few or leave out common situations."""
+    """The estimate, or None if the hands are too few, or too narrow to say anything."""
     if len(hands) < FEWEST_HANDS:
         return None
     real = frequencies(rules)
@@ -65,12 +66,16 @@ def estimate(hands: Sequence[Evidence], rules: HouseRules) -> Estimate | None:
             blamed = [skill for skill in hand.missed if skill in hand.shown] or [_ANY_HAND]
             for skill in blamed:
                 missed[skill] += weight / len(blamed)
-    if sum(share for skill, share in real.items() if skill not in seen) > _MOST_UNSEEN:
-        return None
     parts = {skill: real.get(skill, 0) * missed[skill] / seen[skill] for skill in missed}
     rate = min(sum(parts.values()), 1)
     # Kish's effective sample size: the plain shuffles that would say as much as these hands do.
     low, high = _wilson(rate, sum(weights) ** 2 / sum(weight**2 for weight in weights))
+    unseen = sum(share for skill, share in real.items() if skill not in seen)
+    if unseen > _MOST_UNSEEN:
+        # Such hands cannot clear anyone. But someone who keeps missing is dealt only the simplest.
+        if low < _PLAINLY_UNSAFE:
+            return None
+        high = min(high + unseen, 1)
     largest_first = sorted(parts.keys() - {_ANY_HAND}, key=lambda skill: (-parts[skill], skill))
     by_skill = {skill: round(100 * parts[skill], 1) for skill in largest_first}
     per_100, low, high = (round(100.0 * share, 1) for share in (rate, low, high))
