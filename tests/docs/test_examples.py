@@ -40,7 +40,8 @@ def test_links_lead_somewhere(page):
 def test_the_commands_run(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     runner = CliRunner(env={"DEALER_TRAINER_DATA": str(tmp_path)})
-    pages = "".join(page.read_text("utf-8") for page in PAGES)
+    # The commands page comes first, because its import makes the database.
+    pages = COMMANDS + "".join(page.read_text("utf-8") for page in PAGES if page.stem != "commands")
     lines = [line[2:] for block in blocks(pages, "console") for line in block.splitlines()]
     assert len(lines) >= 6
     said = ""
