@@ -60,9 +60,7 @@ class Dealer:
 
     def answer_and_go_on(self):
         """Answer, read the feedback and get the next hand. Gives their seconds."""
-        if "data-answers" not in self.page:
-            self.open("/practice")
-        if '"lettering">Heads Up' not in self.page:
+        if not self.answered or '"lettering">Heads Up' not in self.page:
             # The one game that every demo, and the baseline, has with its standard bets.
             self.open("/practice/choose")
             heads_up = re.search(r'value="(\d+)"[^>]*><span>Heads Up', self.page)[1]
