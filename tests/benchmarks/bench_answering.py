@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import median
+from statistics import harmonic_mean
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.dealer import Dealer
@@ -16,7 +16,7 @@ from tests.benchmarks.measure import Figure
 from tests.support.notation import ROOT
 from tests.support.server import serving
 
-HANDS, TURNS = 25, 5
+HANDS, TURNS, WARMING_UP = 4, 40, 8
 # Dealers with a history, whose records the scheduler has to read, and no hand referred to them.
 PLACES = (0, 1, 2, 4)
 RELEASE = "2d31299"
@@ -56,9 +56,9 @@ def run():
         ):
             port = servers.enter_context(server).port
             sides.append([Dealer(port, username(n), script=script) for n in PLACES])
-        # In turns, so that a busy moment on the machine falls on all. The first warms up.
-        rates = [[rate(side) for side in sides] for _ in range(TURNS + 1)][1:]
-    ours, baseline, plain, release = (median(side) for side in zip(*rates, strict=True))
+        # In short turns, so that a busy moment on the machine falls on all.
+        rates = [[rate(side) for side in sides] for _ in range(WARMING_UP + TURNS)][WARMING_UP:]
+    ours, baseline, plain, release = map(harmonic_mean, zip(*rates, strict=True))
     yield Figure("the app", ours, "hands a second")
     yield Figure("the baseline", baseline, "hands a second")
     yield Figure("the app without JavaScript", plain, "hands a second")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import reading_skills
@@ -17,15 +18,15 @@ def load(db: Db, person_id: int, game: str) -> dict[str, SkillRecord]:
     Hands are read alike in every game, so a reading skill that is sound in another starts so here.
     """
     rows = _skill_records(db).rows_where("person_id = ?", [person_id], "game")
-    stored = {row["game"]: json.loads(row["records"]) for row in rows}
-    own = {skill: SkillRecord.from_dict(one) for skill, one in stored.pop(game, {}).items()}
+    stored = {row["game"]: _records(row["records"]) for row in rows}
+    own = stored.pop(game, {})
     elsewhere = (
-        (skill, SkillRecord.from_dict(records[skill]))
+        (skill, records[skill])
         for records in stored.values()
         for skill in reading_skills()
-        if skill in records and skill not in own
+        if skill in records
     )
-    return {skill: record for skill, record in elsewhere if not record.is_weak} | own
+    return {skill: record for skill, record in elsewhere if not record.is_weak} | dict(own)
 
 
 def update(db: Db, person_id: int, game: str, changed: Mapping[str, SkillRecord]) -> None:
@@ -35,3 +36,9 @@ def update(db: Db, person_id: int, game: str, changed: Mapping[str, SkillRecord]
            ON CONFLICT DO UPDATE SET records = json_patch(records, excluded.records)""",
         [person_id, game, to_json({skill: one.to_dict() for skill, one in changed.items()})],
     )
+
+
+# A hand reads its dealer's records twice, and changes those of one game only.
+@lru_cache(maxsize=64)
+def _records(text: str) -> Mapping[str, SkillRecord]:
+    return {skill: SkillRecord.from_dict(one) for skill, one in json.loads(text).items()}

@@ -10,6 +10,7 @@ from trainer.drills.mistakes.misreadings import IMAGINED_LESSONS
 from trainer.drills.skills import builders, skills_for
 from trainer.drills.skills.patterns import Pattern, shuffled_until
 from trainer.rules import Category, HouseRules, Round, Settlement
+from trainer.rules.cards import Rank
 from trainer.rules.games import Wager
 from trainer.rules.house import Limit
 from trainer.rules.money import Cents
@@ -77,6 +78,9 @@ def _likely_patterns(
         for hand in (Category.STRAIGHT, Category.FLUSH, Category.FULL_HOUSE):
             folded = kind is Habit.BAD_BEAT_ON_FOLD
             yield Pattern(builders.on_board(hand), _PLAIN.fits, folded)
+    elif kind is Habit.DOES_NOT_QUALIFY and rules.game.qualifier is Category.PAIR:
+        a_pair = builders.swapped(builders.for_player(Category.PAIR))
+        yield Pattern(a_pair, lambda layout: layout.dealer.best[0].rank <= Rank.THREE)
     elif kind in (Habit.IMAGINED, Habit.IMAGINED_DEALERS):
         near = skills_for(rules).get(IMAGINED_LESSONS.get(hands[0], ""))
         build = near.pattern.build if near else builders.for_player(Category(hands[0] - 1))
