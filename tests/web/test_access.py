@@ -20,7 +20,7 @@ RULES = {
     **dict.fromkeys(("course", "progress", "taking", "assignments.work", "pay_drills"), SIGNED_IN),
     **dict.fromkeys(("exams.result", "certifications.record"), SIGNED_IN),
     **dict.fromkeys(("people", "reports", "assignments", "exams", "worksheets"), SUPERVISING),
-    **dict.fromkeys(("certifications", "today"), SUPERVISING),
+    **dict.fromkeys(("certifications", "today", "floor.refer_dealer"), SUPERVISING),
     **{name: {"supervisor"} for name in ("exams.open", "exams.end", "exams.void")},
     "certifications.new": {"supervisor"},
     **{name: {"pit_boss", "supervisor"} for name in ("checks", "cases.new", "cases.report")},

@@ -257,4 +257,4 @@ def test_the_export_ends_what_is_overdue_and_keeps_text_as_text(site):
     (line,) = csv.DictReader(supervisor.get("/exams").follow("CSV").response.text.splitlines())
     assert line["username"] == "'=sum"
     assert supervisor.get("/exams/export.csv?group=B").response.text.count("\n") == 1
-    assert supervisor.get("/exams").follow("xlsx").response.data.startswith(b"PK")
+    assert supervisor.get("/exams").follow("Excel").response.data.startswith(b"PK")

@@ -3,6 +3,7 @@ import io
 from dataclasses import replace
 from datetime import UTC, datetime
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -29,7 +30,10 @@ from trainer.services.cases import rulings
 from trainer.services.cases.details import Details, correct_details, enter_hand, open_case
 from trainer.services.demo.learners import Learner, Profile
 from trainer.services.floor import follow_up
+from trainer.services.floor import reviews as adding
 from trainer.store import audit_log, people, settings
+from trainer.store.connection import StoreError
+from trainer.store.floor import seats
 from trainer.store.reviews import folders
 from trainer.store.settings import House
 
@@ -99,15 +103,15 @@ def test_rates_are_by_month_dealer_and_cause_with_overpays_apart(site, boss):
     ]
     page = boss.get("/floor")
     assert page.texts("#by-month tr")[1:] == [
-        "Mar 2031 few seats 166.7 6 $137 on 1 0",
-        "Feb 2031 few seats 500.0 2 0 $10 on 1",
+        "Mar 2031 few seats 166.7 6 1 ($137) 0",
+        "Feb 2031 few seats 500.0 2 0 1 ($10)",
     ]
     assert page.texts("#list tr")[1:] == [
-        "Sample ann ann few seats 250.0 4 0 $10 on 1",
-        "Sample bob bob few seats 500.0 2 $137 on 1 0",
+        "Sample ann ann few seats 250.0 4 0 1 ($10)",
+        "Sample bob bob few seats 500.0 2 1 ($137) 0",
         "No account few seats 0.0 2 0 0",
     ]
-    assert "No known cause few seats 125.0 $137 on 1 0" in page.texts("#by-cause tr")
+    assert "No known cause few seats 125.0 1 ($137) 0" in page.texts("#by-cause tr")
     narrowed = page.follow("Sample ann").follow("Feb 2031")
     assert narrowed.texts(".figures dd")[0] == "500.0 1 in 2 reviewed seats"
     (line,) = narrowed.texts(".lines li")
@@ -383,3 +387,66 @@ def test_the_page_is_in_each_reader_s_own_part_of_the_menu(site, role, area):
     page = site.signed_in(role).get("/floor")
     assert page.texts(".site [aria-current]")[-2:] == [area, "Floor"]
     assert ("Supervise" in page.texts(".sections a")) is (role == "supervisor")
+
+
+def test_an_unexplained_mispay_is_pointed_out_before_it_is_added(site, boss):
+    def warned(paid):
+        confirm = reviewed(site, boss, row(0, paid=paid)).follow("Add to the floor record")
+        return "No common mistake explains 1 mispay." in confirm.text
+
+    assert warned(UNEXPLAINED_OVERPAY)
+    assert not warned(ANTE_TAKEN)
+
+
+class TestALongReview:
+    ROWS = (row(0, paid=ANTE_TAKEN), row(1), row(2), row(3), row(4))
+
+    @pytest.fixture(autouse=True)
+    def in_parts_of_two(self, monkeypatch):
+        monkeypatch.setattr(adding, "SEATS_A_TRANSACTION", 2)
+
+    def cut_off(self, patch, name):
+        """Let the store's function work once, and then find the disk full."""
+        works = [getattr(seats, name)]
+
+        def once(*arguments):
+            if not works:
+                raise StoreError("The disk is full.")
+            works.pop()(*arguments)
+
+        patch.setattr(seats, name, once)
+
+    def test_lets_others_write_between_its_parts(self, site, boss, monkeypatch):
+        held = []
+
+        def write(_):
+            with site.db.writing(wait=False):
+                held.append(site.db["floor_seats"].count)
+
+        monkeypatch.setattr(adding, "time", SimpleNamespace(sleep=write))
+        page = added(site, boss, *self.ROWS)
+        assert totals(boss)[0] == "200.0 1 in 5 reviewed seats"
+        page.submit("Withdraw this review", {"reason": "Wrong night"})
+        assert held == [2, 4, 5, 3, 1]
+        assert totals(boss) == []
+
+    def test_says_that_it_was_cut_off_and_cannot_be_referred(self, site, boss, monkeypatch):
+        with monkeypatch.context() as patch:
+            self.cut_off(patch, "add")
+            added(site, boss, *self.ROWS)
+        page = boss.get("/floor?show=reviews")
+        assert "Partly added" in page.text
+        page = page.follow("night.csv")
+        assert "Not added yet: 3 seats." in page.text
+        assert follow_up.refer_review(site.db, 1, site.now) == []
+        page.submit("Withdraw this review", {"reason": "Cut off"})
+        added(site, boss, *self.ROWS)
+        assert totals(boss)[0] == "200.0 1 in 5 reviewed seats"
+
+    def test_whose_withdrawal_was_cut_off_is_in_no_figure(self, site, boss, monkeypatch):
+        page = added(site, boss, *self.ROWS)
+        with monkeypatch.context() as patch:
+            self.cut_off(patch, "remove")
+            page.submit("Withdraw this review", {"reason": "Wrong night"})
+        assert site.db["floor_seats"].count == 3
+        assert totals(boss) == []

@@ -1,9 +1,11 @@
 """Adding a checked review to the floor record, and withdrawing one."""
 
+import time
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from typing import NamedTuple
 
+from trainer.drills.mistakes.causes import UNEXPLAINED
 from trainer.pit.floor.seats import FloorSeat, Mispay, Mistake
 from trainer.rules import RefusedError
 from trainer.rules.errors import quoted
@@ -22,6 +24,9 @@ from trainer.store.rounds import load_round
 from trainer.store.settings import House
 
 MOST_NAMES = 500
+SEATS_A_TRANSACTION = 500
+"""Dealers' answers wait behind every write, so a long review goes in and out in parts."""
+_SECONDS_BETWEEN_PARTS = 0.02
 
 
 class Name(NamedTuple):
@@ -38,6 +43,8 @@ class Preview(NamedTuple):
     dealers: list[Person]
     seats: int
     mispays: int
+    unexplained: int
+    """The mispays that no common mistake explains."""
     left_out: int
     """Rows in doubt, or not settled."""
     undated: int
@@ -65,6 +72,7 @@ def preview(db: Db, folder: Folder) -> Preview:
         dealers,
         seats=len(proven),
         mispays=_mispays_in(proven),
+        unexplained=sum(seat.cause == UNEXPLAINED for seat in proven),
         left_out=rows - len(proven),
         undated=sum(seat.day is None for seat in proven),
         known=len(proven) - len(cards) + seats.already_reviewed(db, cards),
@@ -91,15 +99,17 @@ def add(
     with folder.results() as results:
         name = results.summary().file_name
         told = list(_floor_seats(db, results, accounts, day, house))
-    cases.read_earlier_cases(db)
+    catch_up(db)
     with db.writing():
         if added := reviews.of_upload(db, person.id, folder.id):
             return added.id
         record_id = reviews.add(db, person.id, folder.id, name, accounts, now)
-        _set_seats(db, record_id, told)
         change = f"Added review {record_id}, {quoted(name)}, to the floor record"
         audit_log.record(db, person, Area.FLOOR, f"{change} (seats: {len(told):,})", now)
-        drop_overruled(db, person, now)
+        to_come = _add_part(db, person, record_id, told, now)
+    while to_come:
+        time.sleep(_SECONDS_BETWEEN_PARTS)
+        to_come = _add_part(db, person, record_id, to_come, now)
     return record_id
 
 
@@ -116,13 +126,39 @@ def withdraw(db: Db, person: Person, review: AddedReview, reason: str, now: date
                 "This review has a mispay of yours. Ask someone else to withdraw it."
             )
         reviews.withdraw(db, review.id, person.id, reason, now)
-        _set_seats(db, review.id, [])
         change = f"Withdrew review {review.id}, {quoted(review.file_name)}, from the floor record"
         audit_log.record(db, person, Area.FLOOR, f"{change}: {reason}", now)
+    catch_up(db)
 
 
-def _set_seats(db: Db, record_id: int, told: list[FloorSeat]) -> None:
-    seats.replace(db, Source(review_id=record_id), told)
+def catch_up(db: Db) -> None:
+    """Take in the cases ruled before there was a record, and take out what has been withdrawn."""
+    cases.read_earlier_cases(db)
+    while seats.of_withdrawn_reviews(db, 1):
+        time.sleep(_SECONDS_BETWEEN_PARTS)
+        with db.writing():
+            seats.remove(db, seats.of_withdrawn_reviews(db, SEATS_A_TRANSACTION))
+            if not seats.of_withdrawn_reviews(db, 1):
+                _follow_seats(db)
+
+
+def _add_part(
+    db: Db, person: Person, record_id: int, told: list[FloorSeat], now: datetime
+) -> list[FloorSeat]:
+    """Add the first of these seats and return the rest, or none if the review is withdrawn."""
+    part, rest = told[:SEATS_A_TRANSACTION], told[SEATS_A_TRANSACTION:]
+    with db.writing():
+        if (review := reviews.get(db, record_id)) is None or review.withdrawn_at:
+            return []
+        seats.add(db, Source(review_id=record_id), part)
+        reviews.set_seats_to_come(db, record_id, len(rest))
+        if not rest:
+            _follow_seats(db)
+            drop_overruled(db, person, now)
+    return rest
+
+
+def _follow_seats(db: Db) -> None:
     cases.match_unknown_cards(db)
     mispays.withdraw_groundless_referrals(db)
 

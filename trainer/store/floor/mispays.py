@@ -33,7 +33,9 @@ _COUNTED = "seat.standing = 'counted'"
 _TOLD_BY_REVIEW = """seat.cards IN (
     SELECT cards FROM floor_seats WHERE review_id = :review AND cause IS NOT NULL
     AND standing != 'disputed')"""
-_NOT_REFERRED = f"{_COUNTED} AND link.referral_id IS NULL AND seat.round IS NOT NULL AND active"
+# Until its review is in whole, a row still to come may dispute a mispay.
+_NOT_REFERRED = f"""{_COUNTED} AND link.referral_id IS NULL AND seat.round IS NOT NULL AND active
+    AND NOT coalesce(seats_to_come, 0)"""
 
 
 class Recorded(NamedTuple):

@@ -21,6 +21,8 @@ class AddedReview(NamedTuple):
     withdrawer_name: str | None
     withdrawn_at: datetime | None
     reason: str | None
+    seats_to_come: int
+    """More than none while it is being added, or if that was cut off."""
 
 
 def add(
@@ -33,6 +35,10 @@ def add(
 ) -> int:
     row = {"upload": upload, "file_name": file_name, "names": to_json(names)}
     return _reviews(db).add(row | {"added_by": person_id, "added_at": to_ms(now)})
+
+
+def set_seats_to_come(db: Db, record_id: int, count: int) -> None:
+    _reviews(db).update(record_id, {"seats_to_come": count})
 
 
 def withdraw(db: Db, record_id: int, person_id: int, reason: str, now: datetime) -> None:
@@ -63,7 +69,7 @@ def confirmed_names(db: Db) -> dict[str, int | None]:
 def _select(db: Db, rest: str, values: Parameters) -> list[AddedReview]:
     rows = db.all(
         f"""SELECT review.id, file_name, added_by, adder.name, added_at, withdrawer.name,
-                   withdrawn_at, reason
+                   withdrawn_at, reason, seats_to_come
             FROM floor_reviews AS review JOIN people AS adder ON adder.id = added_by
             LEFT JOIN people AS withdrawer ON withdrawer.id = withdrawn_by {rest}""",
         values,
@@ -72,6 +78,6 @@ def _select(db: Db, rest: str, values: Parameters) -> list[AddedReview]:
 
 
 def _from_row(row: sqlite3.Row) -> AddedReview:
-    id, file_name, adder_id, adder, added_at, withdrawer, withdrawn_at, reason = row
+    id, file_name, adder_id, adder, added_at, withdrawer, withdrawn_at, reason, to_come = row
     withdrawn = withdrawer, from_ms_or_none(withdrawn_at), reason
-    return AddedReview(id, file_name, adder_id, adder, from_ms(added_at), *withdrawn)
+    return AddedReview(id, file_name, adder_id, adder, from_ms(added_at), *withdrawn, to_come)

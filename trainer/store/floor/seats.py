@@ -23,9 +23,14 @@ class Source(NamedTuple):
 
 
 def replace(db: Db, source: Source, seats: Iterable[FloorSeat]) -> None:
-    """Make these the source's only seats, and settle again which telling of each seat counts."""
+    """Make these the source's only seats."""
+    _delete(db, "review_id IS ? AND case_id IS ?", source)
+    add(db, source, seats)
+
+
+def add(db: Db, source: Source, seats: Iterable[FloorSeat]) -> None:
+    """Add to the source's seats, and settle again which telling of each seat counts."""
     rows = [(*source, *_row(seat)) for seat in seats]
-    touched = _delete(db, "review_id IS ? AND case_id IS ?", source)
     # `insert_all` would hold the write lock several times as long.
     db.conn.executemany(
         f"""INSERT INTO floor_seats (review_id, case_id, cards, day, dealer_id, named, overpaid,
@@ -33,19 +38,24 @@ def replace(db: Db, source: Source, seats: Iterable[FloorSeat]) -> None:
             VALUES ({", ".join("?" * 17)})""",
         rows,
     )
-    _recount(db, touched | {row[len(source)] for row in rows})
+    _recount(db, {row[len(source)] for row in rows})
 
 
 def remove(db: Db, ids: list[int]) -> None:
-    _recount(db, _delete(db, f"id IN {_EACH}", [to_json(ids)]))
+    _delete(db, f"id IN {_EACH}", [to_json(ids)])
 
 
-def _delete(db: Db, where: str, values: Sequence[object]) -> set[object]:
-    """Take these seats out of the sums and the record, and return their cards."""
+def of_withdrawn_reviews(db: Db, limit: int) -> list[int]:
+    """The ids of seats that have yet to be taken out."""
+    where = "review_id IN (SELECT id FROM floor_reviews WHERE withdrawn_at IS NOT NULL)"
+    return [row["id"] for row in _seats(db).rows_where(where, select="id", limit=limit)]
+
+
+def _delete(db: Db, where: str, values: Sequence[object]) -> None:
+    """Take these seats out of the sums and the record, and let other tellings of them count."""
     db.execute(f"UPDATE floor_seats SET standing = NULL WHERE {where}", values)
-    return {
-        row[0] for row in db.all(f"DELETE FROM floor_seats WHERE {where} RETURNING cards", values)
-    }
+    gone = db.all(f"DELETE FROM floor_seats WHERE {where} RETURNING cards", values)
+    _recount(db, {cards for (cards,) in gone})
 
 
 def _row(seat: FloorSeat) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ CREATE TABLE floor_reviews (
     added_by INTEGER NOT NULL REFERENCES people,
     added_at INTEGER NOT NULL,
     names TEXT NOT NULL,   -- JSON: the account confirmed for each name, or null
+    seats_to_come INTEGER NOT NULL DEFAULT 0,  -- a long review goes in a part at a time
     withdrawn_by INTEGER REFERENCES people,
     withdrawn_at INTEGER,
     reason TEXT

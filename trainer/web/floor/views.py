@@ -6,7 +6,7 @@ from enum import StrEnum
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from trainer.services.floor import cases, export, figures, follow_up
+from trainer.services.floor import export, figures, follow_up
 from trainer.services.floor import reviews as adding
 from trainer.services.floor.follow_up import Followed, followed
 from trainer.store import people
@@ -38,7 +38,7 @@ class Shown(StrEnum):
 @blueprint.get("")
 @allow(*_READERS)
 def index() -> ResponseReturnValue:
-    cases.read_earlier_cases(db())
+    adding.catch_up(db())
     first, latest = totals.months(db()) or [f"{now():%Y-%m}"] * 2
     scope = asked_scope(latest)
     overview = figures.overview(db(), scope)
@@ -99,11 +99,11 @@ def refer_review(record_id: int) -> ResponseReturnValue:
 
 
 @blueprint.post("/dealers/<int:person_id>/refer")
-@allow(*_READERS)
+@allow(Role.SUPERVISOR, Role.ADMIN)
 def refer_dealer(person_id: int) -> ResponseReturnValue:
     dealer = people.get(db(), person_id) or abort(404)
     _say_sent(follow_up.refer_repeats(db(), dealer, now()))
-    return redirect(url_for(".index", dealer=person_id), 303)
+    return redirect(url_for("today.index"), 303)
 
 
 def _added(record_id: int) -> AddedReview:
