@@ -65,7 +65,7 @@ def test_every_page(site, open_page, screen):
 
 
 @pytest.mark.parametrize("screen", ["phone", "desktop"])
-def test_every_rung_asked_and_explained(open_page, screen):
+def test_every_level_asked_and_explained(open_page, screen):
     page, found = open_page(screen=screen), []
     for drill in Drill:
         page.goto("/practice/choose")

@@ -21,7 +21,7 @@ class Drill(StrEnum):
     ROUND = "round"
 
     @property
-    def rung(self) -> int:
+    def number(self) -> int:
         return list(Drill).index(self) + 1
 
     @property

@@ -169,7 +169,7 @@ def _bare_setup(plan: Plan) -> Setup:
     """The part of a hand's setup that follows from the plan alone."""
     return Setup(
         hide_pay_table=plan.hide_pay_table,
-        count_stacks=plan.count_stacks and plan.drill.rung >= Drill.CHIPS.rung,
+        count_stacks=plan.count_stacks and plan.drill.number >= Drill.CHIPS.number,
         clock_seconds=plan.clock * plan.seats * CLOCK_SECONDS_A_SEAT.get(plan.drill, 0),
     )
 

@@ -85,7 +85,7 @@ class Path:
     def level(self) -> Level:
         """The one after the highest that is done. After the last, settling a seat keeps it up."""
         _, settle, *_ = self.levels
-        highest = max((level.drill.rung for level in self.levels if level.done), default=0)
+        highest = max((level.drill.number for level in self.levels if level.done), default=0)
         climbing = settle.done and highest < len(self.levels) and not self.cell.status
         return self.levels[highest] if climbing else settle
 

@@ -50,7 +50,7 @@ class Progress:
         return {
             "game": {game.name: games[id] for id, game in GAMES.items() if id in games},
             "rung": {
-                level.format(number=one.rung, level=one.label): drills[one]
+                level.format(number=one.number, level=one.label): drills[one]
                 for one in Drill
                 if one in drills
             },

@@ -74,7 +74,7 @@ def assignment_rows(db: Db, now: datetime, only: Assignment | None = None) -> It
             yield [
                 *(one.id, person.username, person.name, person.group, one.plan.game),
                 *(
-                    None if course else one.plan.drill.rung,
+                    None if course else one.plan.drill.number,
                     " ".join(one.plan.skills),
                     one.author_name,
                 ),

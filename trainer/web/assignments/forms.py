@@ -51,7 +51,7 @@ class AssignmentForm(CourseForm):
     skill = CheckboxesField("Skills")
     drill = SelectField(
         "Level",
-        choices=[SelectChoice(drill.value, f"{drill.rung}. {drill.label}") for drill in Drill],
+        choices=[SelectChoice(drill.value, f"{drill.number}. {drill.label}") for drill in Drill],
         default=Drill.SETTLE.value,
     )
     hands = CountField("Hands", 1, 500, default=20)

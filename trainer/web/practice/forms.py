@@ -26,7 +26,7 @@ class PlanForm(Form):
     drill = RadioField(
         N_("Level"),
         choices=[
-            SelectChoice(d, N_("{number}. {level}").format(number=d.rung, level=d.label))
+            SelectChoice(d, N_("{number}. {level}").format(number=d.number, level=d.label))
             for d in Drill
         ],
         default=Drill.SETTLE,
