@@ -10,6 +10,7 @@ from tests.support.notation import ROOT
 from trainer.languages import SHIPPED
 from trainer.languages.catalogs import forms, read
 from trainer.rules.games import GAMES
+from trainer.rules.house_bets import sample_bets
 
 SOURCES = {"trainer": ("**.py", "python"), "templates": ("**.html", "jinja2")}
 KEYWORDS = DEFAULT_KEYWORDS | {"Nn_": (1, 2)}
@@ -30,6 +31,8 @@ def marked():
     for table in (table for game in GAMES.values() for table in game.tables.values()):
         for preset in table.presets:
             template.add(preset.source, None, [("trainer/rules/games", None)])
+    for sample in sample_bets().values():
+        template.add(sample.source, None, [("trainer/rules/sample_bets.toml", None)])
     return template
 
 

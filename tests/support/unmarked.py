@@ -23,6 +23,7 @@ from tests.support.training import open_exam
 from trainer.drills.ladder import Drill
 from trainer.languages import Language
 from trainer.rules.games import GAMES
+from trainer.rules.house_bets import sample_bets
 from trainer.store.directory import Store
 
 _SPOKEN = ("aria-label", "title", "placeholder", "alt", "label")
@@ -34,6 +35,7 @@ _PRINTED = {
     *(table.name for game in GAMES.values() for table in game.tables.values()),
     *(game.name for game in GAMES.values()),
     *(wager.name for game in GAMES.values() for wager in game.wagers.values()),
+    *(sample.bet.wager.name for sample in sample_bets().values()),
 }
 _NAMES = re.compile("|".join(map(re.escape, sorted(_PRINTED, key=len, reverse=True))))
 

@@ -11,6 +11,7 @@ from trainer.rules.cards import Rank
 from trainer.rules.errors import RulesError
 from trainer.rules.games import Game, Wager
 from trainer.rules.house import Limit
+from trainer.rules.messages import N_
 from trainer.rules.money import MAX_STAKE, Cents, dollars
 
 _SIDE_BET_CHANCE = 0.8
@@ -63,10 +64,8 @@ def antes(rules: HouseRules, limit: Limit | None = None) -> tuple[Cents, ...]:
     within = Limit(low, min(high, MAX_STAKE // max(rules.game.raise_multiples)))
     if stakes := stakes_for(rules.game.matching_bet, within, rules):
         return stakes
-    raise RulesError(
-        f"No Ante from {dollars(low)} to {dollars(high)} has pays that the house's chips can make.",
-        field="limits.ante",
-    )
+    refusal = N_("No Ante from {low} to {high} has pays that the house's chips can make.")
+    raise RulesError(refusal.format(low=dollars(low), high=dollars(high)), field="limits.ante")
 
 
 def choose_stake(stakes: Sequence[Cents], random: Random) -> Cents:

@@ -16,6 +16,7 @@ from trainer.drills.skills import Skill, find_skill, skills_for
 from trainer.drills.skills.patterns import Layout, Pattern, layout_of
 from trainer.rules import HouseRules, RefusedError, Round, Seat, Settlement, best_hand, settle
 from trainer.rules.house import Limit
+from trainer.rules.messages import N_
 from trainer.rules.wagers.readings import Cards
 from trainer.rules.wagers.situation import read_cards
 
@@ -43,7 +44,8 @@ def deal_skill(
     for round in rounds_fitting(pattern, rules, random, limit, _TRIES):
         if table := _seated(round, lambda s: _shows(pattern, s), rules, random, seats, limit):
             return table
-    raise RefusedError(f"No hand that shows {skill.id} was found under these rules.", field="skill")
+    refusal = N_("No hand that shows {skill} was found under these rules.")
+    raise RefusedError(refusal.format(skill=skill.id), field="skill")
 
 
 def deal_with_look_alikes(

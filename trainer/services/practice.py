@@ -96,9 +96,9 @@ def next_hand(db: Db, run_id: int, now: datetime, random: Random) -> int | None:
 def why_called_off(db: Db, run: Run) -> str | None:
     """Why a session can deal no more hands, or None if it can."""
     if run.plan.game in settings.load(db, House).games_off:
-        return "This game is switched off."
+        return N_("This game is switched off.")
     if run.assignment_id and assignments.is_withdrawn(db, run.assignment_id):
-        return "This assignment was withdrawn."
+        return N_("This assignment was withdrawn.")
     return None
 
 

@@ -27,6 +27,7 @@ from trainer.rules import (
     settle,
 )
 from trainer.rules.games import Game, Wager
+from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 from trainer.rules.reasons import Reason
 
@@ -109,7 +110,7 @@ def deal(
         shown = pattern.shown_by(layout_of(settlement, seat), seat)
         if shown and (tried > _RARE_HANDS or not rare):
             return settlement
-    raise RefusedError("No hand for this step of the course was found under these rules.")
+    raise RefusedError(N_("No hand for this step of the course was found under these rules."))
 
 
 def easy(round: Round, wagers: Sequence[Wager], rules: HouseRules, random: Random) -> Round:

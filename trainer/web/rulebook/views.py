@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from trainer.rules.games import GAMES
+from trainer.rules.messages import N_
 from trainer.rules.summary import outcome_grid
 from trainer.store import rule_versions
 from trainer.store.rule_versions import Version
@@ -35,7 +36,7 @@ def card(game_id: str) -> ResponseReturnValue:
 
 def _in_force(game_id: str) -> tuple[Version, list[Version]]:
     if GAMES.get(game_id) not in house().games:
-        abort(404, "The house does not offer this game.")
+        abort(404, N_("The house does not offer this game."))
     versions = rule_versions.all_in_force(db(), GAMES[game_id], now())
     wanted = request.args.get("set", type=int)
     return next((v for v in versions if v.rule_set_id == wanted), versions[0]), versions

@@ -14,6 +14,7 @@ from typing import TypeAlias
 from flask import Response, abort, send_file
 from werkzeug.exceptions import ClientDisconnected
 
+from trainer.rules.messages import N_
 from trainer.sheets import XLSX_MIME_TYPE, Value, csv_chunks, write_xlsx
 from trainer.store.connection import Db
 from trainer.store.directory import Store
@@ -47,7 +48,7 @@ def download(
 def counted() -> Iterator[None]:
     """Count a download as under way, or refuse it if too many are."""
     if not _places.acquire(blocking=False):
-        abort(429, "Too many downloads are under way. Try again in a minute.")
+        abort(429, N_("Too many downloads are under way. Try again in a minute."))
     try:
         yield
     finally:

@@ -36,4 +36,4 @@ class DayField(DateField):
 
     def post_validate(self, form: Any, validation_stopped: bool) -> None:
         if self.errors:
-            self.errors = ["Give a date, such as 2027-03-31."]
+            self.errors = [N_("Give a date, such as 2027-03-31.")]

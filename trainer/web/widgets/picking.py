@@ -6,6 +6,7 @@ from datetime import date
 from flask import abort, request
 from wtforms import SelectChoice
 
+from trainer.rules.messages import N_
 from trainer.store import people, rule_versions, runs
 from trainer.store.attempts import Mode
 from trainer.store.people import Person, Role
@@ -53,7 +54,7 @@ class GamePick:
         elif game:
             wanted = [version for version in versions if version.rules.game.id == game]
         if not wanted:
-            abort(404, "The house does not offer this game, or these rules are out of use.")
+            abort(404, N_("The house does not offer this game, or these rules are out of use."))
         self.version = wanted[0]
         self.game = self.version.rules.game
         self.choices = rule_set_choices(versions)
