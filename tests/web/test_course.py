@@ -161,6 +161,28 @@ def test_a_miss_in_the_placement_test_leaves_its_step_and_the_whole_seat(site):
     assert end.texts(".hero h2") == ["The bad beat"]
 
 
+def test_a_supervisor_can_tell_a_skipped_step_from_one_that_was_taken(site):
+    dealer, supervisor = site.signed_in(), site.signed_in("supervisor")
+    progress = f"/progress/{dealer.person.id}?game=heads-up"
+    take(course(dealer).follow(HEADS_UP[0]))
+    assert "skipped" not in supervisor.get(progress).text
+    take(course(dealer).follow("Placement test"))
+    assert "Course: finished. A test skipped 12 steps." in supervisor.get(progress).text
+    take(course(dealer).follow(HEADS_UP[1]))
+    assert "A test skipped 11 steps." in supervisor.get(progress).text
+
+
+def test_the_course_is_hours_trained_and_makes_a_dealer_started(site):
+    dealer = site.signed_in()
+    page = course(dealer).follow(HEADS_UP[0])
+    for minutes in (0, 3, 6):
+        site.wait(minutes=minutes)
+        page = dealer.get(page.url).submit("Next")
+    progress = dealer.get("/progress?game=heads-up")
+    assert "Hours trained 0:03" in progress.text
+    assert progress.texts(".outlook .badge") == ["◐ Practicing"]
+
+
 def test_three_misses_end_the_placement_test_and_skip_nothing_unasked(site):
     seen = []
     end = take(course(site.signed_in()).follow("Placement test"), miss={1, 2, 3}, seen=seen)

@@ -73,6 +73,17 @@ def test_only_an_answer_within_the_minute_counts(site, seconds, score):
     assert f"{score} right" in page.visitor.get(page.url).text
 
 
+def test_the_time_spent_is_hours_trained(site):
+    dealer = site.signed_in()
+    for _ in range(2):
+        page = start(dealer)
+        site.wait(seconds=59)
+        play(site, page, 1)
+        site.wait(minutes=6)
+    record = dealer.get(f"/certifications/record/{dealer.person.id}")
+    assert "Hours trained: 0:02" in record.text
+
+
 def test_a_form_sent_twice_answers_once(site):
     page = start(site.signed_in())
     once, twice = (page.submit("Pay", pay=str(due(page))) for _ in range(2))

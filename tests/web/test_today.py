@@ -115,6 +115,14 @@ def test_a_habit_that_keeps_coming_back_is_stuck_even_when_certified(site, deale
     assert ("Open habit: Wrapped a straight" in today(site).text) is stuck
 
 
+@pytest.mark.parametrize(("mistakes", "said"), [(1, "Missed once"), (2, "Open habit")])
+def test_one_slip_is_not_called_a_habit(site, dealer, mistakes, said):
+    practice(site, dealer, 1)
+    habit_records.save(site.db, dealer.id, "heads-up", {"wrapped": HabitRecord(site.now, mistakes)})
+    (standing,) = today(site).follow("Dealers").texts(".standing summary")
+    assert standing.startswith(said)
+
+
 @pytest.mark.parametrize(
     ("wrong", "stuck"),
     [

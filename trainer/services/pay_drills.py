@@ -5,7 +5,7 @@ from random import Random
 
 from trainer.drills.pay_drills import PayDrill, deal_asks
 from trainer.rules.money import Cents
-from trainer.store import pay_drills
+from trainer.store import pay_drills, study
 from trainer.store.connection import Db
 from trainer.store.people import Person
 from trainer.store.rule_versions import Version
@@ -18,6 +18,7 @@ def start(db: Db, person: Person, version: Version, now: datetime, random: Rando
         last = pay_drills.latest(db, person.id, version.rule_set_id)
         drill = PayDrill(version.rules, now, asks, best_before=last.best if last else 0)
         pay_drills.replace(db, person.id, version, drill)
+        study.note(db, person.id, drill.rules.game.id, now)
 
 
 def answer(
@@ -28,3 +29,4 @@ def answer(
         drill = pay_drills.latest(db, person.id, rule_set_id)
         if drill and drill.open_ask(now) and drill.turn == turn:
             pay_drills.set_given(db, person.id, rule_set_id, [*drill.given, given])
+            study.note(db, person.id, drill.rules.game.id, now)

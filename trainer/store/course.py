@@ -1,6 +1,7 @@
 """Where each person is in each step of the courses."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
@@ -21,6 +22,8 @@ class Visit(NamedTuple):
     rule_set_id: int
     place: Place
     moved_at: datetime
+    skipped: bool
+    """Whether a test vouched for it, and it has not been taken."""
     done_at: datetime | None
     """When it was first done or skipped. Taking it again does not undo that."""
 
@@ -34,21 +37,35 @@ def visits(db: Db, person_id: int) -> list[Visit]:
             row["rule_set_id"],
             Place(**json.loads(row["place"])),
             from_ms(row["moved_at"]),
+            bool(row["skipped"]),
             from_ms_or_none(row["done_at"]),
         )
         for row in _places(db).rows_where("person_id = ?", [person_id], "moved_at DESC")
     ]
 
 
+def begun(db: Db, person_ids: Sequence[int]) -> set[tuple[int, str]]:
+    """Each of these people with each game whose course they have begun."""
+    sql = """SELECT DISTINCT person_id, game FROM course_places
+             WHERE person_id IN (SELECT value FROM json_each(?))"""
+    return set(map(tuple, db.all(sql, [to_json(person_ids)])))
+
+
 def move(
     db: Db, person_id: int, version: Version, step: str, place: Place, now: datetime, *, done: bool
 ) -> None:
     db.execute(
-        """INSERT INTO course_places VALUES (?, ?, ?, ?, ?, ?, ?)
+        """INSERT INTO course_places VALUES (?, ?, ?, ?, ?, ?, ?, false)
            ON CONFLICT DO UPDATE SET rule_set_id = excluded.rule_set_id, place = excluded.place,
-               moved_at = excluded.moved_at, done_at = coalesce(done_at, excluded.done_at)""",
+               moved_at = excluded.moved_at, done_at = coalesce(done_at, excluded.done_at),
+               skipped = skipped AND excluded.done_at IS NULL""",
         [
             *(person_id, version.rules.game.id, step, version.rule_set_id),
             *(to_json(asdict(place)), to_ms(now), to_ms(now) if done else None),
         ],
     )
+
+
+def skip(db: Db, person_id: int, version: Version, step: str, now: datetime) -> None:
+    move(db, person_id, version, step, Place(), now, done=True)
+    _places(db).update((person_id, version.rules.game.id, step), {"skipped": True})

@@ -180,12 +180,17 @@ def time_trained(db: Db, person_id: int, scope: Scope) -> timedelta:
     """The time from each answer to the next, so that reading the feedback counts.
 
     After a break, only the hand's own time counts, and at most the length of a break.
+    The course and the pay drill count as practice.
     """
     ((ms,),) = db.all(
         f"""SELECT total(iif(gap <= {_BREAK_MS}, gap, min(ms, {_BREAK_MS}))) FROM (
-                SELECT ms, answered_at - lag(answered_at) OVER (ORDER BY answered_at) AS gap,
+                SELECT ms, at - lag(at) OVER (ORDER BY at) AS gap,
                        game = coalesce(:game, game) AS counts
-                FROM attempts WHERE person_id = :person AND {_IN_DATES})
+                FROM (SELECT answered_at AS at, ms, game FROM attempts
+                      WHERE person_id = :person AND {_IN_DATES}
+                      UNION ALL
+                      SELECT at, 0, game FROM study_moments WHERE person_id = :person
+                        AND :mode = '{Mode.PRACTICE}' AND at >= :start AND at < :end))
             WHERE counts""",
         scope.parameters(person=person_id),
     )
@@ -198,7 +203,7 @@ def last_active(db: Db, person_ids: Iterable[int]) -> dict[int, tuple[datetime, 
         f"(SELECT max(answered_at) FROM attempts WHERE person_id = people.id AND mode = '{mode}')"
         for mode in Mode
     )
-    moments = (*answers, "(SELECT max(moved_at) FROM course_places WHERE person_id = people.id)")
+    moments = (*answers, "(SELECT max(at) FROM study_moments WHERE person_id = people.id)")
     rows = db.all(
         f"""SELECT id, created_at, max({", ".join(f"coalesce({one}, 0)" for one in moments)})
             FROM people WHERE id IN (SELECT value FROM json_each(?))""",

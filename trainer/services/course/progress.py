@@ -39,9 +39,18 @@ class Course:
         """When each step that is done was first done: here, or in any game if it carries."""
         found: dict[str, datetime] = {}
         for game, id, *_, at in self.visits:
-            if at and id in self.steps and (game == self.rules.game.id or self.steps[id].carries):
+            if at and self._counts(game, id):
                 found[id] = min(at, found.get(id, at))
         return found
+
+    @property
+    def skipped(self) -> set[str]:
+        """The steps that are done only because a test vouched for them."""
+        taken = (one for one in self.visits if one.done_at and not one.skipped)
+        return self.done.keys() - {one.step for one in taken if self._counts(one.game, one.step)}
+
+    def _counts(self, game: str, id: str) -> bool:
+        return id in self.steps and (game == self.rules.game.id or self.steps[id].carries)
 
     @property
     def finished(self) -> bool:

@@ -18,7 +18,7 @@ from trainer.drills.grading import Answer, mark
 from trainer.drills.questions import Value
 from trainer.services.attempts import Quiz
 from trainer.services.course import progress
-from trainer.store import attempts, course
+from trainer.store import attempts, course, study
 from trainer.store.connection import Db
 from trainer.store.rule_versions import Version
 
@@ -104,15 +104,15 @@ def go_on(db: Db, page: OpenPage, now: datetime) -> bool:
     over = place.page == len(page.step.pages)
     with db.writing():
         if _move(db, page, place.at(0) if over else place, now, done=over) and over:
-            for id in page.step.skipped(place.missed):
-                _mark_done(db, page, id, now)
-            if progress.of_person(db, page.person_id, page.version.rules).finished:
-                _mark_done(db, page, progress.WHOLE_COURSE, now)
+            _end_step(db, page.person_id, page.version, page.step.skipped(place.missed), now)
     return over
 
 
-def _mark_done(db: Db, page: OpenPage, step_id: str, now: datetime) -> None:
-    course.move(db, page.person_id, page.version, step_id, Place(), now, done=True)
+def _end_step(db: Db, person_id: int, version: Version, vouched: set[str], now: datetime) -> None:
+    for id in vouched.difference(progress.of_person(db, person_id, version.rules).done):
+        course.skip(db, person_id, version, id, now)
+    if progress.of_person(db, person_id, version.rules).finished:
+        course.move(db, person_id, version, progress.WHOLE_COURSE, Place(), now, done=True)
 
 
 def _move(db: Db, page: OpenPage, place: Place, now: datetime, *, done: bool = False) -> bool:
@@ -121,4 +121,5 @@ def _move(db: Db, page: OpenPage, place: Place, now: datetime, *, done: bool = F
         if open_page(db, page.person_id, page.version, page.step).place != page.place:
             return False
         course.move(db, page.person_id, page.version, page.step.id, place, now, done=done)
+        study.note(db, page.person_id, page.version.rules.game.id, now)
     return True

@@ -19,6 +19,7 @@ from trainer.services.exams import why_no_retake
 from trainer.services.reports.estimates import Estimator
 from trainer.store import (
     audit_log,
+    course,
     exams,
     habit_records,
     reports,
@@ -88,6 +89,7 @@ class Why(Wording):
     """Why a dealer stands where they do."""
 
     HABIT = N_("Open habit: {habit}.")
+    SLIP = N_("Missed once, to be tested again: {habit}.")
     OVER = N_("Would mispay {per_100} in 100, over {most}.")
     HANDS = Nn_("Needs {count} more hand.", "Needs {count} more hands.")
     NEW_PAYOUTS = Nn_(
@@ -125,6 +127,7 @@ class Cell:
     """Up to three weak skills, by id, the one that would cost most at a table first."""
     habits: Mapping[str, HabitRecord]
     """Those that are open, by id, the one seen most often first."""
+    began_course: bool
     status: Status | None
     exam: Exam | None
     """The last one that counts."""
@@ -149,7 +152,7 @@ class Cell:
             return State.LAPSED if self.status.renewal else State.CERTIFIED
         if self.awaits_sign_off:
             return State.PASSED
-        if not (self.hands or self.outdated or self.exam):
+        if not (self.hands or self.outdated or self.exam or self.began_course):
             return State.NOT_STARTED
         return State.PRACTISING if self.shortfalls else State.READY
 
@@ -167,7 +170,7 @@ class Cell:
         said += self._exam_news()
         if self.awaits_sign_off:
             return [*said, Why.TABLE_TEST(), *self._open_habits()]
-        if self.hands or self.outdated:
+        if self.hands or self.outdated or self.began_course:
             return [*said, *(self.shortfalls or [Why.MEETS_THE_RULE()])]
         return [*said, Why.NO_PRACTICE()]
 
@@ -175,6 +178,11 @@ class Cell:
     def is_over(self) -> bool:
         """Whether the estimate is more than the rule allows."""
         return bool(self.estimate and self.estimate.per_100 > self.rule.most_mispays)
+
+    @property
+    def has_a_habit(self) -> bool:
+        """Whether an open mistake was made more than once."""
+        return any(record.times_named > 1 for record in self.habits.values())
 
     @property
     def failed_exam(self) -> bool:
@@ -194,7 +202,10 @@ class Cell:
         return [result(score=exam.score), *filter(None, [self.setback])]
 
     def _open_habits(self) -> list[Reason]:
-        return [Why.HABIT(habit=habit_name(self.game, habit)) for habit in self.habits]
+        return [
+            (Why.HABIT if record.times_named > 1 else Why.SLIP)(habit=habit_name(self.game, habit))
+            for habit, record in self.habits.items()
+        ]
 
     @property
     def shortfalls(self) -> list[Reason]:
@@ -219,6 +230,7 @@ def of_people(
     rule, ids = settings.load(db, ReadinessRule), [person.id for person in people]
     certified, results = statuses(db, ids, now), exams.latest_results(db, ids)
     to_sign = {(one.person_id, one.game) for one in passes_to_sign(db, ids, now)}
+    began = course.begun(db, ids)
     cells: dict[int, list[Cell]] = {id: [] for id in ids}
     for game in games:
         estimator = Estimator(db, game, now)
@@ -234,6 +246,7 @@ def of_people(
                 estimate=estimate,
                 weakest=[skill for skill in _weakest(estimate, records) if skill in skills][:3],
                 habits=_open(habit_records.load(db, id, game.id), estimator.rules.game),
+                began_course=(id, game.id) in began,
                 status=status,
                 exam=exam,
                 awaits_sign_off=(id, game.id) in to_sign,
