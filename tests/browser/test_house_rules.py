@@ -9,6 +9,10 @@ def test_an_admin_takes_a_preset_ticks_boxes_and_saves_without_scripts(open_page
     page.get_by_role("button", name="Use 500 · 50 · 10 · 4 · 2 · 1").click()
     page.wait_for_url("**#table-xtra_bonus")
     page.get_by_label("X-TRA Bonus is checked against our felt").check()
+    page.get_by_label("Side bet to add").select_option("five-card-progressive")
+    page.get_by_role("button", name="Add a side bet").click()
+    page.get_by_label("It loses").check()
+    page.get_by_label("This table is checked against our felt").check()
     page.get_by_text("Advanced").click()
     page.get_by_label("Wraparound straights").check()
     page.get_by_label("Reason").fill("As on our felt")
@@ -19,3 +23,4 @@ def test_an_admin_takes_a_preset_ticks_boxes_and_saves_without_scripts(open_page
     page.get_by_text("is saved, and is in force").wait_for()
     rules = rule_versions.main_in_force(site.db, GAMES["jackpot"], site.now).rules
     assert (rules.wraparound_straights, rules.sample_tables) == (True, ("player_bonus",))
+    assert rules.lost_on_fold == {"progressive"}

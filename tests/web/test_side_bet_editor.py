@@ -131,6 +131,19 @@ def test_a_bet_that_was_chosen_is_added_whichever_button_is_pressed(admin):
     assert preview(editor(admin), new_bet="pairs-30").value("bet-1.name") == "Ultimate Pairs"
 
 
+@pytest.mark.parametrize(
+    ("typed", "warning"),
+    [
+        ({"bet-2.lowest": "0.25", "bet-2.highest": "0.25"}, "will leave out Bad Beat Bonus"),
+        ({"bet-1.reset": "802,653"}, "Progressive favors the player even when"),
+    ],
+)
+def test_the_preview_warns_of_a_bet_that_cannot_be_meant(site, admin, typed, warning):
+    page = felt_editor(site, admin)
+    assert warning not in preview(page).text
+    assert warning in preview(page, typed).text
+
+
 OPTIONS = {
     "lost_on_fold": ["trips", "pairs"],
     "confirmed_tables": ["progressive"],

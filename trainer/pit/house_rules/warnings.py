@@ -5,6 +5,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+from trainer.drills.bets import side_stakes
 from trainer.drills.chips import can_make
 from trainer.pit.house_rules.edges import format_edge, house_edges, paybacks
 from trainer.rules import HouseRules
@@ -32,7 +33,7 @@ class RuleWarning(NamedTuple):
 
 
 def rule_warnings(rules: HouseRules) -> list[RuleWarning]:
-    warnings = list(_player_edges(rules))
+    warnings = [*_player_edges(rules), *_never_dealt(rules)]
     for spec in rules.game.tables.values():
         warnings += [*_inversions(spec, rules), *_unpayable(spec, rules)]
     if rules.wraparound_straights:
@@ -58,6 +59,16 @@ def _player_edges(rules: HouseRules) -> Iterator[RuleWarning]:
         else:
             continue
         yield RuleWarning(WarningKind.FAVOURS_PLAYER, text, f"pay_tables.{wager.key}")
+
+
+def _never_dealt(rules: HouseRules) -> Iterator[RuleWarning]:
+    for wager in rules.game.house_bets:
+        if not side_stakes(wager, rules):
+            text = (
+                f"Practice and exams will leave out {wager.name}: the chips cannot make a bet "
+                "within its limits and all of that bet's pays."
+            )
+            yield RuleWarning(WarningKind.CHIPS_CANNOT_PAY, text, f"side_bets.{wager.key}.limits")
 
 
 def _inversions(spec: TableSpec, rules: HouseRules) -> Iterator[RuleWarning]:
