@@ -1,7 +1,7 @@
 """Chasing a wrong belief: it is open from a mistake that names it until it is shown gone."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from random import Random
 from typing import Any, Self
@@ -14,7 +14,7 @@ _CHECKED_AGAIN_AFTER = (timedelta(days=3), timedelta(days=14))
 _SHARE_CHASED = 0.3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class HabitRecord:
     """One person's history with one wrong belief in one game."""
 
@@ -44,17 +44,14 @@ class HabitRecord:
         return bool(waits and self.last_passed and now >= self.last_passed + waits[0])
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            name: value.isoformat() if isinstance(value, datetime) else value
-            for name, value in asdict(self).items()
-        }
+        passed_at = self.last_passed and self.last_passed.isoformat()
+        return {**vars(self), "last_seen": self.last_seen.isoformat(), "last_passed": passed_at}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        times = {name: data.get(name) for name in ("last_seen", "last_passed")}
-        return cls(
-            **{**data, **{name: at and datetime.fromisoformat(at) for name, at in times.items()}}
-        )
+        times = data["last_seen"], data.get("last_passed")
+        seen, passed = (at and datetime.fromisoformat(at) for at in times)
+        return cls(**{**data, "last_seen": seen, "last_passed": passed})
 
 
 def after_mistakes(
