@@ -45,6 +45,6 @@ def test_an_installed_copy_makes_its_admin_and_deals_a_styled_hand(source, tmp_p
         fields = {"username": "admin", "password": PASSWORD, "password_again": PASSWORD}
         page = visitor.get(link[0]).submit("Create", fields, name="Sample Admin")
         assert len(page.soup.select(".felt .card")) == 9
-        assert "Español" in visitor.get("/account").text
+        assert "修改密码" in visitor.get("/account").submit("Save", language="zh_Hans").text
         sheets = [link["href"] for link in page.soup.select("[rel=stylesheet]")]
         assert ".felt" in "".join(visitor.get(sheet).response.text for sheet in sheets)

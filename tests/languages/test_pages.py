@@ -28,6 +28,11 @@ def test_the_browser_s_language_is_the_default(site, accepted, tag):
     assert lang(browser_in(site.signed_in(), accepted).get("/")) == tag
 
 
+@pytest.mark.parametrize("accepted", ["zh", "zh-CN,zh;q=0.9", "zh-Hans", "zh-Hans-US", "zh-TW"])
+def test_every_chinese_browser_gets_the_chinese_catalog(site, accepted):
+    assert "用户名" in browser_in(site.stranger(), accepted).get("/sign-in").text
+
+
 def test_a_choice_follows_its_owner_and_not_the_terminal(site):
     terminal = site.signed_in(username="ana")
     assert "No one has reviewed them." in terminal.get("/account").text
