@@ -29,7 +29,7 @@ from trainer.web.shell.language import language, shown
 
 
 def install(app: Flask) -> None:
-    # A misspelt name must fail loudly: here a blank could be a missing amount.
+    # A misspelled name must fail loudly: here a blank could be a missing amount.
     app.jinja_env.undefined = StrictUndefined
     # Jinja would chain each template's globals to these, and walk the chain at every import.
     app.jinja_env.make_globals = lambda d: app.jinja_env.globals | dict(d or {})  # type: ignore[method-assign]
