@@ -150,7 +150,7 @@ def end_early(db: Db, exam_id: int, ending: Ending, now: datetime) -> None:
         exam = _as_of(db, exam_id, now)
         if exam.ended_at:
             return
-        if exam.waiting != (ending is Ending.CANCELLED):
+        if exam.waiting != (ending is Ending.CANCELED):
             state = "has not begun" if exam.waiting else "has begun, so it cannot be canceled"
             raise RefusedError(f"This exam {state}.")
         _end(db, exam, ending, now)

@@ -48,7 +48,7 @@ class Ending(StrEnum):
     STOPPED = "stopped by a supervisor"
     # No card was dealt in these two, so they are not results.
     LAPSED = "never begun"
-    CANCELLED = "cancelled"
+    CANCELED = "cancelled"
 
     @property
     def label(self) -> str:
@@ -61,7 +61,7 @@ _ENDINGS = {
     Ending.HANDED_IN: N_("handed in early"),
     Ending.STOPPED: N_("stopped by a supervisor"),
     Ending.LAPSED: N_("never begun"),
-    Ending.CANCELLED: N_("canceled"),
+    Ending.CANCELED: N_("canceled"),
 }
 
 

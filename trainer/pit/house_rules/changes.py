@@ -93,7 +93,7 @@ def _in_words(rules: HouseRules) -> Iterator[tuple[str, str]]:
     yield "Maximum payout", _cap(game, rules.max_payout)
     yield f"{game.ante.name} limits", _limit(rules.ante_limit)
     yield "Side bet limits", _limit(rules.side_bet_limit)
-    yield "Chips", ", ".join(f"{dollars(value)} {colour}" for value, colour in rules.chips)
+    yield "Chips", ", ".join(f"{dollars(value)} {color}" for value, color in rules.chips)
     yield "Call the floor when a seat wins", _threshold(notices.call_floor)
     yield "Check for a tax form when a wager wins", _threshold(notices.tax_form)
     yield "A tax form also needs a win of", f"{notices.tax_form_multiple:,} times the stake"

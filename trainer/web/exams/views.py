@@ -93,7 +93,7 @@ def result(exam_id: int) -> ResponseReturnValue:
 @allow(Role.SUPERVISOR)
 def end(exam_id: int, how: str) -> ResponseReturnValue:
     exam = exams.get(db(), exam_id) or abort(404)
-    ending = Ending.CANCELLED if how == "cancel" else Ending.STOPPED
+    ending = Ending.CANCELED if how == "cancel" else Ending.STOPPED
     try:
         service.end_early(db(), exam.id, ending, now())
         flash(f"The exam of {exam.name} ({exam.username}) has ended.")

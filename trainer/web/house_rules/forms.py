@@ -250,9 +250,9 @@ def typed_rules(rules: HouseRules) -> Typed:
     }
     for key, (low, high) in zip(_LIMITS, (rules.ante_limit, rules.side_bet_limit), strict=True):
         typed |= {f"limits.{key}": as_typed(low), f"limits.{key}.highest": as_typed(high)}
-    chips = [(as_typed(value), colour) for value, colour in rules.chips]
-    for n, (value, colour) in enumerate(chips + [("", "")] * (MAX_CHIPS - len(chips))):
-        typed |= {f"chips.{n}.value": value, f"chips.{n}.colour": colour}
+    chips = [(as_typed(value), color) for value, color in rules.chips]
+    for n, (value, color) in enumerate(chips + [("", "")] * (MAX_CHIPS - len(chips))):
+        typed |= {f"chips.{n}.value": value, f"chips.{n}.colour": color}
     lists = {name: [value] for name, value in typed.items()}
     lists["wraparound_straights"] = box(rules.wraparound_straights)
     for key, spec in game.tables.items():
