@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.support.messages import marked
+from tests.support.messages import marked, untranslated
+from tests.support.unmarked import dealers_pages, unmarked
 from trainer.languages import SHIPPED
 from trainer.languages.catalogs import forms, read, without_faults
 
@@ -21,3 +22,20 @@ def test_no_message_holds_markup():
     texts = [text for message in marked() for text in forms(message.id)]
     assert "Sign in" in texts
     assert [text for text in texts if re.search(r"</?\w+[ >]|&\w+;", text)] == []
+
+
+@each_catalog
+def test_a_catalog_has_the_source_s_messages_and_no_others(path):
+    def keys(catalog):
+        return {(one.context, forms(one.id)) for one in catalog if one.id}
+
+    assert keys(read(path)) == keys(marked()), "Run `make messages`."
+
+
+@each_catalog
+def test_every_message_is_translated(path):
+    assert [one.id for one in untranslated(read(path))] == []
+
+
+def test_no_page_of_a_dealer_s_has_unmarked_text(site):
+    assert unmarked(dealers_pages(site)) == {}
