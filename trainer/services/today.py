@@ -107,7 +107,7 @@ def _is_stuck(dealer: Person, cell: Cell, estimator: Estimator, now: datetime) -
 
 def _in_training(dealer: Person, cells: Sequence[Cell]) -> bool:
     """Whether they only deal, and have yet to be ready for any game."""
-    learning = (State.NOT_STARTED, State.PRACTISING)
+    learning = (State.NOT_STARTED, State.PRACTICING)
     return dealer.roles == DEALER_ONLY and all(cell.state in learning for cell in cells)
 
 

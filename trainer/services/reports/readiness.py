@@ -66,7 +66,7 @@ class State(StrEnum):
     CERTIFIED = "certified"
     PASSED = "passed"
     READY = "ready"
-    PRACTISING = "practising"
+    PRACTICING = "practising"
     LAPSED = "lapsed"
     NOT_STARTED = "not_started"
 
@@ -79,7 +79,7 @@ _LABELS = {
     State.CERTIFIED: N_("Certified"),
     State.PASSED: N_("Awaiting sign-off"),
     State.READY: N_("Ready for the exam"),
-    State.PRACTISING: N_("Practicing"),
+    State.PRACTICING: N_("Practicing"),
     State.LAPSED: N_("Lapsed"),
     State.NOT_STARTED: N_("Not started"),
 }
@@ -154,7 +154,7 @@ class Cell:
             return State.PASSED
         if not (self.hands or self.outdated or self.exam or self.began_course):
             return State.NOT_STARTED
-        return State.PRACTISING if self.shortfalls else State.READY
+        return State.PRACTICING if self.shortfalls else State.READY
 
     @property
     def reason(self) -> str:
