@@ -9,7 +9,15 @@ import click
 
 from trainer import rules as engine
 from trainer.cli.options import json_option, rules_option
-from trainer.rules import Hand, HouseRules, RefusedError, Round, Settlement, settlement_to_dict
+from trainer.rules import (
+    Hand,
+    HouseRules,
+    RefusedError,
+    Round,
+    SeatSettlement,
+    Settlement,
+    settlement_to_dict,
+)
 from trainer.rules.cards import format_cards
 from trainer.rules.errors import listed
 from trainer.rules.hand_file import read_hands
@@ -64,12 +72,7 @@ def _readable(number: int, settlement: Settlement) -> Iterator[str]:
         yield ""
         yield f"Seat {seat.seat.number}  {format_cards(seat.seat.cards)}  {_named(seat.hand)}"
         yield f"  {seat.reason}"
-        for result in seat.wagers.values():
-            stake = dollars(result.stake)
-            yield _row(result.wager.name, stake, result.outcome, result.net, result.reason)
-        if seat.over_cap:
-            yield _row("Over the cap", "", "", -seat.over_cap)
-        yield _row("Net", "", "", seat.net)
+        yield from _table(seat)
         yield from (f"  Note: {notice.text}" for notice in seat.notices)
     if rules.sample_tables:
         names = listed(round.game.tables[key].name for key in rules.sample_tables)
@@ -80,5 +83,17 @@ def _named(hand: Hand) -> str:
     return f"{hand_name(hand)} ({format_cards(hand.best)})"
 
 
-def _row(name: str, stake: str, outcome: str, net: int, reason: str = "") -> str:
-    return f"  {name:<13}{stake:>8}  {outcome:<4}{dollars(net, signed=True):>11}  {reason}".rstrip()
+def _table(seat: SeatSettlement) -> Iterator[str]:
+    """A line for each wager and the net, widened to fit a house's own names and a meter's prize."""
+    rows: list[tuple[str, str, str, int, str]] = [
+        (one.wager.name, dollars(one.stake), one.outcome, one.net, one.reason)
+        for one in seat.wagers.values()
+    ]
+    if seat.over_cap:
+        rows.append(("Over the cap", "", "", -seat.over_cap, ""))
+    rows.append(("Net", "", "", seat.net, ""))
+    names = max(13, *(len(name) for name, *_ in rows))
+    nets = max(11, *(len(dollars(net, signed=True)) for *_, net, _ in rows))
+    for name, stake, outcome, net, reason in rows:
+        amount = dollars(net, signed=True)
+        yield f"  {name:<{names}}{stake:>8}  {outcome:<4}{amount:>{nets}}  {reason}".rstrip()
