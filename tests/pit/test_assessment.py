@@ -145,7 +145,8 @@ def test_bounds_take_the_wagers_of_one_showdown_together():
 
 
 def test_without_the_board_a_net_paid_is_kept_but_has_no_bounds():
-    assert only_seat("? / Qd 5s / 2h 3h", seat(paid=45)).uncompared == (45_00, None)
+    due = only_seat("? / Qd 5s / 2h 3h", seat(paid=45))
+    assert (due.uncompared.paid, due.bounds, due.is_mispaid) == (45_00, None, False)
 
 
 def test_a_real_cause_comes_before_a_question_about_the_sign():

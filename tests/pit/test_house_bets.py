@@ -120,3 +120,61 @@ def test_a_progressive_at_the_wrong_stake_is_an_irregularity(stake, as_placed, c
     assert [found.kind for found in assessment.irregularities] == ["wrong_stake"]
     nets = [assessment.choice(id).seats[0].wagers["progressive"].net for id in ("as_placed", "cut")]
     assert nets == [as_placed, cut]
+
+
+def trace_of(assessment):
+    return assessment.choices[0].traced[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "entered", "asks"),
+    [
+        # Ante and Play win $20, and the trips $45 on $5: $60 is due.
+        (TRIPS, seat(paid=65), "stake"),
+        (TRIPS, seat(paid=20), "stake"),
+        (TRIPS, seat() | {"paid_wagers": {"progressive": 45}}, "stake"),
+        # The Play wins $10 and the $5 is lost.
+        (f"{BROADWAY} / Kh 7d", seat(paid=10), "stake"),
+        (f"{BROADWAY} / Kh 7d", seat() | {"paid_wagers": {"progressive": 0}}, "stake"),
+        (f"{BROADWAY} / Kh 7d", seat(paid=1505), "envy"),
+        (f"{BROADWAY} / As Ks", seat(paid=5005), "share"),
+    ],
+)
+def test_what_may_be_a_slip_in_the_entry_is_asked_about_and_not_blamed(line, entered, asks):
+    trace = trace_of(checked(line, entered, meter=60_000))
+    assert asks in trace.question
+    assert trace.cause is None
+
+
+def test_a_mispay_that_no_progressive_explains_is_still_blamed():
+    unpaid = trace_of(checked(TRIPS, seat(paid=15)))
+    assert (unpaid.question, unpaid.diagnosis.wagers) == (None, ("progressive",))
+    # The Ante is $5 over, which is also the size of the stake.
+    assert trace_of(checked(TRIPS, seat(paid=65) | {"paid_wagers": {"ante": 15}})).question is None
+    right = seat(paid=65) | {"paid_wagers": {"progressive": 40}}
+    assert trace_of(checked(TRIPS, right)).question is None
+
+
+def test_a_prize_on_the_flop_is_owed_though_the_rest_was_swept():
+    (choice,) = checked("8c 8d Kh / ? / 8h 3c", seat(paid=-35)).choices
+    assert choice.seats[0].difference == -45_00
+    assert choice.sentences[1][-1].kind is Say.WE_OWE_AT_LEAST
+    assert not checked("8c 8d Kh / ? / 8h 3c", seat(paid=10)).choices[0].seats[0].is_mispaid
+
+
+@pytest.mark.parametrize(("meter", "warned"), [("49,999.99", True), ("50,000", False)])
+def test_a_meter_below_its_reset_is_pointed_out(meter, warned):
+    reminders = checked(f"{BROADWAY} / As Ks", seat(), meter=meter).reminders
+    assert (ReminderKind.LOW_METER in dict(reminders)) is warned
+
+
+def test_a_seat_entered_only_for_envy_is_not_in_dispute():
+    reminders = checked(f"{BROADWAY} / Kh 7d / 9s 8s", seat(paid=1495), seat(trips=5)).reminders
+    assert ReminderKind.TELL_REGULATOR not in dict(reminders)
+
+
+def test_the_player_is_told_why_a_folded_full_house_has_no_prize():
+    rules, folded = felt("heads-up"), {"bets": {"ante": 10, "progressive": 1}, "folded": True}
+    data = entry("8c 8d Kh Ks 4d / Qc 7h / 8h 3c", folded, game="heads-up")
+    (choice,) = assess(read_check(data, {"heads-up": rules.game}), rules).choices
+    assert Say.LOST_ON_FOLD in [said.kind for said in choice.sentences[1]]

@@ -26,7 +26,7 @@ def test_the_meter_is_asked_for_when_a_share_is_won_and_stays_with_the_case(boss
     page = settled(boss, TRIPS)
     assert (page.texts(".headline"), page.value(METER)) == (["The player wins $60."], None)
     asked = settled(boss, ROYAL)
-    assert asked.texts(".meter .error") == [
+    assert asked.texts(f"#{METER}-error") == [
         "A seat wins 100% of the Progressive meter. Give the meter."
     ]
     page = asked.submit("Settle", {METER: "$60,000.25"})

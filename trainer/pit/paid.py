@@ -89,14 +89,16 @@ class Uncompared(NamedTuple):
     """A net paid, where the net due is not known."""
 
     paid: Cents
-    bounds: Bounds | None
+    least: Cents | None = None
+    most: Cents | None = None
+    """What is due at least and at most, as far as either is known."""
 
     @property
     def certain_difference(self) -> Cents:
-        """How far outside the bounds it is. Above zero when the player got too much."""
-        if self.bounds is None:
-            return 0
-        return self.paid - min(max(self.paid, self.bounds.least), self.bounds.most)
+        """How far outside those it is. Above zero when the player got too much."""
+        if self.least is not None and self.paid < self.least:
+            return self.paid - self.least
+        return 0 if self.most is None else max(self.paid - self.most, 0)
 
     @property
     def verdict(self) -> Reason:

@@ -19,7 +19,9 @@ class Due(Wording):
     SURE_WIN = N_("Whatever the unknown cards are, the player wins.")
     SURE_TIE = N_("Whatever the unknown cards are, the hands tie.")
     SURE_LOSS = N_("Whatever the unknown cards are, the dealer wins.")
-    ON_CARDS = N_("It depends on what is unknown {places:and,terms}: it could {fates:or}.")
+    ON_CARDS = N_(
+        "It depends on what is unknown {places:and,terms}. For example, it could {fates:or}."
+    )
     ON_DECISION = N_("It depends on whether the player raises or folds: it could {fates:or}.")
     ON_BOTH = N_(
         "It depends on what is unknown {places:and,terms}, and on whether the player raises or "
@@ -74,6 +76,7 @@ class Say(Wording):
     ON_TABLE = N_("Your {stake:$} {wager} pays {odds} for this hand, so it wins {net:$}.")
     BELOW_TABLE = N_("You won with less than {lowest}, so your {stake:$} {wager} comes back.")
     OFF_TABLE = N_("Your cards are not on the {wager} table, so that {stake:$} loses.")
+    LOST_ON_FOLD = N_("At this table a fold also loses your {stake:$} {wager} bet.")
     PRIZE = N_("Your {wager} bet wins {paid:$}. Its {stake:$} stake is never returned.")
     WITH_ENVY = N_(
         "Your {wager} bet wins {paid:$}, with {envy:$} of that for another player's hand. "

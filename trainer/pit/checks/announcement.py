@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from trainer.pit.checks.dues import SeatDue
+from trainer.pit.checks.seat_due import SeatDue
 from trainer.pit.sentences import Say
 from trainer.rules import Hand, HouseRules, Outcome, Showdown, WagerResult
 from trainer.rules.reasons import Reason, Wording
@@ -12,7 +12,12 @@ from trainer.rules.showdown import deciding_place, names_match
 _SURE = {Showdown.WIN: Say.SURE_WIN, Showdown.TIE: Say.SURE_TIE, Showdown.LOSE: Say.SURE_LOSS}
 _PLAIN = {Outcome.WIN: Say.WINS, Outcome.PUSH: Say.PUSHES, Outcome.LOSE: Say.LOSES}
 # What players least expect, and so is said even when nothing is in dispute.
-_SURPRISES: dict[Wording, Say] = {Why.UNQUALIFIED: Say.UNQUALIFIED, Why.BAD_BEAT: Say.BAD_BEAT}
+_SURPRISES: dict[Wording, Say] = {
+    Why.UNQUALIFIED: Say.UNQUALIFIED,
+    Why.BAD_BEAT: Say.BAD_BEAT,
+    Why.LOST_ON_FOLD: Say.LOST_ON_FOLD,
+    Prized.LOST_ON_FOLD: Say.LOST_ON_FOLD,
+}
 _BY_REASON = _SURPRISES | {Why.WIN_BELOW_TABLE: Say.BELOW_TABLE}
 
 

@@ -8,12 +8,23 @@ from trainer.drills.mistakes import Diagnosis
 from trainer.pit.causes import diagnosis_of, likely_cause, sign_question
 from trainer.pit.checks.announcement import announce
 from trainer.pit.checks.check import Check, known
-from trainer.pit.checks.dues import Dues, SeatDue
+from trainer.pit.checks.dues import Dues
 from trainer.pit.checks.irregularities import Irregularity, find_irregularities
 from trainer.pit.checks.remedies import Remedy, remedies
-from trainer.pit.checks.reminders import Reminder, envy_reminders, reminders_for
-from trainer.pit.paid import check_paid
-from trainer.rules import Hand, HouseRules, RefusedError, Round, Seat, settle
+from trainer.pit.checks.reminders import Reminder, progressive_reminders, reminders_for
+from trainer.pit.checks.seat_due import SeatDue
+from trainer.pit.doubts import progressive_doubts
+from trainer.pit.paid import Comparison, Paid, check_paid
+from trainer.rules import (
+    Hand,
+    HouseRules,
+    RefusedError,
+    Round,
+    Seat,
+    SeatSettlement,
+    Settlement,
+    settle,
+)
 from trainer.rules.errors import MeterError, RoundError, choices, quoted
 from trainer.rules.hand_reader import HandError
 from trainer.rules.reasons import Reason
@@ -22,12 +33,9 @@ from trainer.rules.settlement import check_game
 
 class Trace(NamedTuple):
     diagnosis: Diagnosis
-    question: Reason | None
+    cause: str | None
+    question: str | None
     """For the pit boss. It blames nobody, and is never printed."""
-
-    @property
-    def cause(self) -> str | None:
-        return likely_cause(self.diagnosis)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +95,7 @@ def assess(check: Check, rules: HouseRules) -> Assessment:
     except MeterError as error:
         raise HandError([error]) from None
     rulings = [choice.seats for choice in laid_out]
-    reminders = (*envy_reminders(rulings, dues), *reminders_for(rulings, rules))
+    reminders = (*progressive_reminders(rulings, dues), *reminders_for(rulings, rules))
     return Assessment(check, rules, dues.dealer, find_irregularities(check), laid_out, reminders)
 
 
@@ -125,9 +133,18 @@ def _traces(seats: Sequence[SeatDue], dues: Dues) -> Iterator[tuple[int, Trace]]
     round = Round(check.game, known(check.board), known(check.dealer), tuple(whole), check.meters)
     settlement = settle(round, dues.rules)
     for due, settled in zip(traceable, settlement.seats, strict=True):
-        paid, mispaid = due.seat.paid, due.comparison and due.comparison.is_mispay
+        paid, comparison = due.seat.paid, due.comparison
         # The nets differ if seats with unknown cards share a table-wide cap, or cause envy.
-        comparable = mispaid and settled.net == due.net
-        if paid and comparable:
-            found = diagnosis_of(settlement, settled, paid)
-            yield due.seat.number, Trace(found, sign_question(found, settled, paid))
+        if paid and comparison and comparison.is_mispay and settled.net == due.net:
+            yield due.seat.number, _trace(settlement, settled, paid, comparison)
+
+
+def _trace(
+    settlement: Settlement, seat: SeatSettlement, paid: Paid, comparison: Comparison
+) -> Trace:
+    found = diagnosis_of(settlement, seat, paid)
+    if doubts := " ".join(progressive_doubts(settlement, seat, comparison)):
+        # A mistake on another wager is still worth naming, since the pit boss can look into it.
+        elsewhere = not all(seat.wagers[key].wager.progressive for key in found.wagers)
+        return Trace(found, likely_cause(found) if elsewhere else None, doubts)
+    return Trace(found, likely_cause(found), sign_question(found, seat, paid))

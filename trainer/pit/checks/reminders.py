@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from trainer.pit.checks.dues import Dues, SeatDue
+from trainer.pit.checks.dues import Dues
+from trainer.pit.checks.seat_due import SeatDue
 from trainer.rules import HouseRules
 from trainer.rules.errors import listed
 from trainer.rules.house import CapScope
@@ -16,6 +17,7 @@ from trainer.rules.wagers.progressive import claim_on_table
 class ReminderKind(StrEnum):
     SAMPLE_TABLES = "sample_tables"
     ENVY = "envy"
+    LOW_METER = "low_meter"
     SEAT_CAP = "seat_cap"
     TABLE_CAP = "table_cap"
     TELL_REGULATOR = "tell_regulator"
@@ -41,7 +43,10 @@ def reminders_for(choices: Sequence[Sequence[SeatDue]], rules: HouseRules) -> It
         else:
             yield Reminder(ReminderKind.SEAT_CAP, text)
     threshold = rules.notices.tell_regulator
-    at_issue = max(map(_at_issue, zip(*choices, strict=True)))
+    seats = list(zip(*choices, strict=True))
+    # Beside a seat whose pay is disputed, the others are there for envy or the cap.
+    disputed = [rulings for rulings in seats if rulings[0].seat.paid or len(rulings) > 1]
+    at_issue = max(map(_at_issue, disputed or seats))
     if 0 < threshold <= at_issue:
         yield Reminder(
             ReminderKind.TELL_REGULATOR,
@@ -50,16 +55,23 @@ def reminders_for(choices: Sequence[Sequence[SeatDue]], rules: HouseRules) -> It
         )
 
 
-def envy_reminders(choices: Sequence[Sequence[SeatDue]], dues: Dues) -> Iterator[Reminder]:
-    """Where a seat that was not entered may owe envy to these, or be owed it."""
+def progressive_reminders(choices: Sequence[Sequence[SeatDue]], dues: Dues) -> Iterator[Reminder]:
+    """A meter that looks mistyped, and seats not entered that may cause envy or be owed it."""
     seats = [due for choice in choices for due in choice if not due.is_void]
     for wager, terms in dues.rules.game.progressives.items():
+        if (meter := dues.check.meters.get(wager.key, terms.reset)) < terms.reset:
+            yield Reminder(
+                ReminderKind.LOW_METER,
+                f"The {wager.name} meter is given as {dollars(meter)}, but it never falls below "
+                f"{dollars(terms.reset)}. Check it.",
+            )
         bettors = [due for due in seats if wager.key in due.seat.bets]
         if bettors and dues.possible.another_seat_could_make(terms.envy, wager):
             rows = listed((wager.rows[row] for row in terms.envy), "or")
             yield Reminder(
                 ReminderKind.ENVY,
-                f"If another player had an envied hand ({rows}), enter that seat too.",
+                f"If another player had an envied hand ({rows}), enter that seat too, "
+                "with its bets.",
             )
         envied = (
             due.seat.number

@@ -5,7 +5,7 @@ from typing import Any
 
 from trainer.pit.checks.assessment import Assessment, Choice
 from trainer.pit.checks.check import check_to_dict, format_entered_cards, optional_amount
-from trainer.pit.checks.dues import SeatDue, WagerDue
+from trainer.pit.checks.seat_due import SeatDue, WagerDue
 from trainer.pit.paid import Comparison, Line, Paid, Uncompared
 from trainer.rules import Hand, format_amount
 from trainer.rules.reasons.words import hand_name
@@ -40,7 +40,7 @@ def assessment_to_dict(assessment: Assessment) -> dict[str, Any]:
 
 
 def cause_and_question(seat: Mapping[str, Any]) -> tuple[str | None, str | None]:
-    """A stored seat's likely cause, and its question about the sign. Either may be None."""
+    """A stored seat's likely cause, and its question for the pit boss. Either may be None."""
     cause = seat["cause"]
     # Entries of the first release hold the question as the cause, and are never rewritten.
     if cause and cause.startswith("The sign may be the wrong way round"):

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple, TypeAlias
 
 from trainer.pit.checks.check import check_of
-from trainer.pit.checks.unknown_cards import Possibilities
-from trainer.pit.paid import Paid, check_paid, compare_paid
+from trainer.pit.doubts import progressive_doubts
+from trainer.pit.paid import check_paid, compare_paid
+from trainer.pit.reviews.agreement import ReadRow, joined, reconcile
 from trainer.pit.reviews.overlaps import Overlaps
 from trainer.pit.reviews.results import RefusedRow, Reviewed, SettledRow
 from trainer.pit.reviews.rows import EVERY_CARD, Deal, read_deal, read_seat_row, unread_amounts
@@ -18,16 +18,12 @@ from trainer.rules import (
     RefusedError,
     Round,
     Seat,
-    SeatSettlement,
-    Settlement,
     check_bets,
     settle,
 )
 from trainer.rules.errors import MeterError
 from trainer.rules.games import Game
 from trainer.rules.house import CapScope
-from trainer.rules.money import Cents
-from trainer.rules.notices import NoticeKind
 from trainer.sheets import Row, SheetError
 from trainer.sheets.dates import format_moment, is_zone_of
 
@@ -39,35 +35,6 @@ A time is naive unless the sheet gives its offset. Raising `RefusedError` refuse
 
 # Surveillance's clock and the server's may differ a little.
 _CLOCK_SLACK = timedelta(minutes=5)
-_FLOP = 3
-
-
-class _ReadRow(NamedTuple):
-    """A row that could be settled on its own."""
-
-    line: int
-    deal: Deal
-    time: date | None
-    round: Round
-    rules: HouseRules
-    paid: Paid
-    doubts: list[str]
-    notes: list[str]
-
-    @property
-    def seat(self) -> Seat:
-        return self.round.seats[0]
-
-    @property
-    def shared(self) -> dict[str, object]:
-        round = self.round
-        return {
-            "game": round.game.id,
-            "board": frozenset(round.board),
-            "flop": frozenset(round.board[:_FLOP] if _reads_the_flop(round.game) else ()),
-            "dealer's cards": frozenset(round.dealer),
-            "house rules, going by table and time,": self.rules,
-        }
 
 
 class RoundReviewer(NamedTuple):
@@ -80,7 +47,7 @@ class RoundReviewer(NamedTuple):
         """The result of each of the run's rows, in the order of their lines."""
         refused = [RefusedRow(line, "", str(error)) for line, error in run.strays.items()]
         # Repeats of a round's rows are settled as a round of their own, and disturb no other.
-        copies: defaultdict[int, list[_ReadRow]] = defaultdict(list)
+        copies: defaultdict[int, list[ReadRow]] = defaultdict(list)
         for one in self._read_run(run):
             if isinstance(one, RefusedRow):
                 refused.append(one)
@@ -88,7 +55,7 @@ class RoundReviewer(NamedTuple):
                 copies[self.overlaps.copy_number(one.line)].append(one)
         settled: list[Reviewed] = []
         for rows in copies.values():
-            agreed, conflicts = _reconcile(rows)
+            agreed, conflicts = reconcile(rows)
             refused += [_refused(line, run.hand, error) for line, error in conflicts.items()]
             doubts = self._shared_cap(run, agreed[0].rules, refused), _merged_pay(run, rows)
             try:
@@ -98,7 +65,7 @@ class RoundReviewer(NamedTuple):
                 refused += [_refused(row.line, run.hand, lacking) for row in agreed]
         return sorted([*settled, *refused], key=lambda result: result.line)
 
-    def _read_run(self, run: Run) -> Iterator[_ReadRow | RefusedRow]:
+    def _read_run(self, run: Run) -> Iterator[ReadRow | RefusedRow]:
         deal = Deal()
         places: Counter[int] = Counter()
         for row in run.rows:
@@ -116,7 +83,7 @@ class RoundReviewer(NamedTuple):
             except RefusedError as error:
                 yield _for_a_ruling(_refused(row.line, run.hand, error), read)
 
-    def _read_row(self, row: Row, deal: Deal, place: int) -> _ReadRow:
+    def _read_row(self, row: Row, deal: Deal, place: int) -> ReadRow:
         if deal.game is None:
             if not (deal.board or row.text("player_cards")):
                 raise row.refusal(
@@ -145,7 +112,7 @@ class RoundReviewer(NamedTuple):
             self.overlaps.repetition(row.line, deal, seat_row),
             self._other_zone(deal),
         )
-        return _ReadRow(row.line, deal, moment, round, rules, paid, [*filter(None, doubts)], notes)
+        return ReadRow(row.line, deal, moment, round, rules, paid, [*filter(None, doubts)], notes)
 
     def _is_to_come(self, moment: date) -> bool:
         if self.now is None:
@@ -188,7 +155,7 @@ class RoundReviewer(NamedTuple):
         return ""
 
 
-def _merged_pay(run: Run, read: Sequence[_ReadRow]) -> str:
+def _merged_pay(run: Run, read: Sequence[ReadRow]) -> str:
     """Why one `paid` cell for several seats leaves them in doubt, or "" if there is none."""
     lines = {row.line for row in read}
     if any(row.line in lines and row.is_merged("paid") for row in run.rows):
@@ -201,7 +168,7 @@ def _refused(line: int, hand: str, error: RefusedError) -> RefusedRow:
     return RefusedRow(line, hand, str(error) if placed else f"Line {line}: {error}")
 
 
-def _for_a_ruling(row: RefusedRow, read: _ReadRow) -> RefusedRow:
+def _for_a_ruling(row: RefusedRow, read: ReadRow) -> RefusedRow:
     advice = "Fill in or correct the amount; if the bets did lie so, rule in the quick check."
     return row._replace(
         error=f"{row.error} {advice}",
@@ -212,75 +179,8 @@ def _for_a_ruling(row: RefusedRow, read: _ReadRow) -> RefusedRow:
     )
 
 
-def _reconcile(rows: list[_ReadRow]) -> tuple[list[_ReadRow], dict[int, RefusedError]]:
-    """The rows that make one round, going by most of them, and why each other line does not.
-
-    A row that is kept is told of the contradiction. It is in doubt unless the vote settles it.
-    """
-    if len(rows) < 2:
-        return rows, {}
-    tally = Counter(tuple(row.shared.values()) for row in rows)
-    votes = {row.line: tally[tuple(row.shared.values())] for row in rows}
-    model = max(rows, key=lambda row: votes[row.line])
-    agreed: list[_ReadRow] = []
-    conflicts: dict[int, RefusedError] = {}
-    for row in rows:
-        try:
-            for name, value in row.shared.items():
-                if value != model.shared[name]:
-                    raise RefusedError(
-                        f"This row and line {model.line} are one hand, but the {name} "
-                        "must then be the same."
-                    )
-            _joined([*agreed, row])
-            agreed.append(row)
-        except RefusedError as error:
-            conflicts[row.line] = error
-
-    def undermines(other: _ReadRow, row: _ReadRow) -> bool:
-        if other.shared != row.shared:
-            return votes[other.line] == votes[row.line]
-        return not set(other.seat.cards).isdisjoint(row.seat.cards)
-
-    others = [row for row in rows if row.line in conflicts]
-    for row in agreed if others else ():
-        rival = next((other for other in others if undermines(other, row)), None)
-        warning = f"Line {(rival or others[0]).line} contradicts this hand: check which is right."
-        (row.doubts if rival else row.notes).append(warning)
-    return agreed, conflicts
-
-
-def _joined(rows: Sequence[_ReadRow]) -> Round:
-    if len(rows) == 1:
-        return rows[0].round
-    meters = {key: at for row in reversed(rows) for key, at in row.round.meters.items()}
-    return replace(rows[0].round, seats=tuple(row.seat for row in rows), meters=meters)
-
-
-def _reads_the_flop(game: Game) -> bool:
-    return any(reading.board_cards == _FLOP for reading in game.readings)
-
-
-def _progressive_doubts(
-    seat: SeatSettlement, settlement: Settlement, rows: Sequence[_ReadRow], difference: Cents
-) -> Iterator[str]:
-    """Why a seat's mispay may lie in what the sheet leaves out: another seat, or the meter."""
-    rules = settlement.rules
-    for wager, terms in rules.game.progressives.items():
-        if not (difference and (result := seat.wagers.get(wager.key))):
-            continue
-        if result.share and len({row.round.meters.get(wager.key) for row in rows} - {None}) > 1:
-            yield f"The rows of this hand give the {wager.name} meter differently."
-        if result.share and any(notice.kind is NoticeKind.SHARED_METER for notice in seat.notices):
-            yield f"Another seat also wins on {wager.name}, and the house must confirm the order."
-        could_explain = [row for row, envy in terms.envy.items() if difference >= envy.amount]
-        unseen = Possibilities(check_of(settlement.round), rules)
-        if unseen.another_seat_could_make(could_explain, wager):
-            yield "The overpay may be envy of a seat that is not in the sheet. Add that seat's row."
-
-
-def _settle(hand: str, rows: Sequence[_ReadRow], doubts: Sequence[str]) -> Iterator[SettledRow]:
-    settlement = settle(_joined(rows), rows[0].rules)
+def _settle(hand: str, rows: Sequence[ReadRow], doubts: Sequence[str]) -> Iterator[SettledRow]:
+    settlement = settle(joined(rows), rows[0].rules)
     paid_by_seat = {row.seat.number: row.paid for row in rows}
     for row, seat in zip(rows, settlement.seats, strict=True):
         nets = {key: result.net for key, result in seat.wagers.items()}
@@ -288,7 +188,7 @@ def _settle(hand: str, rows: Sequence[_ReadRow], doubts: Sequence[str]) -> Itera
         # A row is refused unless its net paid is known.
         assert comparison is not None
         assert comparison.net is not None
-        unproven = _progressive_doubts(seat, settlement, rows, comparison.difference)
+        unproven = progressive_doubts(settlement, seat, comparison)
         yield SettledRow(
             row.line,
             hand,

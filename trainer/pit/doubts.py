@@ -1,0 +1,61 @@
+"""When a difference may lie in how a progressive was written down, and not in what the dealer did.
+
+A review counts such a row against nobody, and the quick check asks before it blames.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from trainer.pit.checks.check import check_of
+from trainer.pit.checks.unknown_cards import Possibilities
+from trainer.pit.paid import Comparison
+from trainer.rules import SeatSettlement, Settlement, WagerResult
+from trainer.rules.errors import listed
+from trainer.rules.money import Cents, dollars
+from trainer.rules.reasons.sentences import Prized
+
+
+def progressive_doubts(
+    settlement: Settlement, seat: SeatSettlement, comparison: Comparison
+) -> Iterator[str]:
+    """Why the seat's difference proves no mispay. Nothing if it does, or if there is none."""
+    errors = {key: line.difference for line in comparison.wagers for key in line.keys}
+    # A wager that was entered as it was due explains nothing.
+    bets = {
+        key: result
+        for key, result in seat.wagers.items()
+        if result.wager.progressive and errors.get(key) != 0
+    }
+    elsewhere = (line for line in comparison.wagers if bets.keys().isdisjoint(line.keys))
+    difference = comparison.difference - sum(line.difference for line in elsewhere)
+    if not difference:
+        return
+    if _fits_stakes_left_out(list(bets.values()), difference):
+        stakes = listed(f"{dollars(bet.stake)} {bet.wager.name}" for bet in bets.values())
+        yield (
+            f"The amount paid may leave out the {stakes} stake, which was collected before the "
+            "deal. Count that as lost, even beside a prize."
+        )
+    for bet in bets.values():
+        if bet.share:
+            yield (
+                f"The floor pays a share of the {bet.wager.name} meter, so this may not be the "
+                "dealer's doing. Check the meter, and that the amount paid includes the share."
+            )
+        elif _fits_envy(settlement, bet, difference):
+            yield "The overpay may be envy of a seat that is not entered. Add that seat."
+
+
+def _fits_stakes_left_out(bets: Sequence[WagerResult], difference: Cents) -> bool:
+    """Whether some were written as what changed hands afterward: the whole prize, or nothing."""
+    slips = [(0, bet.stake, -bet.net) for bet in bets]
+    return difference in map(sum, product(*slips))
+
+
+def _fits_envy(settlement: Settlement, bet: WagerResult, difference: Cents) -> bool:
+    if bet.reason.kind is Prized.LOST_ON_FOLD:
+        return False
+    envy = settlement.rules.game.progressives[bet.wager].envy
+    rows = [row for row, prize in envy.items() if difference >= prize.amount]
+    unseen = Possibilities(check_of(settlement.round), settlement.rules)
+    return unseen.another_seat_could_make(rows, bet.wager)
