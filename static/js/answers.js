@@ -61,6 +61,9 @@ function activate(question, { focus = true, scroll = true } = {}) {
     spotOf(other)?.classList.toggle("active", other === question);
   }
   showSeat(seat);
+  for (const button of form.querySelectorAll("[data-go]")) {
+    button.disabled = !questions[questions.indexOf(question) + Number(button.dataset.go)];
+  }
   keypad.toggleAttribute("data-idle", !amountOf(question));
   rack?.toggleAttribute("data-idle", !takesChips(question));
   showReadiness();
@@ -152,9 +155,8 @@ function start() {
   keypad = form.querySelector("[data-keypad]");
   rack = form.querySelector("[data-rack]");
   // The page's own keypad stands in for the phone's, which would cover the cards.
-  if (matchMedia("(pointer: coarse)").matches) {
-    form.querySelectorAll("[data-amount]").forEach((amount) => (amount.inputMode = "none"));
-  }
+  const byTouch = matchMedia("(pointer: coarse)").matches;
+  if (byTouch) form.querySelectorAll("[data-amount]").forEach((amount) => (amount.inputMode = "none"));
   form.addEventListener("focusin", ({ target }) => {
     const question = target.closest("[data-question]");
     if (question && question !== active) activate(question, { focus: false });
@@ -189,6 +191,8 @@ function start() {
   }
   const first = form.querySelector(".has-error") ?? questions.find((one) => !isAnswered(one));
   activate(first ?? questions[0], { scroll: !document.querySelector("[data-read-first]") });
+  // To a finger, a focus ring on the first choice looks like an answer already given.
+  if (byTouch && !amountOf(active)) document.activeElement.blur();
 }
 
 document.addEventListener("keydown", (event) => {

@@ -5,6 +5,13 @@ document.addEventListener("click", ({ target }) => {
   for (const sheet of openSheets()) sheet.open = sheet.contains(target);
 });
 
+// "Why?" unfolds below a page that already fills a phone's screen.
+document.addEventListener(
+  "toggle",
+  ({ target }) => target.matches("details.why[open]") && target.querySelector(".panel").scrollIntoView({ block: "nearest" }),
+  true,
+);
+
 // Before the answers' own keys, since Escape also pauses the clock.
 document.addEventListener(
   "keydown",

@@ -55,11 +55,13 @@ def by_touch(page, name, chosen, amount, level):
     if not amount:
         taps = [f"[name='{name}'][value='{one}']" for one in chosen]
     elif level == "chips":
-        taps = [*in_chips(amount), "[data-go='1']"]
+        taps = in_chips(amount)
     else:
-        taps = [f"[data-keypad] [value='{key}']" for key in amount] + ["[data-go='1']"]
+        taps = [f"[data-keypad] [value='{key}']" for key in amount]
     for target in taps:
         page.tap(target)
+    if amount and page.is_visible("[data-go='1']"):
+        page.tap("[data-go='1']")
 
 
 @pytest.mark.parametrize("level", ["read", "settle", "chips", "check", "table", "round"])

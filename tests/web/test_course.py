@@ -232,3 +232,28 @@ def test_the_pages_of_a_progressives_step_show_its_prizes(site):
     # The guided hand is a straight on the flop.
     paid = page.submit("Check", {"1-progressive": "pay", "1-progressive-amount": "150"})
     assert paid.texts(".worked h2") == ["✓ Right"]
+
+
+def test_the_order_of_play_follows_one_round(site):
+    page, seen = site.signed_in().get("/course/1/order"), []
+    take(page, seen=seen)
+    assert len({tuple(one.texts(".spot b")) for one in seen[:4]}) == 1
+    flop, board = (one.soup.select(".board .card:not(.back)") for one in seen[2:4])
+    assert (len(flop), len(board)) == (3, 5)
+    assert flop == board[:3]
+
+
+def test_the_wrong_five_under_the_right_name_is_told_that_it_was_the_five(site):
+    page = to_first_hand(site.signed_in().get("/course/1/best-five"))
+    fields = right_answers(page)
+    seven = oracle.cards_in(page.soup.select_one(".laid-out"))
+    worst = sorted(seven, key=lambda card: card in fields["1-best"])[:5]
+    (said,) = page.submit("Check", fields | {"1-best": worst}).texts(".worked p")
+    assert said.startswith("Those were not the best five.")
+
+
+def test_a_side_bets_step_lights_only_the_cards_that_the_bet_reads(site):
+    page = site.signed_in().get("/course/1/bet-pocket")
+    lit = page.soup.select(".felt .card:not(.unused)")
+    assert len(lit) == 2
+    assert lit == page.soup.select(".seat .card")

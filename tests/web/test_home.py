@@ -53,7 +53,7 @@ def test_after_the_course_home_leads_to_a_level_and_shows_each_session(site):
     home = dealer.get("/")
     assert "Where you left off" in hero(home)
     assert home.follow("Resume practice").path == open_hand.path
-    assert "1 of 20 right" in home.texts(".path [aria-current]")[0]
+    assert "Get 19 more right" in home.texts(".path [aria-current]")[0]
     assert "Needs 99 more hands." in home.texts(".path li")[-1]
 
 

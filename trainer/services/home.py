@@ -10,6 +10,7 @@ from trainer.drills.course.step import Step
 from trainer.drills.ladder import Drill
 from trainer.drills.plans import Plan
 from trainer.drills.runs import RESUMED_WITHIN
+from trainer.rules.reasons import Reason
 from trainer.services import practice, referrals
 from trainer.services.assignments import Task
 from trainer.services.course import progress
@@ -88,6 +89,12 @@ class Path:
         highest = max((level.drill.number for level in self.levels if level.done), default=0)
         climbing = settle.done and highest < len(self.levels) and not self.cell.status
         return self.levels[highest] if climbing else settle
+
+    @property
+    def to_go(self) -> list[Reason]:
+        """The distance to the exam, in brief. A habit is named only if nothing else is left."""
+        shortfalls = self.cell.shortfalls
+        return shortfalls[len(self.cell.habits) :][:2] or shortfalls[:1]
 
 
 def usual_version(

@@ -11,7 +11,7 @@ from trainer.drills.course.step import Point
 from trainer.drills.course.words import Caption
 from trainer.drills.ladder import Drill
 from trainer.drills.skills.patterns import Pattern
-from trainer.rules import HouseRules
+from trainer.rules import Card, HouseRules, Round
 from trainer.rules.games import Wager
 from trainer.rules.reasons import Reason, Wording
 from trainer.rules.reasons.sentences import Why
@@ -48,8 +48,17 @@ class Lesson:
             questions=list(questions.values()),
             why=[questions[self.asked[0].key].reason],
             qualifier=Why.QUALIFIED_WIN not in dict(self.untaught),
+            counted=_counted(self.asked[0], settlement.round),
             table=self.table,
         )
 
     def _plainer(self, reason: Reason) -> Reason:
         return dict(self.untaught).get(reason.kind, reason.kind)(**reason.facts)
+
+
+def _counted(wager: Wager, round: Round) -> Sequence[Card]:
+    """The cards that a side bet reads, or none for a bet that goes by the whole board."""
+    if not wager.is_side_bet or wager.reading.board_cards == len(round.board):
+        return ()
+    dealer, board = wager.reading.dealer_cards, wager.reading.board_cards
+    return (*round.seats[0].cards, *round.dealer[:dealer], *round.board[:board])

@@ -35,10 +35,16 @@ def step(rules: HouseRules) -> Step:
         *(at(decision, rules, [Order.TURN()]) for decision in later[:-1]),
         at(game.decisions[-1], rules, [Order.LAST(), Order.ONCE()]),
     ]
+    show = [_in_one_round(point) for point in show]
     lowest, too_much = first.raises[0], max(first.raises) + 1
     guide = at(first, rules, among=[_raise(lowest, rules)])
     test = [*(at(one, rules) for one in later), at(first, rules, among=[_raise(too_much, rules)])]
     return Step(id="order", name=Title.ORDER(), pages=pages(show, guide, test), proof=test[-1])
+
+
+def _in_one_round(point: Point) -> Point:
+    """The point on the same cards and bets as the others, so that their pages follow one round."""
+    return point._replace(deal=lambda _: point.deal(Random(0)))
 
 
 def opening(rules: HouseRules, random: Random) -> Scene:
@@ -83,11 +89,10 @@ def _raise(times: int, rules: HouseRules) -> Action:
 
 
 def _call(decision: Decision, moves: Sequence[Action], rules: HouseRules, random: Random) -> Scene:
-    action = random.choice(moves)
+    scene, action = opening(rules, random), random.choice(moves)
     allowed, why = rule_on_action(decision, _ante(rules), action)
     prompt, due = _PROMPTS[action.move](stake=action.amount), "yes" if allowed else "no"
     question = Question(
         1, "call", questions.Ask.CHOICE, prompt, Kind.ORDER, due, why, options=_YES_OR_NO
     )
-    scene = opening(rules, random)
     return replace(scene, board_up=decision.board_cards, questions=[question], why=[why])

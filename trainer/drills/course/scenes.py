@@ -68,6 +68,8 @@ class Scene:
     """What is said once the hand is worked."""
     qualifier: bool = True
     """Whether the felt may say if the dealer qualifies."""
+    counted: Collection[Card] = ()
+    """The cards that its bet reads, to be lit in place of the best fives."""
     table: str | None = None
     """The pay table to post beside it."""
     seats: Sequence[Seat] = ()
@@ -165,13 +167,13 @@ def seven_cards(pattern: Pattern, rules: HouseRules, random: Random) -> Scene:
     settlement = deal(pattern, rules, random)
     (seat,), board = settlement.seats, settlement.round.board
     unused = {*seat.seat.cards, *board}.difference(seat.hand.best)
-    questions = asked(settlement, Drill.READ, ["best", "category"])
+    best, category = asked(settlement, Drill.READ, ["best", "category"])
     return Scene(
         view=View.ROWS,
         rows=[Row(Caption.PLAYER(), seat.seat.cards, unused), Row(Caption.BOARD(), board, unused)],
         settlement=settlement,
-        questions=questions,
-        why=[questions[0].reason],
+        questions=[replace(best, reason=Ask.OTHER_FIVE(hand=seat.hand)), category],
+        why=[category.reason],
     )
 
 

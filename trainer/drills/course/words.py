@@ -223,6 +223,7 @@ class Ask(Wording):
     """The course's own questions, and what is said of their answers."""
 
     THIS_IS = N_("This is {hand}.")
+    OTHER_FIVE = N_("Those were not the best five. The bright cards are, and they make {hand}.")
     RAISES = N_("The player raises {stake:$}. Is that allowed?")
     CHECKS = N_("The player checks. Is that allowed?")
     FOLDS = N_("The player folds. Is that allowed?")
