@@ -141,7 +141,7 @@ function showGame() {
   for (const part of document.querySelectorAll("[data-games]")) {
     // What has been filled in stays in view, so that the server can say what is wrong with it.
     const input = part.querySelector("input");
-    const filled = input.type === "radio" ? input.checked : input.value;
+    const filled = input?.type === "radio" ? input.checked : input?.value;
     part.hidden = !filled && !part.dataset.games.split(" ").includes(game);
   }
 }

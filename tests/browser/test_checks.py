@@ -2,6 +2,7 @@ import re
 from urllib.parse import urlencode
 
 from tests.support.cases import LINE, opened, typed
+from tests.support.notation import felt_data
 from trainer.pit.cases.case import Outcome
 from trainer.services.cases import follow_up, rulings
 
@@ -78,3 +79,12 @@ def test_what_is_typed_on_a_case_outlasts_sending_another_form(site, open_page):
     with page.expect_navigation():
         page.get_by_role("button", name="Add the note").click()
     assert (page.input_value("#goodwill"), page.input_value("#note")) == ("5", "")
+
+
+def test_a_progressives_stake_is_explained_only_in_its_game(site, open_page):
+    site.set_rules(**felt_data())
+    page = open_page("pit_boss", "tablet", "/check?game=ultimate")
+    hint = page.get_by_text("stake as lost").first
+    assert hint.is_visible()
+    page.tap("[name=game][value=heads-up]")
+    assert hint.is_hidden()

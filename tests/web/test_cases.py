@@ -116,7 +116,7 @@ def test_a_second_pit_boss_countersigns_on_the_same_screen(site, boss, second):
     page = page.submit("Countersign", password=PASSWORD)
     assert status(page) == "Ruled"
     assert "Countersigned Sample second" in page.text
-    assert page.texts(".who") == ["Signed in as Sample boss"]
+    assert page.texts(".who") == ["Your account: Sample boss"]
 
 
 def test_only_an_active_pit_boss_countersigns_and_guesses_are_throttled(site, db, boss, second):
