@@ -62,6 +62,21 @@ def site(store, db):
     return Site(store, db)
 
 
+@pytest.fixture
+def dealer(site):
+    return site.signed_in()
+
+
+@pytest.fixture
+def admin(site):
+    return site.signed_in("admin")
+
+
+@pytest.fixture
+def supervisor(site):
+    return site.signed_in("supervisor")
+
+
 def pytest_terminal_summary(terminalreporter):
     if not browser.CHROMIUM:
         terminalreporter.write_line(browser.NO_BROWSER, yellow=True, bold=True)

@@ -6,9 +6,9 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from tests.support.levels import reading, ruling
 from tests.support.oracle import right_answers
 from tests.support.training import sit
-from tests.web.test_ladder import reading, ruling
 
 CHIPS = [Decimal(value) for value in ("5000", "1000", "500", "100", "25", "5", "1", "0.5")]
 

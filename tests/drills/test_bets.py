@@ -3,15 +3,11 @@ from random import Random
 
 import pytest
 
-from tests.support.notation import house
+from tests.support.notation import house, rack
 from trainer.drills.chips import cut
 from trainer.drills.shuffle import shuffle
 from trainer.rules import RefusedError, check_bets, settle
 from trainer.rules.games import GAMES
-
-
-def rack(*values):
-    return [{"value": value, "colour": "red"} for value in values]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from phevaluator import evaluate_cards
 
 from tests.support.felts import every_kind_of_felt
-from tests.support.notation import felt, house
+from tests.support.notation import felt, house, rack
 from trainer.drills.chips import can_make
 from trainer.drills.dealing import deal_skill, deal_with_look_alikes
 from trainer.drills.skills import find_skill, skills_for, skills_shown
@@ -16,10 +16,6 @@ from trainer.rules.paytables import BAD_BEAT_ROWS, HAND_ROWS
 
 CAPPED = house(max_payout={"amount": 20_000})
 ALL_RANKS = set(range(2, 15))
-
-
-def rack(*values):
-    return [{"value": value, "colour": "red"} for value in values]
 
 
 def every_row(rows, pay):

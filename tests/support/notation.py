@@ -39,3 +39,7 @@ def hand_data(board, dealer, *players, game="heads-up", ante=10, times=1, **side
 
 def round_of(*cards, **bets):
     return read_round(hand_data(*cards, **bets))
+
+
+def rack(*values):
+    return [{"value": value, "colour": "red"} for value in values]

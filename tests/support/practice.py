@@ -1,5 +1,6 @@
 """Getting a test visitor to a hand."""
 
+from tests.support.oracle import answer
 from trainer.rules import read_round
 from trainer.rules.games import GAMES
 from trainer.services import scenarios
@@ -28,3 +29,11 @@ def sit_down_to(site, visitor, hand):
 
 def scored(site):
     return site.db.all("SELECT * FROM attempts WHERE answered_at IS NOT NULL ORDER BY id")
+
+
+def play(site, page, results, seconds=10):
+    for right in results:
+        site.wait(seconds=seconds)
+        page = answer(page, right=right)
+        page = page.submit("Finish" if "Finish" in page.text else "Next hand")
+    return page

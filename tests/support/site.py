@@ -164,3 +164,7 @@ def fields_of(form):
         elif tag.get("type") not in ("radio", "checkbox") or tag.has_attr("checked"):
             data.add(tag["name"], tag.get("value", ""))
     return data
+
+
+def is_signed_in(visitor):
+    return visitor.get("/account").path == "/account"

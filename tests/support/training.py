@@ -6,12 +6,15 @@ from dataclasses import replace
 from random import Random
 
 from trainer.rules import format_amount, settle
+from trainer.rules.cards import DECK
 from trainer.rules.games import GAMES
 from trainer.services import exams
 from trainer.services.attempts import quiz_for
 from trainer.store import attempts, rule_versions, settings
 from trainer.store.exams import get as get_exam
 from trainer.store.settings import House
+
+_CARDS = {card.name: str(card) for card in DECK}
 
 
 def open_hand(db, person):
@@ -93,3 +96,11 @@ def rows(visitor, url):
     """A CSV download's rows, by their headings."""
     with visitor.client.get(url) as response:
         return list(csv.DictReader(io.StringIO(response.get_data().decode("utf-8-sig"))))
+
+
+def cards_in(tag):
+    return [_CARDS[card["aria-label"]] for card in tag.select(".card")]
+
+
+def standing_shown(supervisor):
+    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness .standing")[0]

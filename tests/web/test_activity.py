@@ -2,14 +2,10 @@
 
 import pytest
 
-from tests.support.site import Site
+from tests.support.site import Site, is_signed_in
 from tests.support.tour import furnish, routes
 from tests.support.trouble import locked, read_only
 from trainer.store import connection
-
-
-def is_signed_in(visitor):
-    return visitor.get("/account").path == "/account"
 
 
 def after_a_restart(site, visitor):

@@ -11,11 +11,6 @@ from trainer.store.audit_log import Area
 from trainer.store.backups import opened
 
 
-@pytest.fixture
-def admin(site):
-    return site.signed_in("admin")
-
-
 @pytest.mark.parametrize("path", ["/audit-log", "/audit-log.csv", "/backup"])
 def test_they_are_for_admins_alone(site, path):
     assert site.signed_in("dealer supervisor pit_boss").get(path).status == 403

@@ -19,11 +19,6 @@ PLAIN_LOSS = ("2c 3d 4h 5s Jc", "6d Th", "Kd 9s")
 ROYAL = ("Js Qs Ts 4d 8c", "8d 2c", "Ks As")
 
 
-@pytest.fixture
-def dealer(site):
-    return site.signed_in()
-
-
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("focus", ["coach", "shuffle"])
 def test_a_dealer_who_is_right_is_never_marked_wrong(site, dealer, game, focus):

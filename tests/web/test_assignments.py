@@ -13,11 +13,6 @@ def dealer(site):
     return site.signed_in("dealer", group="Class A")
 
 
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
-
-
 def assign(supervisor, **fields):
     page = supervisor.get("/assignments/new?game=heads-up&group=Class+A&skill=tie&skill=kicker")
     return page.submit("Assign", {"hands": 3, **fields})

@@ -19,11 +19,6 @@ def dealer(site):
     return site.person("dealer")
 
 
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
-
-
 def form(supervisor, dealer, game="heads-up"):
     return supervisor.get(f"/certifications/new?person={dealer.id}&game={game}")
 

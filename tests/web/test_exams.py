@@ -17,11 +17,6 @@ def dealer(site):
     return site.signed_in("dealer", group="Class A")
 
 
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
-
-
 def begun(site, dealer):
     open_exam(site, dealer.person)
     return dealer.get("/").follow("Go to the exam").submit("Begin the exam")

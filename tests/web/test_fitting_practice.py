@@ -1,16 +1,8 @@
 """Practice that fits the person: easier hands, "Show me", and what a session's summary says."""
 
-import pytest
-
 from tests.support.oracle import answer, read_table, right_answers
-from tests.support.practice import choose, enter, scored
-from tests.web.test_sessions import play
+from tests.support.practice import choose, enter, play, scored
 from trainer.store import attempts, habit_records, skill_records
-
-
-@pytest.fixture
-def dealer(site):
-    return site.signed_in()
 
 
 def bets(page):

@@ -1,12 +1,11 @@
-import io
 import sqlite3
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from werkzeug.datastructures import FileStorage
 
 from tests.support.notation import DATA
+from tests.support.rules_editor import editor, error_at, imported, preview, save
 from tests.support.site import fields_of
 from trainer.rules import parse_rules
 from trainer.rules.games import GAMES
@@ -20,43 +19,13 @@ FLUSH = "pay_tables.trips_plus.flush"
 NEXT_WEEK = "2031-03-21T06:00"
 
 
-@pytest.fixture
-def admin(site):
-    return site.signed_in("admin")
-
-
-def editor(admin, game="Heads Up Hold'em", name="Standard"):
-    return admin.get("/house-rules").follow(f"Edit {game}, {name}")
-
-
-def preview(page, changes=(), **more):
-    return page.submit("Preview the changes", changes, **{"reason": "New felt", **more})
-
-
-def save(page, changes=(), **more):
-    saved = preview(page, changes, **more).submit("Save this version")
-    assert "is saved" in saved.text
-    return saved
-
-
 def new_set(admin):
     return admin.get("/house-rules").follow("Add a rule set for Heads Up")
-
-
-def imported(page, content):
-    fields = fields_of(page.soup.main.form)
-    fields.update({"step": "import", "file": FileStorage(io.BytesIO(content), "rules.toml")})
-    return page.visitor.send(page.url, fields)
 
 
 def flush_pays(site, table="", **later):
     version = rule_versions.at_table(site.db, HEADS_UP, table, site.now + timedelta(**later))
     return version.rules.pay_tables["trips_plus"]["flush"]
-
-
-def error_at(page, name):
-    assert page.status == 422
-    return page.soup.find(id=f"{name}-error").text
 
 
 def saved_count(site):

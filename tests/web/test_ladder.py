@@ -1,13 +1,12 @@
 """The levels other than settling one seat, as plain forms."""
 
 import re
-from itertools import combinations
 
 import pytest
-from phevaluator.evaluator import evaluate_cards
 
+from tests.support.levels import ORDER, reading, ruling
 from tests.support.notation import house, round_of
-from tests.support.oracle import CATEGORIES, amount_in, answer, read_table, right_answers, row_of
+from tests.support.oracle import amount_in, answer, read_table, right_answers
 from tests.support.practice import choose, scored
 from tests.support.site import fields_of
 from trainer.drills.grading import mark
@@ -16,28 +15,6 @@ from trainer.drills.questions import steps_for
 from trainer.rules import settle
 
 # By decision: cards to turn, and what a player may then do.
-ORDER = {
-    "jackpot": [(1, {"checks", 3}), (2, {"checks", 2}), (2, {"folds", 1})],
-    "heads-up": [(0, {"checks", 3}), (3, {"checks", "folds", 2}), (2, {"folds", 1})],
-    "ultimate": [(0, {"checks", 3, 4}), (3, {"checks", 2}), (2, {"folds", 1})],
-}
-
-
-@pytest.fixture
-def dealer(site):
-    return site.signed_in()
-
-
-def reading(page):
-    seat = read_table(page.response.text)[1]
-    ours, theirs = seat.places
-    fives = combinations(seat.cards + seat.board, 5)
-    return {
-        "1-best": list(max(fives, key=lambda five: (-evaluate_cards(*five), five))),
-        "1-category": CATEGORIES[row_of(ours)],
-        "1-winner": "win" if ours < theirs else "lose" if ours > theirs else "tie",
-        "1-qualifies": "yes" if seat.qualifies else "no",
-    }
 
 
 def test_reading_the_hand(site, dealer):
@@ -131,23 +108,6 @@ def test_a_pause_stops_the_clock_covers_the_cards_and_keeps_the_answers(site, de
     page = paused.submit("Resume")
     site.wait(seconds=5)
     assert "15.0 s · Interrupted · 25.0 s inside the clock" in page.submit("Check").text
-
-
-def ruling(page, question, game):
-    """What a dealer who knows the game says to one question of a round."""
-    seat, _, key = question["data-question"].partition("-")
-    spots = page.soup.select(f".seat[data-seat='{seat}'] .spot:has(b)")
-    bets = {spot["class"][1]: amount_in(spot.b.text) for spot in spots}
-    if key.startswith("turn"):
-        return str(ORDER[game][int(key[-1])][0])
-    if key == "opening":
-        sides = [bets.get(kind, 1) for kind in ("trips", "pocket")]
-        fine = bets["ante"] == bets.get("matching") and bets["ante"] <= 100 and max(sides) <= 25
-    else:
-        move, amount = re.search(r"player (\w+)\s*(\S*)", question.legend.text).groups()
-        wanted = amount_in(amount) / bets["ante"] if amount else move
-        fine = wanted in ORDER[game][int(key[-1])][1] and "raise" not in bets
-    return "accept" if fine else "refuse"
 
 
 @pytest.mark.parametrize("game", ORDER)

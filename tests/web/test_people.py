@@ -7,16 +7,6 @@ from trainer.store import audit_log, people
 from trainer.store.people import Role
 
 
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
-
-
-@pytest.fixture
-def admin(site):
-    return site.signed_in("admin")
-
-
 def add(visitor, username="00417", name="Sample Dealer One", **more):
     form = visitor.get("/people").follow("Add a person")
     return form.submit("Add and make", username=username, name=name, **more)

@@ -3,8 +3,6 @@
 import re
 from random import Random
 
-import pytest
-
 from tests.support.habits import right_nets
 from tests.support.notation import felt_data
 from tests.support.oracle import answer
@@ -17,11 +15,6 @@ from trainer.services.attempts import answer_step, quiz_for
 from trainer.services.reports.estimates import Estimator
 from trainer.store import attempts, habit_records
 from trainer.store.attempts import Mode
-
-
-@pytest.fixture
-def dealer(site):
-    return site.signed_in()
 
 
 def opening(page):

@@ -7,7 +7,7 @@ import pytest
 from tests.support.notation import house
 from tests.support.oracle import answer
 from tests.support.practice import choose
-from tests.support.training import open_exam, rows, sit, switch_off
+from tests.support.training import open_exam, rows, sit, standing_shown, switch_off
 from trainer.rules.games import GAMES
 from trainer.services.reports.readiness import ReadinessRule
 from trainer.store import people, rule_versions, settings
@@ -18,15 +18,6 @@ NEW_PAYOUTS = {"lost_on_fold": ["trips_plus"]}
 @pytest.fixture
 def dealer(site):
     return site.person("dealer", group="January")
-
-
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
-
-
-def cell(supervisor):
-    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness .standing")[0]
 
 
 def record(supervisor, dealer):
@@ -72,17 +63,19 @@ def test_practice_stays_on_the_record_when_the_payouts_change(site, dealer, supe
 def test_readiness_says_why_a_pass_is_no_longer_evidence(site, dealer, supervisor):
     sit(site, dealer)
     site.set_rules(**NEW_PAYOUTS)
-    assert "with 30 of 30. The payouts have changed since that exam." in cell(supervisor)
+    assert "with 30 of 30. The payouts have changed since that exam." in standing_shown(supervisor)
     sit(site, dealer)
     site.wait(days=366)
-    assert "with 30 of 30. That exam is over a year old." in cell(site.signed_in("supervisor"))
+    assert "with 30 of 30. That exam is over a year old." in standing_shown(
+        site.signed_in("supervisor")
+    )
 
 
 def test_a_fail_on_a_critical_hand_says_so_everywhere(site, dealer, supervisor):
     sit(site, dealer, slips={"bad-beat-flush": "odds"})
     (row,) = rows(supervisor, "/reports/readiness.csv?game=heads-up")
     for text in (
-        *(cell(supervisor), row["reason"], record(supervisor, dealer)),
+        *(standing_shown(supervisor), row["reason"], record(supervisor, dealer)),
         *(supervisor.get("/exams").text, sign_form(supervisor, dealer).text),
     ):
         assert "29 of 30, 1 critical miss (qualifier or bad beat)" in text
@@ -98,13 +91,13 @@ def test_having_no_retake_left_shows_until_one_comes_back(site, dealer):
     supervisor, own = site.signed_in("supervisor"), site.signed_in()
     said = "No retakes are left until Apr 13, 2031, 15:00."
     for text in (
-        *(cell(supervisor), record(supervisor, dealer)),
+        *(standing_shown(supervisor), record(supervisor, dealer)),
         *(own.get("/progress").text, own.get(f"/exams/{last.id}").text),
     ):
         assert said in text
-    assert "Open an exam" not in cell(supervisor)
+    assert "Open an exam" not in standing_shown(supervisor)
     site.wait(days=27)
-    later = cell(site.signed_in("supervisor"))
+    later = standing_shown(site.signed_in("supervisor"))
     assert ("No retakes" in later, "Open an exam" in later) == (False, True)
 
 
@@ -128,14 +121,14 @@ def test_a_withdrawal_shows_wherever_a_supervisor_decides(site, dealer, supervis
     (row,) = rows(supervisor, "/certifications/export.csv")
     assert (row["status"], row["expires"]) == ("withdrawn", "")
     sign(supervisor, dealer)
-    assert cell(supervisor).startswith("★ Certified")
+    assert standing_shown(supervisor).startswith("★ Certified")
 
 
 def test_withdrawing_a_renewal_does_not_bring_the_older_one_back(site, dealer, supervisor):
     sign(supervisor, dealer)
     sign(supervisor, dealer, expires_on="2033-01-01")
     supervisor.get("/certifications/2").submit("Withdraw", reason="Paid a friend")
-    assert cell(supervisor).startswith("! Lapsed")
+    assert standing_shown(supervisor).startswith("! Lapsed")
     assert "Status Withdrawn" in record(supervisor, dealer)
     assert "Status Replaced" in supervisor.get("/certifications/1").text
 

@@ -11,7 +11,7 @@ from tests.support.habits import right_nets
 from tests.support.oracle import answer, right_answers
 from tests.support.practice import choose, enter
 from tests.support.simulation import Trainee
-from tests.support.training import rows, sit
+from tests.support.training import rows, sit, standing_shown
 from trainer.drills.scheduling import SkillRecord
 from trainer.drills.skills import skills_for
 from trainer.rules.games import GAMES
@@ -27,11 +27,6 @@ BAD_BEAT = ("2c 3d 4h 5s Jc", "6d Th", "Ad 9s")
 @pytest.fixture
 def dealer(site):
     return site.signed_in(group="January")
-
-
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
 
 
 def play(site, page, *hands):
@@ -111,18 +106,14 @@ def test_no_mark_shows_anywhere_until_its_exam_ends(site, dealer, supervisor):
     assert "Hands settled 30 Wholly right 13%" in site.signed_in().get("/progress?mode=exam").text
 
 
-def cell(supervisor):
-    return supervisor.get("/reports/readiness?game=heads-up").texts(".readiness .standing")[0]
-
-
 def test_readiness_follows_the_house_s_rule(site, dealer, supervisor):
     assert "at most 5 mispays per 100 real hands" in supervisor.get("/reports/readiness").text
-    assert cell(supervisor).startswith("– Not started")
+    assert standing_shown(supervisor).startswith("– Not started")
     supervisor.get("/reports/readiness/rule").submit("Save", percent="99", hands="4")
     trainee = Trainee(site.db, dealer.person, right_nets, site.now, Random(1)).practice(3)
-    assert "Needs 1 more hand." in cell(supervisor)
+    assert "Needs 1 more hand." in standing_shown(supervisor)
     trainee.practice(1)
-    assert "Needs more hands from the coach." in cell(supervisor)
+    assert "Needs more hands from the coach." in standing_shown(supervisor)
     trainee.practice(70)
     core = [id for id, skill in skills_for(default_rules(GAMES["heads-up"])).items() if skill.core]
     shown = dict.fromkeys(core, SkillRecord(seen=3, right=2, streak=2))
@@ -132,28 +123,28 @@ def test_readiness_follows_the_house_s_rule(site, dealer, supervisor):
         (shown["kicker"], "Ready for the exam"),
     ]:
         skill_records.update(site.db, dealer.person.id, "heads-up", shown | {"kicker": kicker})
-        assert said in cell(supervisor)
+        assert said in standing_shown(supervisor)
 
 
 def test_hands_under_earlier_payouts_do_not_count(site, dealer, supervisor):
     settings.save(site.db, ReadinessRule(hands=2))
     play(site, dealer.get("/practice"), 1, 1)
     site.set_rules(name="The same payouts")
-    assert "Needs more hands from the coach." in cell(supervisor)
+    assert "Needs more hands from the coach." in standing_shown(supervisor)
     site.set_rules(lost_on_fold=["trips_plus"])
-    assert "Practicing Needs 2 more hands under the new payouts." in cell(supervisor)
+    assert "Practicing Needs 2 more hands under the new payouts." in standing_shown(supervisor)
 
 
 def test_a_pass_and_a_later_fail_both_show(site, dealer, supervisor):
     sit(site, dealer.person)
-    assert "Awaiting sign-off Passed the exam, with 30 of 30." in cell(supervisor)
+    assert "Awaiting sign-off Passed the exam, with 30 of 30." in standing_shown(supervisor)
     page = supervisor.get("/reports/readiness?state=passed")
     page.follow("Sign off").submit("Sign as ", attested="y")
     assert "Nobody stands there" in supervisor.get(page.url).text
     site.wait(minutes=1)
     sit(site, dealer.person, slips={"tie": "ante", "kicker": "ante", "no-wrap": "ante"})
-    assert cell(supervisor).startswith("★ Certified")
-    assert "Did not pass the last exam, with 27 of 30." in cell(supervisor)
+    assert standing_shown(supervisor).startswith("★ Certified")
+    assert "Did not pass the last exam, with 27 of 30." in standing_shown(supervisor)
     site.set_rules(lost_on_fold=["trips_plus"])
     assert "needs renewal. The payouts have changed" in dealer.get("/").text
 
@@ -162,7 +153,7 @@ def test_only_dealt_hands_that_are_settled_unaided_count_toward_readiness(site, 
     settings.save(site.db, ReadinessRule(hands=1))
     answer(enter(dealer, *BAD_BEAT))
     answer(choose(site, dealer, drill="check"))
-    assert cell(supervisor).startswith("– Not started")
+    assert standing_shown(supervisor).startswith("– Not started")
     assert not skill_records.load(site.db, dealer.person.id, "heads-up")
 
 

@@ -14,11 +14,6 @@ SAMPLE = (DATA / "roster.csv").read_bytes()
 HEADER = "username,name,roles,group\n"
 
 
-@pytest.fixture
-def admin(site):
-    return site.signed_in("admin")
-
-
 def preview(visitor, content):
     content = (HEADER + content).encode() if isinstance(content, str) else content
     return visitor.get("/people/import").submit("Preview", file=(BytesIO(content), "roster"))

@@ -10,11 +10,6 @@ SPANISH = "Plantilla de enero\nClave,Nombre,Nota\n007,Ana,<b>x</b>\n008,Luis,\n"
 MATCHED = {"column:clave": "username", "column:nombre": "name", "column:nota": "ignore"}
 
 
-@pytest.fixture
-def admin(site):
-    return site.signed_in("admin")
-
-
 def upload(visitor, text):
     return visitor.get("/people/import").submit("Preview", file=(BytesIO(text.encode()), "hr.csv"))
 

@@ -2,19 +2,11 @@
 
 from tests.support.notation import round_of
 from tests.support.oracle import answer, read_table
-from tests.support.practice import choose, scored
+from tests.support.practice import choose, play, scored
 from trainer.drills.skills import skills_for
 from trainer.rules.games import GAMES
 from trainer.services.referrals import refer
 from trainer.store import rule_versions, skill_records
-
-
-def play(site, page, results, seconds=10):
-    for right in results:
-        site.wait(seconds=seconds)
-        page = answer(page, right=right)
-        page = page.submit("Finish" if "Finish" in page.text else "Next hand")
-    return page
 
 
 def test_a_session_ends_on_a_summary_after_five_minutes(site):

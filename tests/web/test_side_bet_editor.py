@@ -1,19 +1,14 @@
 import pytest
 
 from tests.support.notation import DATA, felt, felt_data
+from tests.support.rules_editor import editor, error_at, imported, preview, save
 from tests.support.site import fields_of
-from tests.web.test_house_rules import editor, error_at, imported, preview, save
 from trainer.rules import parse_rules, read_rules
 from trainer.rules.games import GAMES
 from trainer.rules.house_bets import sample_bets
 from trainer.store import rule_versions
 
 ULTIMATE = "Ultimate Texas Hold'em"
-
-
-@pytest.fixture
-def admin(site):
-    return site.signed_in("admin")
 
 
 def add(page, bet, changes=()):

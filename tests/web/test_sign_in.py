@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from click.testing import CliRunner
 
-from tests.support.site import PASSWORD
+from tests.support.site import PASSWORD, is_signed_in
 from tests.support.trouble import read_only
 from trainer.cli import main
 from trainer.services.account import passwords
@@ -16,10 +16,6 @@ from trainer.store.settings import House
 from trainer.web.account.first_start import setup_notice
 
 NEW = {"password": "some other words", "password_again": "some other words"}
-
-
-def is_signed_in(visitor):
-    return visitor.get("/account").path == "/account"
 
 
 def test_the_first_admin_link_works_once(site):

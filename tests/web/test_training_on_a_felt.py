@@ -6,8 +6,7 @@ from random import Random
 import pytest
 
 from tests.support.notation import felt_data
-from tests.support.training import answer, open_exam, open_hand, sit
-from tests.web.test_worksheets import cards_in
+from tests.support.training import answer, cards_in, open_exam, open_hand, sit
 from trainer.drills.plans import Plan
 from trainer.services import practice
 from trainer.services.demo.learners import Learner, Profile
@@ -15,11 +14,6 @@ from trainer.services.reports.readiness import of_person
 from trainer.store import attempts, exams
 
 FELTS = ("ultimate", "heads-up")
-
-
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
 
 
 def problem(page, skill):

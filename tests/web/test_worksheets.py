@@ -3,21 +3,10 @@ import re
 import pytest
 
 from tests.support.notation import house
+from tests.support.training import cards_in
 from trainer.rules import read_round, settle
-from trainer.rules.cards import DECK
 from trainer.rules.games import GAMES
 from trainer.rules.money import dollars
-
-CARDS = {card.name: str(card) for card in DECK}
-
-
-@pytest.fixture
-def supervisor(site):
-    return site.signed_in("supervisor")
-
-
-def cards_in(tag):
-    return [CARDS[card["aria-label"]] for card in tag.select(".card")]
 
 
 @pytest.mark.parametrize("game", GAMES)
