@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from tests.support.notation import house
 from trainer.cli import main
-from trainer.drills.ladder import Drill, Ease, Setup
+from trainer.drills.levels import Drill, Ease, Setup
 from trainer.drills.plans import Plan, deal
 from trainer.drills.questions import steps_for
 from trainer.drills.scheduling import SkillRecord

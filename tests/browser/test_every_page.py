@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.support.tour import OWNER, furnish, routes
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 
 WCAG = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],

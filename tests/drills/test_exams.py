@@ -6,7 +6,7 @@ import pytest
 from tests.support.notation import house, round_of
 from trainer.drills.exams import Critical, Terms, blueprint, critical_miss, set_paper
 from trainer.drills.grading import Answer, mark
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.levels import Drill, Setup
 from trainer.drills.questions import steps_for
 from trainer.drills.worksheets import sheet
 from trainer.rules import RefusedError, settle

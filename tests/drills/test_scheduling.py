@@ -45,9 +45,9 @@ def test_a_known_weak_spot_takes_the_blame_for_a_shared_miss():
     records = played("++", "trips-flush", records=played("---", "bad-beat-flush"))
     shared = played("--", "bad-beat-flush", "trips-flush", records=records)
     alone = played("--", "trips-flush", records=records)
-    assert standing(shared["trips-flush"], NOW).level == "learning"
+    assert standing(shared["trips-flush"], NOW).mastery == "learning"
     assert shared["trips-flush"].memory == records["trips-flush"].memory
-    assert standing(alone["trips-flush"], NOW).level == "weak"
+    assert standing(alone["trips-flush"], NOW).mastery == "weak"
 
 
 def test_a_missed_look_alike_casts_some_doubt_on_its_target_without_counting_as_seen():
@@ -69,7 +69,7 @@ def test_a_missed_look_alike_casts_some_doubt_on_its_target_without_counting_as_
     ],
 )
 def test_levels(answers, level):
-    assert standing(played(answers, "tie").get("tie"), NOW).level == level
+    assert standing(played(answers, "tie").get("tie"), NOW).mastery == level
 
 
 def test_strength_orders_the_map():

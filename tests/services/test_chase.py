@@ -8,7 +8,7 @@ import pytest
 from tests.support.habits import HABITS, right_nets
 from tests.support.simulation import Trainee
 from trainer.drills.habits import HabitRecord
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.drills.plans import Plan
 from trainer.rules.house import Limit
 from trainer.store import habit_records

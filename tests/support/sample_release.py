@@ -15,7 +15,7 @@ from tests.support.cases import DUE, flush
 from tests.support.notation import DATA, felt, round_of
 from tests.support.site import PASSWORD
 from trainer.drills.exams import Terms
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.rules.house import Limit

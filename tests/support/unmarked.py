@@ -20,7 +20,7 @@ from tests.support.messages import marked
 from tests.support.site import Site, fields_of
 from tests.support.tour import OWNER, furnish
 from tests.support.training import open_exam
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.languages import Language
 from trainer.rules.games import GAMES
 from trainer.rules.house_bets import sample_bets

@@ -217,4 +217,4 @@ def test_an_expired_code_is_on_no_slip(site):
     slip = accounts.add(site.db, None, Details("ada", "Sample Ada"), site.now)
     site.wait(days=14, minutes=1)
     good, void = accounts.check_slips(site.db, [slip], site.now)
-    assert (good, void) == ([], [(slip.person, accounts.Void.EXPIRED)])
+    assert (good, void) == ([], [(slip.person, accounts.WhyVoid.EXPIRED)])

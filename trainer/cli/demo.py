@@ -1,4 +1,4 @@
-"""`demo`: a simulated house to look round in."""
+"""`demo`: a simulated house to look around in."""
 
 import secrets
 from contextlib import ExitStack, closing

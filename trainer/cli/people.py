@@ -163,7 +163,7 @@ def _database(data: Path, *, create: bool = False) -> Iterator[Db]:
         yield db
 
 
-def _report(sheet: Roster, plan: roster.Plan, lookalikes: bool) -> None:
+def _report(sheet: Roster, plan: roster.ImportPlan, lookalikes: bool) -> None:
     """Say what needs saying about each row, and stop if any stands in the way."""
     for problem in (*sheet.assumptions, *plan.problems, *plan.lookalikes):
         click.echo(problem, err=True)

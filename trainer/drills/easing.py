@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from trainer.drills.bets import antes
-from trainer.drills.ladder import Ease
+from trainer.drills.levels import Ease
 from trainer.drills.plans import Dealt, Plan
 from trainer.rules import Category, HouseRules, settle
 from trainer.rules.house import Limit

@@ -26,7 +26,7 @@ class Gains(NamedTuple):
 
 
 def gains(before: Sequence[Score], session: Sequence[Score]) -> Gains:
-    """Both are oldest first. `before` is the last `HANDS_BEFORE` of the same game and drill."""
+    """What the session gained on the last `HANDS_BEFORE` of its kind. Both are oldest first."""
     was_right, is_right = _last_results(before), _last_results(session)
     slipped = {skill for hand in session for skill in hand.missed}
     right = [skill for skill, result in is_right.items() if result]

@@ -71,7 +71,7 @@ def after_mistakes(
 def after_passing(
     records: Mapping[str, HabitRecord], tested: Collection[str], now: datetime
 ) -> dict[str, HabitRecord]:
-    """The records that a right answer changes, given the habits that would have spoilt it."""
+    """The records that a right answer changes, given the habits that would have spoiled it."""
     return {
         habit: replace(
             record,

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from trainer.drills.dealing import LOOK_ALIKE_CHANCE, deal_with_look_alikes
-from trainer.drills.ladder import Drill, Ease, Setup
+from trainer.drills.levels import Drill, Ease, Setup
 from trainer.drills.mistakes import OVER_CAP, deal_against, realistic_mispay
 from trainer.drills.scheduling import SkillRecord, choose_skill
 from trainer.drills.script import write_script

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from trainer.drills.kinds import Kind, kind_of
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.levels import Drill, Setup
 from trainer.drills.mistakes import OVER_CAP
 from trainer.drills.script import Call, Script
 from trainer.rules import Category, SeatSettlement, Settlement, Showdown, WagerResult
@@ -133,7 +133,7 @@ def _settling(settlement: Settlement, seat: SeatSettlement, drill: Drill) -> Ite
         call = notices.get(NoticeKind.CALL_FLOOR)
         reason = call or Note.BELOW_FLOOR_CALL(wins=seat.wins, threshold=threshold)
         prompt = N_("Call the floor? (Wins of {amount} or more)").format(amount=dollars(threshold))
-        yield _yes_or_no(number, "floor", prompt, Kind.FLOOR, bool(call), reason)
+        yield yes_or_no(number, "floor", prompt, Kind.FLOOR, bool(call), reason)
 
 
 def share_nets(seat: SeatSettlement, result: WagerResult, rules: HouseRules) -> dict[Share, Cents]:
@@ -161,7 +161,7 @@ def _reading(settlement: Settlement, seat: SeatSettlement) -> Iterator[Question]
         yield Question(number, key, Ask.CHOICE, prompt, kind, due, reason, options=options)
     reason = Read.DEALER_NEEDS(hand=settlement.dealer, needed=settlement.rules.game.qualifier)
     qualifies = settlement.dealer_qualifies
-    yield _yes_or_no(number, "qualifies", N_("Does the dealer qualify?"), kind, qualifies, reason)
+    yield yes_or_no(number, "qualifies", N_("Does the dealer qualify?"), kind, qualifies, reason)
 
 
 def _playing(settlement: Settlement, script: Script) -> Iterator[Step]:
@@ -206,6 +206,6 @@ def _accept_or_refuse(seat: int, key: str, prompt: str, ruling: Ruling) -> Quest
     return Question(seat, key, Ask.CHOICE, prompt, Kind.ORDER, due, ruling.reason, options=options)
 
 
-def _yes_or_no(seat: int, key: str, prompt: str, kind: Kind, yes: bool, reason: Reason) -> Question:
+def yes_or_no(seat: int, key: str, prompt: str, kind: Kind, yes: bool, reason: Reason) -> Question:
     due = "yes" if yes else "no"
     return Question(seat, key, Ask.CHOICE, prompt, kind, due, reason, options=_YES_OR_NO)

@@ -104,7 +104,7 @@ class SkillRecord:
 _UNSEEN = SkillRecord()
 
 
-class Level(StrEnum):
+class Mastery(StrEnum):
     NEW = "new"
     WEAK = "weak"
     LEARNING = "learning"
@@ -112,7 +112,7 @@ class Level(StrEnum):
 
 
 class Standing(NamedTuple):
-    level: Level
+    mastery: Mastery
     strength: float
     """From 0 to 1, to sort by. A new skill has a half: above the weak, below the known."""
     due: bool = False
@@ -224,18 +224,18 @@ def _need(skill: Skill, record: SkillRecord) -> float:
 def standing(record: SkillRecord | None, now: datetime) -> Standing:
     """Where a skill stands on the dealer's map."""
     if record is None or not record.seen:
-        return Standing(Level.NEW, 0.5)
+        return Standing(Mastery.NEW, 0.5)
     if record.is_weak:
-        level = Level.WEAK
+        mastery = Mastery.WEAK
     elif (
         record.doubt <= _MASTERED_DOUBT
         and record.streak >= _MASTERED_STREAK
         and record.slowness < _SLOW_OFTEN
     ):
-        level = Level.MASTERED
+        mastery = Mastery.MASTERED
     else:
-        level = Level.LEARNING
+        mastery = Mastery.LEARNING
     recall = _FSRS.get_card_retrievability(_card(record.memory), now) if record.memory else 1.0
     # Being slow or rusty each costs up to a fifth: less than being wrong.
     strength = (1 - record.doubt) * (1 - record.slowness / 5) * (1 - (1 - recall) / 5)
-    return Standing(level, strength, record.is_due(now))
+    return Standing(mastery, strength, record.is_due(now))

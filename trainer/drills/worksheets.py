@@ -17,7 +17,7 @@ class Problem(NamedTuple):
 def sheet(
     rules: HouseRules, number: int, hands: int, *, topic: str | None = None, seats: int = 1
 ) -> list[Problem]:
-    """The hard cases first, however few hands there are; then shuffled."""
+    """A sheet's hands in a random order. A short one holds the hard cases before any other."""
     random = Random(f"{number} {hands} {topic} {seats}")
     skills = [skill.id for skill in by_importance(rules) if topic in (None, skill.topic)]
     chosen = list(islice(cycle(skills), hands))

@@ -126,8 +126,7 @@ def exam_evidence(db: Db, person_id: int, version: Version, now: datetime) -> Ex
 def successor(db: Db, version_id: int, now: datetime) -> Version:
     """The version in force in the same rule set, or in the game's main set if that is retired."""
     old = rule_versions.get(db, version_id)
-    current = rule_versions.in_force(db, old.rule_set_id, now)
-    return current or rule_versions.main_in_force(db, old.rules.game, now)
+    return rule_versions.in_force_or_main(db, old.rules.game, old.rule_set_id, now)
 
 
 def _payouts_changed(db: Db, signed: Version, then: Sequence[Version], now: datetime) -> bool:
@@ -147,7 +146,7 @@ def obstacle(signer: Person, person: Person, version: Version) -> str | None:
     if signer.id == person.id:
         return "Nobody signs their own certification. Ask another supervisor."
     if not (person.active and person.holds(Role.DEALER)):
-        return f"{person.name} ({person.username}) is not an active dealer."
+        return f"{person.known_as} is not an active dealer."
     if rules.sample_tables:
         names = listed(rules.game.tables[key].name for key in rules.sample_tables)
         return (

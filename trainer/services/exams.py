@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from trainer.drills.exams import Critical, Terms, critical_miss, critical_topic, deal_for, set_paper
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.levels import Drill, Setup
 from trainer.drills.plans import Dealt, Plan
 from trainer.drills.questions import Value
 from trainer.rules import RefusedError

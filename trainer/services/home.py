@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from trainer.drills.course.step import Step
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.drills.plans import Plan
 from trainer.drills.runs import RESUMED_WITHIN
 from trainer.rules.reasons import Reason

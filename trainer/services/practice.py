@@ -9,7 +9,7 @@ from typing import NamedTuple
 from trainer.drills import coach, easing
 from trainer.drills.bets import antes
 from trainer.drills.habits import choose_habit
-from trainer.drills.ladder import Drill, Ease, Setup
+from trainer.drills.levels import Drill, Ease, Setup
 from trainer.drills.plans import Dealt, Plan, chase, deal
 from trainer.drills.runs import RESUMED_WITHIN, hand_to_bring_back, next_plan, share_done
 from trainer.rules import RefusedError
@@ -145,8 +145,7 @@ def redo(db: Db, person: Person, run: Run, now: datetime, random: Random) -> int
 
 def version_for(db: Db, plan: Plan, now: datetime) -> Version:
     """The version in force of the plan's rule set, or of the main set if that one is retired."""
-    versions = rule_versions.all_in_force(db, GAMES[plan.game], now)
-    return next((one for one in versions if one.rule_set_id == plan.rule_set_id), versions[0])
+    return rule_versions.in_force_or_main(db, GAMES[plan.game], plan.rule_set_id, now)
 
 
 def _share_done(run: Run, hands: Sequence[Turn]) -> float:

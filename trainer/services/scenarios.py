@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.levels import Drill, Setup
 from trainer.drills.plans import Dealt
 from trainer.rules import Card, RefusedError, Round
 from trainer.rules.messages import N_

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from trainer.drills.easing import Past
 from trainer.drills.grading import Answer
-from trainer.drills.ladder import Drill, Ease, Setup
+from trainer.drills.levels import Drill, Ease, Setup
 from trainer.drills.plans import Dealt
 from trainer.drills.scoring import Score, SeatSkills
 from trainer.rules import HouseRules, Round, Settlement

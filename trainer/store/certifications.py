@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from trainer.store.connection import Db, from_ms, to_json, to_ms
+from trainer.store.connection import EACH, Db, from_ms, to_json, to_ms
 from trainer.store.people import Person
 from trainer.store.rule_versions import Version
 from trainer.store.tables import table
@@ -102,8 +102,7 @@ def of_person(db: Db, person_id: int) -> list[Certification]:
 
 def latest(db: Db, person_ids: Iterable[int]) -> list[Certification]:
     """Each person's last certification in each game, withdrawn or not."""
-    last = """SELECT max(id) FROM certifications
-              WHERE person_id IN (SELECT value FROM json_each(?)) GROUP BY person_id, game"""
+    last = f"SELECT max(id) FROM certifications WHERE person_id IN {EACH} GROUP BY person_id, game"
     return _where(db, f"certifications.id IN ({last})", to_json(list(person_ids)))
 
 

@@ -16,6 +16,8 @@ from trainer.rules.messages import N_
 
 Parameters: TypeAlias = Sequence[object] | dict[str, Any]
 
+EACH = "(SELECT value FROM json_each(?))"
+"""For `IN`, with a list from `to_json` as its one parameter."""
 BUSY_SECONDS = 5.0
 """How long to wait for a lock that another program holds."""
 QUEUE_SECONDS = 60.0
@@ -104,7 +106,7 @@ class Db(sqlite_utils.Database):
             self._turn_to_write.release()
 
     def _begin(self, deadline: float) -> None:
-        """Time spent in the queue counts, or each in it would wait in turn for the same lock."""
+        """Begin by the deadline, which counts the time queued so that waits do not add up."""
         self._wait_at_most(deadline - time.monotonic())
         try:
             # A deferred transaction that reads first fails at once if another has written.

@@ -13,7 +13,7 @@ class Copy(NamedTuple):
 
 
 def scored_ids(db: Db, person_id: int) -> list[int]:
-    """Newest first."""
+    """The ids of a person's answered attempts, newest first."""
     rows = db.all(
         """SELECT id FROM attempts WHERE person_id = ? AND answered_at IS NOT NULL
            ORDER BY answered_at DESC""",
@@ -23,7 +23,7 @@ def scored_ids(db: Db, person_id: int) -> list[int]:
 
 
 def copy_attempts(db: Db, copies: Iterable[Copy]) -> None:
-    """They are stored in order of time, with people interleaved as real use leaves them."""
+    """Store the copies in order of time, with people interleaved as real use leaves them."""
     db.execute("CREATE TEMP TABLE wanted (source INTEGER, person INTEGER, earlier INTEGER)")
     db.conn.executemany("INSERT INTO wanted VALUES (?, ?, ?)", copies)
     db.executescript(

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from trainer.drills.course.step import Place
-from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+from trainer.store.connection import EACH, Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.rule_versions import Version
 from trainer.store.tables import table
 
@@ -46,8 +46,7 @@ def visits(db: Db, person_id: int) -> list[Visit]:
 
 def begun(db: Db, person_ids: Sequence[int]) -> set[tuple[int, str]]:
     """Each of these people with each game whose course they have begun."""
-    sql = """SELECT DISTINCT person_id, game FROM course_places
-             WHERE person_id IN (SELECT value FROM json_each(?))"""
+    sql = f"SELECT DISTINCT person_id, game FROM course_places WHERE person_id IN {EACH}"
     return set(map(tuple, db.all(sql, [to_json(person_ids)])))
 
 

@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 
 from trainer.drills.exams import Paper, Terms
 from trainer.rules.messages import N_, Nn_
-from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms
+from trainer.store.connection import EACH, Db, from_ms, from_ms_or_none, to_json, to_ms
 from trainer.store.rule_versions import Version
 from trainer.store.tables import table
 
@@ -223,8 +223,7 @@ def taken_by(db: Db, person_id: int) -> list[Exam]:
 
 def latest_results(db: Db, person_ids: Iterable[int]) -> dict[tuple[int, str], Exam]:
     """Each person's last exam that counts in each game, by person's id and game's id."""
-    latest = f"""SELECT max(id) FROM sittings
-                WHERE person_id IN (SELECT value FROM json_each(?)) AND {COUNTS}
+    latest = f"""SELECT max(id) FROM sittings WHERE person_id IN {EACH} AND {COUNTS}
                 GROUP BY person_id, game"""
     found = _where(db, f"sittings.id IN ({latest})", to_json(list(person_ids)))
     return {(exam.person_id, exam.game): exam for exam in found}

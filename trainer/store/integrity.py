@@ -42,7 +42,7 @@ def one_moment(db: Db) -> Iterator[None]:
 
 @contextmanager
 def noting_unreadable(problems: list[str]) -> Iterator[None]:
-    """A query that fails on what it finds is a finding. One that the machine fails is not."""
+    """Add a failed query to `problems`, unless the machine is at fault and not the data."""
     try:
         yield
     except sqlite3.OperationalError as error:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.store.attempts import Mode
 from trainer.store.connection import Db
 

@@ -13,7 +13,7 @@ LOCK_NAME = "serving.lock"
 
 @contextmanager
 def sole_use(directory: Path, advice: str) -> Iterator[None]:
-    """The operating system holds the lock, and frees it however the process ends."""
+    """Hold the directory's lock, or raise StoreError. It is freed however the process ends."""
     lock = FileLock(directory / LOCK_NAME, mode=0o600, thread_local=False)
     try:
         lock.acquire(blocking=False)

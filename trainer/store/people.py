@@ -10,12 +10,11 @@ from functools import cache
 from typing import NamedTuple
 
 from trainer.rules.messages import N_
-from trainer.store.connection import Db, from_ms_or_none, to_json, to_ms
+from trainer.store.connection import EACH, Db, from_ms_or_none, to_json, to_ms
 from trainer.store.search import plain
 from trainer.store.tables import Row, table
 
 _people = table("people")
-_EACH = "(SELECT value FROM json_each(?))"
 
 
 class Role(StrEnum):
@@ -50,6 +49,10 @@ class Person:
     has_password: bool
     language: str = ""
     """The code of the language that they chose, if they have."""
+
+    @property
+    def known_as(self) -> str:
+        return f"{self.name} ({self.username})"
 
     def holds(self, *roles: Role) -> bool:
         """Whether the person has any of these roles."""
@@ -95,7 +98,7 @@ def get(db: Db, person_id: int) -> Person | None:
 
 
 def get_all(db: Db, person_ids: Iterable[int]) -> dict[int, Person]:
-    rows = _people(db).rows_where(f"id IN {_EACH}", [to_json(list(person_ids))])
+    rows = _people(db).rows_where(f"id IN {EACH}", [to_json(list(person_ids))])
     return {row["id"]: from_row(row) for row in rows}
 
 
@@ -107,7 +110,7 @@ def named(db: Db, username: str) -> Person | None:
 def all_named(db: Db, usernames: Iterable[str]) -> dict[str, Person]:
     """Those who have one of these usernames, by `username_key`."""
     keys = to_json([username_key(username) for username in usernames])
-    rows = _people(db).rows_where(f"username_key IN {_EACH}", [keys])
+    rows = _people(db).rows_where(f"username_key IN {EACH}", [keys])
     return {row["username_key"]: from_row(row) for row in rows}
 
 
@@ -115,7 +118,7 @@ def named_like(db: Db, usernames: Iterable[str]) -> list[Person]:
     """Those who have one of these usernames, give or take leading zeros."""
     keys = to_json([username_key(username).lstrip("0") for username in usernames])
     return list(
-        map(from_row, _people(db).rows_where(f"ltrim(username_key, '0') IN {_EACH}", [keys]))
+        map(from_row, _people(db).rows_where(f"ltrim(username_key, '0') IN {EACH}", [keys]))
     )
 
 
@@ -190,7 +193,7 @@ def credentials(db: Db, person_id: int) -> Credentials:
 
 
 def all_credentials(db: Db, person_ids: Iterable[int]) -> dict[int, Credentials]:
-    rows = _people(db).rows_where(f"id IN {_EACH}", [to_json(list(person_ids))])
+    rows = _people(db).rows_where(f"id IN {EACH}", [to_json(list(person_ids))])
     return {
         row["id"]: Credentials(
             row["password_hash"], row["code_hash"], from_ms_or_none(row["code_expires_at"])

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from trainer.drills.estimate import Evidence
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.store import attempts, exams
 from trainer.store.attempts import Attempt, Mode
 from trainer.store.connection import Db, from_ms, from_ms_or_none, to_json, to_ms

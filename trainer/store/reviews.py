@@ -224,7 +224,7 @@ class Results:
         return map(_finding, rows)
 
     def proven_seats(self) -> list[ProvenSeat] | None:
-        """In the sheet's order. None if an earlier release settled the review."""
+        """The seats that the sheet proves, or None if an earlier release settled it."""
         if "proven" not in self.db.table_names():
             return None
         return [ProvenSeat(*row.values()) for row in _proven(self.db).rows]

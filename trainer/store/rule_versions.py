@@ -146,6 +146,12 @@ def main_in_force(db: Db, game: Game, at: datetime) -> Version:
     return all_in_force(db, game, at)[0]
 
 
+def in_force_or_main(db: Db, game: Game, rule_set_id: int | None, at: datetime) -> Version:
+    """The version of this rule set of the game, or of its main set if that one is out of use."""
+    versions = all_in_force(db, game, at)
+    return next((one for one in versions if one.rule_set_id == rule_set_id), versions[0])
+
+
 def at_table(db: Db, game: Game, table: str, at: datetime) -> Version:
     """The version that governed a table. One that no set names falls under the main set."""
     versions, key = all_in_force(db, game, at), table_key(table)

@@ -9,7 +9,7 @@ from trainer.drills.course import scenes
 from trainer.drills.course.scenes import Row, Scene, View
 from trainer.drills.course.step import Point
 from trainer.drills.course.words import Caption
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.drills.skills.patterns import Pattern
 from trainer.rules import Card, HouseRules, Round
 from trainer.rules.games import Wager

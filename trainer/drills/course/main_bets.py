@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from trainer.drills.course.lesson import Lesson
-from trainer.drills.course.scenes import ANY_CARDS
 from trainer.drills.course.step import Point, Step, pages
 from trainer.drills.course.words import Bets, Title
 from trainer.drills.skills import skills_for
-from trainer.drills.skills.patterns import Pattern, loses_with, ties_with, wins_with
+from trainer.drills.skills.patterns import ANY_CARDS, Pattern, loses_with, ties_with, wins_with
 from trainer.drills.skills.rows import lowest_row
 from trainer.rules import Category, HouseRules, Showdown
 from trainer.rules.games import BAD_BEAT

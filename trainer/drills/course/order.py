@@ -5,20 +5,19 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from trainer.drills import questions
 from trainer.drills.course import scenes
-from trainer.drills.course.scenes import ANY_CARDS, Scene, View
+from trainer.drills.course.scenes import Scene, View
 from trainer.drills.course.step import Point, Step, pages
 from trainer.drills.course.words import Ask, Order, Title
 from trainer.drills.kinds import Kind
-from trainer.drills.questions import Option, Question
+from trainer.drills.questions import yes_or_no
+from trainer.drills.skills.patterns import ANY_CARDS
 from trainer.rules import HouseRules
 from trainer.rules.games import Decision
 from trainer.rules.money import Cents
 from trainer.rules.play import Action, Move, rule_on_action
 from trainer.rules.reasons import Reason
 
-_YES_OR_NO = {"yes": Option(Ask.YES(), "y"), "no": Option(Ask.NO(), "n")}
 _PROMPTS = {Move.RAISE: Ask.RAISES, Move.CHECK: Ask.CHECKS, Move.FOLD: Ask.FOLDS}
 
 
@@ -91,8 +90,6 @@ def _raise(times: int, rules: HouseRules) -> Action:
 def _call(decision: Decision, moves: Sequence[Action], rules: HouseRules, random: Random) -> Scene:
     scene, action = opening(rules, random), random.choice(moves)
     allowed, why = rule_on_action(decision, _ante(rules), action)
-    prompt, due = _PROMPTS[action.move](stake=action.amount), "yes" if allowed else "no"
-    question = Question(
-        1, "call", questions.Ask.CHOICE, prompt, Kind.ORDER, due, why, options=_YES_OR_NO
-    )
+    prompt = _PROMPTS[action.move](stake=action.amount)
+    question = yes_or_no(1, "call", prompt, Kind.ORDER, allowed, why)
     return replace(scene, board_up=decision.board_cards, questions=[question], why=[why])

@@ -6,11 +6,11 @@ from functools import partial
 from random import Random
 
 from trainer.drills.course import scenes
-from trainer.drills.course.scenes import ANY_CARDS, Row, Scene, View, row
+from trainer.drills.course.scenes import Row, Scene, View, row
 from trainer.drills.course.step import Point, Step, pages
 from trainer.drills.course.words import Caption, Cards, Title
 from trainer.drills.skills import builders, skills_for
-from trainer.drills.skills.patterns import Pattern, holds
+from trainer.drills.skills.patterns import ANY_CARDS, Pattern, holds
 from trainer.rules import Category, HouseRules, best_hand
 from trainer.rules.cards import Rank
 from trainer.rules.hands import STRAIGHTS, WRAPAROUND_STRAIGHTS

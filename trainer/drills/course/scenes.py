@@ -9,11 +9,10 @@ from typing import NamedTuple
 from trainer.drills.bets import stakes_for
 from trainer.drills.course.words import Ask, Caption
 from trainer.drills.dealing import rounds_fitting
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.levels import Drill, Setup
 from trainer.drills.questions import Question, steps_for
-from trainer.drills.skills import builders
 from trainer.drills.skills.builders import Builder
-from trainer.drills.skills.patterns import Pattern, layout_of
+from trainer.drills.skills.patterns import ANY_CARDS, Pattern, layout_of
 from trainer.rules import (
     Card,
     Category,
@@ -30,8 +29,6 @@ from trainer.rules.games import Game, Wager
 from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 from trainer.rules.reasons import Reason
-
-ANY_CARDS = Pattern(builders.lay_out, lambda _: True)
 
 _EASY_STAKES = (5_00, 10_00)
 _TRIES = 5_000

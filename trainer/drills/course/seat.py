@@ -7,14 +7,14 @@ from random import Random
 
 from trainer.drills import questions
 from trainer.drills.course import scenes
-from trainer.drills.course.scenes import ANY_CARDS, Row, Scene, View
+from trainer.drills.course.scenes import Row, Scene, View
 from trainer.drills.course.step import Page, Phase, Point, Step, pages
 from trainer.drills.course.words import Ask, Bets, Caption, Title
 from trainer.drills.kinds import Kind
 from trainer.drills.mistakes import OVER_CAP
 from trainer.drills.questions import Option, Question
 from trainer.drills.skills import skills_for
-from trainer.drills.skills.patterns import Pattern, wins_with
+from trainer.drills.skills.patterns import ANY_CARDS, Pattern, wins_with
 from trainer.rules import Category, HouseRules, Round, Seat, parse_cards, settle
 from trainer.rules.house import CapScope, MaxPayout
 
@@ -65,7 +65,7 @@ def _whole_seat(rules: HouseRules) -> Step:
 
 
 def _example(rules: HouseRules) -> Iterator[Step]:
-    """The other dealer ranks straights the other way. No step if that would pay the same."""
+    """The step in which another dealer mistakes a wraparound, or none if that pays the same."""
     game = rules.game
     bets = {game.ante.key: 1, game.raise_bet.key: min(game.raise_multiples)}
     seats = tuple(Seat(n, parse_cards(cards), bets) for n, cards in enumerate(_PLAYERS, 1))

@@ -229,7 +229,5 @@ class Ask(Wording):
     FOLDS = N_("The player folds. Is that allowed?")
     WHICH_SEAT = N_("Which seat was mispaid?")
     SEAT = N_("Seat {seat}")
-    YES = N_("Yes")
-    NO = N_("No")
     MISREAD = N_("Seat {seat} has {hand}, not {taken_for}. It wins {due:$}, not {paid:$}.")
     IN_PRINT = N_("A printed guide to the game makes this very mistake.")

@@ -184,7 +184,7 @@ def _accounts(keys: Sequence[str], beliefs: Sequence[Belief]) -> Iterator[tuple[
 
 
 def _strain(account: Sequence[Belief]) -> tuple[int, int, int]:
-    """Less is better: explain the most wagers, with the fewest beliefs, and the likeliest."""
+    """A sort key, least for the most wagers explained by the fewest and likeliest beliefs."""
     return (
         -sum(len(belief.nets) for belief in account),
         len({belief.sentence.value for belief in account}),

@@ -39,7 +39,7 @@ def _about_envy(scene: Scene, result: WagerResult) -> Iterator[Belief]:
 
 
 def _another_row(scene: Scene, result: WagerResult) -> Iterator[Belief]:
-    """The eye slips by one row."""
+    """The prize of the row above or below."""
     wager, prizes = result.wager, scene.rules.prizes[result.wager.key]
     if result.row is None:
         return

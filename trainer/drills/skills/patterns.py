@@ -78,6 +78,9 @@ class Pattern:
         return round
 
 
+ANY_CARDS = Pattern(builders.lay_out, lambda _: True)
+
+
 def shuffled_until(fits: Callable[[Layout], bool], *, folded: bool | None = False) -> Pattern:
     """A pattern common enough to wait for, so that its hands are just those of a real table."""
     return Pattern(builders.lay_out, fits, folded)

@@ -79,6 +79,6 @@ def _unpaired_dealer(random: Random) -> Cards | None:
 
 
 def _nobody_pairs(random: Random) -> Cards | None:
-    """Players seldom fold a pair."""
+    """Nine cards of different ranks, since players seldom fold a pair."""
     cards = builders.sets_of([1] * 9, random)
     return builders.lay_out(random, player=cards[:2], dealer=cards[2:4], board=cards[4:])

@@ -44,7 +44,7 @@ def kicker_decides(hand: Hand, dealer: Hand) -> bool:
 
 
 def may_wrap(cards: Sequence[Card]) -> bool:
-    """Whether the cards hold a run that goes round the corner, from king through ace to two."""
+    """Whether the cards hold a run that goes around the corner, from king through ace to two."""
     ranks = {card.rank for card in cards}
     return any(ranks.issuperset(run) for run in _WRAPS)
 

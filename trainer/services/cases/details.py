@@ -216,7 +216,7 @@ def enter_hand(
 def _corrected(
     db: Db, number: int, old: Case, new: Case, person: Person, overwrites: bool = False
 ) -> Case:
-    """`new`, with what the correction does to its ruling. Filling a blank is no overwriting."""
+    """`new`, with its ruling as the correction leaves it. `overwrites` if a value was replaced."""
     dealers, before = hand.dealers(db, number, new), hand.dealers(db, number, old)
     if person.id in before - dealers:
         raise RefusedError("The dealer of the hand cannot take their name off it.")

@@ -116,7 +116,7 @@ def _end_step(db: Db, person_id: int, version: Version, vouched: set[str], now: 
 
 
 def _move(db: Db, page: OpenPage, place: Place, now: datetime, *, done: bool = False) -> bool:
-    """Returns False, with nothing changed, if another request has moved the person meanwhile."""
+    """Store the new place and return True, or False if another request moved the person first."""
     with db.writing():
         if open_page(db, page.person_id, page.version, page.step).place != page.place:
             return False

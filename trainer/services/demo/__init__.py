@@ -1,4 +1,4 @@
-"""A simulated house, to look round in. Every page marks its data as simulated."""
+"""A simulated house, to look around in. Every page marks its data as simulated."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta

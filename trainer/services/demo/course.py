@@ -22,7 +22,7 @@ _NEW_HIRES = {6: 6, 7: 2}
 
 
 def take_courses(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime) -> None:
-    """The new hires are part way through. The others took the placement test before practicing."""
+    """Take the new hires part way through the course, and the others through its placement test."""
     began, first_class = now - DAYS - timedelta(days=1), learners[:8]
     version = rule_versions.main_in_force(db, _GAME, now)
     steps = list(steps_of(version.rules).values())

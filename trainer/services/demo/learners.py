@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import NamedTuple
 
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.drills.mistakes import realistic_mispay
 from trainer.drills.mistakes.beliefs import Scene
 from trainer.drills.mistakes.diagnosis import wrong_beliefs

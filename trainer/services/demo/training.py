@@ -53,12 +53,12 @@ def train(db: Db, supervisor: Person, learners: Sequence[Learner], now: datetime
     signed_ago = {1: timedelta(hours=2), 5: _YEAR + timedelta(9), 9: _YEAR - timedelta(12)}
     for place, learner in enumerate(learners):
         if place in (1, 2, 4):
-            _sit(db, supervisor, learner, now - timedelta(hours=5))
+            _take_exam(db, supervisor, learner, now - timedelta(hours=5))
         if place in signed_ago:
             _certify(db, supervisor, learner.person, now - signed_ago[place])
 
 
-def _sit(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:
+def _take_exam(db: Db, proctor: Person, learner: Learner, at: datetime) -> None:
     version, random = rule_versions.main_in_force(db, _GAME, at), learner.random
     (exam_id,) = exams.open_exams(db, proctor, [learner.person], version, at, random)
     exams.begin(db, exam_id, at, random)

@@ -30,10 +30,9 @@ class Matcher:
                     self._by_word[word[0]].add(one.id)
 
     def match(self, name: str) -> Match:
-        """A name that could mean two people suggests neither, whatever was confirmed before.
+        """Everyone whom the name could mean, and the one to suggest unless it could mean two.
 
-        Otherwise it suggests what was last confirmed, or else the account with exactly this
-        name or username. Part of a name is never enough.
+        That is whoever was last confirmed, or else has exactly this name or username.
         """
         words = _words(name)
         ids = set.intersection(*(self._by_word[word] for word in words)) if words else set()
@@ -59,5 +58,5 @@ def _words(name: str) -> list[str]:
 
 
 def _badge(username: str) -> str:
-    """A spreadsheet drops a number's leading zeros."""
+    """The username without case or leading zeros, which a spreadsheet drops."""
     return username_key(username).lstrip("0")

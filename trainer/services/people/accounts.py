@@ -27,7 +27,7 @@ class Slip(NamedTuple):
     expires_at: datetime
 
 
-class Void(StrEnum):
+class WhyVoid(StrEnum):
     """Why a slip's code does not work."""
 
     DEACTIVATED = "The account is deactivated"
@@ -155,7 +155,7 @@ def slips_of(db: Db, newcomers: Sequence[Newcomer], now: datetime) -> list[Slip]
 
 def check_slips(
     db: Db, slips: Sequence[Slip], now: datetime
-) -> tuple[list[Slip], list[tuple[Person, Void]]]:
+) -> tuple[list[Slip], list[tuple[Person, WhyVoid]]]:
     """The slips that still work, with today's details, and the owner of each other one and why."""
     held = people.all_credentials(db, (slip.person.id for slip in slips))
     owners = people.get_all(db, held)
@@ -163,13 +163,13 @@ def check_slips(
     for person, code, expires_at in slips:
         owner = owners[person.id]
         if not owner.active:
-            void.append((owner, Void.DEACTIVATED))
+            void.append((owner, WhyVoid.DEACTIVATED))
         elif owner.has_password:
-            void.append((owner, Void.USED))
+            void.append((owner, WhyVoid.USED))
         elif not passwords.matches_code(held[owner.id], code):
-            void.append((owner, Void.REPLACED))
+            void.append((owner, WhyVoid.REPLACED))
         elif expires_at < now:
-            void.append((owner, Void.EXPIRED))
+            void.append((owner, WhyVoid.EXPIRED))
         else:
             good.append(Slip(owner, code, expires_at))
     return good, void
@@ -179,10 +179,10 @@ def reset_password(db: Db, actor: Person | None, person_id: int, now: datetime) 
     with db.writing():
         person = _managed(db, actor, person_id)
         if not person.active:
-            raise RefusedError(f"{_known_as(person)} is deactivated. Reactivate the account first.")
+            raise RefusedError(f"{person.known_as} is deactivated. Reactivate the account first.")
         if actor and actor.id == person.id:
             raise RefusedError("Change your own password on your account page.")
-        audit_log.record(db, actor, Area.PEOPLE, f"Reset the password of {_known_as(person)}", now)
+        audit_log.record(db, actor, Area.PEOPLE, f"Reset the password of {person.known_as}", now)
         return Slip(person, passwords.issue_code(db, person, now), now + passwords.CODE_LIFE)
 
 
@@ -220,7 +220,7 @@ def _managed(db: Db, actor: Person | None, person_id: int) -> Person:
     if person is None:
         raise RefusedError("There is no such person.")
     if not may_manage(actor, person.roles):
-        raise RefusedError(f"Only an admin can change the account of {_known_as(person)}.")
+        raise RefusedError(f"Only an admin can change the account of {person.known_as}.")
     return person
 
 
@@ -240,7 +240,7 @@ def _check(
         is_another = not before or other.id != before.id
         if is_another and badge_key(other.username) == badge_key(details.username):
             raise LookalikeError(
-                f"This differs only in leading zeros from the username of {_known_as(other)}.",
+                f"This differs only in leading zeros from the username of {other.known_as}.",
                 field="username",
             )
 
@@ -248,9 +248,5 @@ def _check(
 def _described(change: Change) -> str:
     before, after = change
     if after.active != before.active:
-        return f"{'Reactivated' if after.active else 'Deactivated'} {_known_as(after)}"
-    return f"Changed {_known_as(after)}: {'; '.join(differences(before, after))}"
-
-
-def _known_as(person: Person) -> str:
-    return f"{person.name} ({person.username})"
+        return f"{'Reactivated' if after.active else 'Deactivated'} {after.known_as}"
+    return f"Changed {after.known_as}: {'; '.join(differences(before, after))}"

@@ -17,7 +17,7 @@ from trainer.store.people import Details, Person, username_key
 _TRIES = 3
 
 
-class Step(NamedTuple):
+class PlannedRow(NamedTuple):
     """What one row comes to."""
 
     row: RosterRow
@@ -35,8 +35,8 @@ class LeftOut(NamedTuple):
 
 
 @dataclass
-class Plan:
-    steps: list[Step] = field(default_factory=list)
+class ImportPlan:
+    steps: list[PlannedRow] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     leavers: dict[int, Person] = field(default_factory=dict)
     """Active accounts of people who have left, which the actor may deactivate, by id."""
@@ -46,11 +46,11 @@ class Plan:
     """So do these, until someone confirms that they are different people."""
 
     @property
-    def new(self) -> list[Step]:
+    def new(self) -> list[PlannedRow]:
         return [step for step in self.steps if step.before is None]
 
     @property
-    def changed(self) -> list[Step]:
+    def changed(self) -> list[PlannedRow]:
         return [step for step in self.steps if step.changes]
 
     @property
@@ -64,7 +64,7 @@ class Plan:
 
 
 class Imported(NamedTuple):
-    plan: Plan
+    plan: ImportPlan
     slips: list[Slip]
     deactivated: int
 
@@ -74,15 +74,15 @@ class Imported(NamedTuple):
         return self.plan.summary + more
 
 
-def plan(db: Db, actor: Person | None, roster: Roster) -> Plan:
+def plan(db: Db, actor: Person | None, roster: Roster) -> ImportPlan:
     """What the import would do. It changes nothing."""
-    result = Plan(problems=[*roster.problems, *roster.unanswered])
+    result = ImportPlan(problems=[*roster.problems, *roster.unanswered])
     alike = people.named_like(db, (row.details.username for row in roster.rows))
     known = {username_key(person.username): person for person in alike}
     by_badge = {badge_key(person.username): person for person in alike}
-    spelt = people.group_speller(db)
+    spelled = people.group_speller(db)
     rows = [
-        row._replace(details=row.details._replace(group=spelt(row.details.group)))
+        row._replace(details=row.details._replace(group=spelled(row.details.group)))
         for row in roster.rows
     ]
     current = _one_each(
@@ -167,16 +167,16 @@ def _one_each(rows: Iterable[RosterRow], problems: list[SheetError]) -> dict[str
     return found
 
 
-def _step(row: RosterRow, before: Person | None) -> Step:
+def _step(row: RosterRow, before: Person | None) -> PlannedRow:
     if before is None:
-        return Step(row, row.details, None, [])
+        return PlannedRow(row, row.details, None, [])
     _, name, roles, group = row.details
     details = Details(before.username, name, before.roles | roles, group or before.group)
-    return Step(row, details, before, list(accounts.differences(before, details)))
+    return PlannedRow(row, details, before, list(accounts.differences(before, details)))
 
 
 def _note_leaver(
-    result: Plan, actor: Person | None, row: RosterRow, account: Person | None
+    result: ImportPlan, actor: Person | None, row: RosterRow, account: Person | None
 ) -> None:
     if account is None:
         why = "Has left, so gets no account."
@@ -192,7 +192,7 @@ def _note_leaver(
     result.left_out.append(LeftOut(row, why))
 
 
-def _lookalikes(new: list[Step], by_badge: dict[str, Person]) -> Iterator[SheetError]:
+def _lookalikes(new: list[PlannedRow], by_badge: dict[str, Person]) -> Iterator[SheetError]:
     taken = {badge: f"{one.username} ({one.name})" for badge, one in by_badge.items()}
     for line, (username, name, *_), *_ in (step.row for step in new):
         if other := taken.get(badge_key(username)):

@@ -6,12 +6,11 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from trainer.drills.kinds import KIND_LABELS
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.drills.mistakes import UNNAMED
 from trainer.drills.scheduling import Standing, standing
 from trainer.drills.skills import Skill, skills_for
 from trainer.rules.games import GAMES, Game
-from trainer.rules.messages import N_
 from trainer.rules.money import Cents
 from trainer.services.reports.scores import Scores
 from trainer.store import reports, rule_versions, skill_records
@@ -46,14 +45,10 @@ class Progress:
 
     def tables(self) -> dict[str, dict[str, Scores]]:
         """Each breakdown, with its rows labeled and in order."""
-        games, drills, level = self.by_game, self.by_drill, N_("{number}. {level}")
+        games, drills = self.by_game, self.by_drill
         return {
             "game": {game.name: games[id] for id, game in GAMES.items() if id in games},
-            "rung": {
-                level.format(number=one.number, level=one.label): drills[one]
-                for one in Drill
-                if one in drills
-            },
+            "rung": {one.numbered: drills[one] for one in Drill if one in drills},
             "wager": self.by_wager,
             self.period: {str(day): scores for day, scores in self.by_period.items()},
         }

@@ -276,7 +276,7 @@ def _setback(db: Db, exam: Exam | None, status: Status | None, now: datetime) ->
 
 
 def _open(habits: Mapping[str, HabitRecord], game: Game) -> dict[str, HabitRecord]:
-    """No hand can clear a habit on a bet that has left the felt, so it holds nobody back."""
+    """The open habits, most often named first, but for those on a bet that has left the felt."""
     most_often_first = sorted(habits, key=lambda habit: -habits[habit].times_named)
     return {
         habit: habits[habit]

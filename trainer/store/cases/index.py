@@ -8,7 +8,7 @@ from trainer.pit.cases.case import Case, Status
 from trainer.pit.tables import table_key
 from trainer.rules.money import Cents
 from trainer.store.cases.chain import CaseEntry, read_entry
-from trainer.store.connection import Db
+from trainer.store.connection import Db, to_json
 from trainer.store.search import plain
 from trainer.store.tables import table
 
@@ -75,7 +75,7 @@ def _latest(db: Db, numbers: list[int]) -> list[CaseEntry]:
         """SELECT body, hash FROM json_each(?) AS wanted CROSS JOIN case_entries AS entry
            ON entry.id = (SELECT max(id) FROM case_entries WHERE case_id = wanted.value)
            ORDER BY wanted.key""",
-        [str(numbers)],
+        [to_json(numbers)],
     )
     return [read_entry(body, digest) for body, digest in rows]
 

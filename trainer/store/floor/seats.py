@@ -6,13 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from trainer.pit.floor.seats import UNKNOWN, FloorSeat, Standing, Telling, standings
-from trainer.store.connection import Db, to_json, to_ms
+from trainer.store.connection import EACH, Db, to_json, to_ms
 from trainer.store.rounds import dump_round
 from trainer.store.tables import table
 
 _seats, _unread = table("floor_seats"), table("floor_unread_cases")
-
-_EACH = "(SELECT value FROM json_each(?))"
 
 
 class Source(NamedTuple):
@@ -42,7 +40,7 @@ def add(db: Db, source: Source, seats: Iterable[FloorSeat]) -> None:
 
 
 def remove(db: Db, ids: list[int]) -> None:
-    _delete(db, f"id IN {_EACH}", [to_json(ids)])
+    _delete(db, f"id IN {EACH}", [to_json(ids)])
 
 
 def of_withdrawn_reviews(db: Db, limit: int) -> list[int]:
@@ -74,7 +72,7 @@ def _row(seat: FloorSeat) -> tuple[object, ...]:
 def _recount(db: Db, cards: Collection[object]) -> None:
     rows = db.all(
         f"""SELECT cards, id, case_id IS NOT NULL, dealer_id, named, overpaid, underpaid
-            FROM floor_seats WHERE cards IN {_EACH} ORDER BY cards""",
+            FROM floor_seats WHERE cards IN {EACH} ORDER BY cards""",
         [to_json(list(cards))],
     )
     found: dict[int, Standing] = {}
@@ -92,7 +90,7 @@ def by_standing(db: Db, review_id: int) -> dict[Standing, int]:
 
 def already_reviewed(db: Db, cards: Collection[str]) -> int:
     """How many of these seats some added review tells of."""
-    where = f"cards IN {_EACH} AND case_id IS NULL"
+    where = f"cards IN {EACH} AND case_id IS NULL"
     ((count,),) = db.all(
         f"SELECT count(DISTINCT cards) FROM floor_seats WHERE {where}", [to_json(list(cards))]
     )

@@ -6,10 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from trainer.rules.money import Cents
-from trainer.store.connection import Db, from_ms, to_json
-
-NO_ACCOUNT = 0
-"""Stands for every dealer who is not matched to an account."""
+from trainer.store.connection import EACH, Db, from_ms, to_json
 
 _SUMS = """
     WITH wanted AS NOT MATERIALIZED (
@@ -25,6 +22,7 @@ class Scope(NamedTuple):
     last: str
     """Months, such as 2031-03."""
     dealer_id: int | None = None
+    """None is everyone, and 0 every dealer who is not matched to an account."""
     cause: str = ""
     """It narrows the mispays, and not the seats behind them."""
 
@@ -74,8 +72,8 @@ def months(db: Db) -> list[str]:
 
 def first_trained(db: Db, training: Training, dealer_ids: list[int]) -> dict[int, datetime]:
     """When each of these dealers first had that training, if they have."""
-    sql = f"SELECT id, ({training}) FROM people WHERE id IN (SELECT value FROM json_each(?))"
-    return {id: from_ms(at) for id, at in db.all(sql, [str(dealer_ids)]) if at}
+    sql = f"SELECT id, ({training}) FROM people WHERE id IN {EACH}"
+    return {id: from_ms(at) for id, at in db.all(sql, [to_json(dealer_ids)]) if at}
 
 
 def either_side(db: Db, scope: Scope, days: Mapping[int, date]) -> dict[tuple[int, bool], Figures]:
@@ -98,6 +96,6 @@ def either_side(db: Db, scope: Scope, days: Mapping[int, date]) -> dict[tuple[in
             )
             SELECT dealer_id, period > day, {_FIGURES} FROM sides WHERE NOT of_cases
             GROUP BY 1, 2 HAVING sum(seats)""",
-        scope._asdict() | {"days": written, "dates": str(list(range(1, 32)))},
+        scope._asdict() | {"days": written, "dates": to_json(list(range(1, 32)))},
     )
     return {(dealer, bool(after)): Figures(*figures) for dealer, after, *figures in rows}

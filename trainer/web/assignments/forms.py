@@ -6,7 +6,7 @@ from typing import Any
 
 from wtforms import BooleanField, SelectChoice, SelectField
 
-from trainer.drills.ladder import MAX_DRILL_SEATS, Drill
+from trainer.drills.levels import MAX_DRILL_SEATS, Drill
 from trainer.drills.plans import Plan
 from trainer.drills.skills import TOPICS, skills_for
 from trainer.store.people import Person
@@ -51,7 +51,7 @@ class AssignmentForm(CourseForm):
     skill = CheckboxesField("Skills")
     drill = SelectField(
         "Level",
-        choices=[SelectChoice(drill.value, f"{drill.number}. {drill.label}") for drill in Drill],
+        choices=[SelectChoice(drill.value, drill.numbered) for drill in Drill],
         default=Drill.SETTLE.value,
     )
     hands = CountField("Hands", 1, 500, default=20)

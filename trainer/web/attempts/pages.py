@@ -23,7 +23,7 @@ def to_hand(attempt_id: int, address: str | None = None) -> ResponseReturnValue:
 
 
 def hand_page(quiz: Quiz, form: AnswerForm | None = None) -> str:
-    """`form` holds what was typed for an open hand, if anything was."""
+    """The hand's page. `form` holds what was typed for an open hand, if anything was."""
     attempt = quiz.attempt
     mine = attempt.person_id == me().id
     place = practice.place_of(db(), attempt) if mine else None

@@ -65,7 +65,7 @@ def dealer_choices(blank: str, *, everyone: bool = False) -> list[SelectChoice]:
 
 
 def _dealer_choice(dealer: Person) -> SelectChoice:
-    return SelectChoice(str(dealer.id), f"{dealer.name} ({dealer.username})")
+    return SelectChoice(str(dealer.id), dealer.known_as)
 
 
 class CaseForm(Form):
@@ -307,7 +307,7 @@ def action_forms(latest: CaseEntry, dealers: set[int]) -> dict[str, ActionForm]:
         ruling.finding.choices = FINDINGS_BY_HAND
     countersign = CountersignForm(seen=seen, username=me().username)
     countersign.username.choices = [
-        SelectChoice(boss.username, f"{boss.name} ({boss.username})")
+        SelectChoice(boss.username, boss.known_as)
         for boss in people.find(db(), role=Role.PIT_BOSS)
         if case.awaits_second_to and boss.id not in (case.awaits_second_to.id, *dealers)
     ]

@@ -36,16 +36,16 @@ _TEXT_LABELS = {
 }
 
 
-class Step(NamedTuple):
+class EntryInWords(NamedTuple):
     entry: CaseEntry
     title: str
     lines: list[str]
 
 
-def steps(entries: Sequence[CaseEntry], texts: Texts) -> list[Step]:
+def steps(entries: Sequence[CaseEntry], texts: Texts) -> list[EntryInWords]:
     earlier = [None, *(entry.case for entry in entries)]
     return [
-        Step(entry, _TITLES[entry.act], list(filter(None, _lines(entry, before, texts))))
+        EntryInWords(entry, _TITLES[entry.act], list(filter(None, _lines(entry, before, texts))))
         for entry, before in zip(entries, earlier, strict=False)
     ]
 

@@ -56,12 +56,12 @@ class CheckSeatForm(SeatForm):
 
 
 def _one_line(text: str | None) -> str:
-    """Cut short and not refused, since a hidden field cannot be corrected."""
+    """The text as one line. It is cut short, not refused: nobody can correct a hidden field."""
     return " ".join((text or "").split())[:MAX_LINE]
 
 
 class CheckForm(HandEntryForm):
-    """It is also read from a link. Nothing is saved from it without a token of its own."""
+    """The quick check's form. It is also read from a link, so it has no token and saves nothing."""
 
     PER_KIND: ClassVar = {**HandEntryForm.PER_KIND, "in_time_": StakeField()}
     ALLOWS_UNKNOWN_CARDS = True
@@ -104,7 +104,7 @@ class CheckForm(HandEntryForm):
 
     @property
     def is_undated_review(self) -> bool:
-        """A hand from a review was not dealt now, whatever a blank means at the table."""
+        """Whether the hand is from a review that gave no date, so that a blank is not now."""
         return bool(self.hand_number.data and not self.dealt_at.data)
 
     @property
@@ -125,7 +125,7 @@ class CheckForm(HandEntryForm):
         return otherwise if same else typed
 
     def check(self) -> Check | None:
-        """None if anything is wrong, and then every fault is marked at its field."""
+        """The check as entered, or None with every fault marked at its field."""
         self.validate()
         if self.game.errors:
             return None

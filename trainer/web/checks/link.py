@@ -22,7 +22,7 @@ def check_url(
     dealt_at: Dealt | None = None,
     more: Mapping[str, str] | None = None,
 ) -> str:
-    """A `dealt_at` with no zone is on the house's clock."""
+    """The link to this check's result. A `dealt_at` with no zone is on the house's clock."""
     data = check_data(check)
     for place, seat in enumerate(data.pop("seats")):
         seat["number"] = str(seat["number"])
@@ -49,5 +49,5 @@ def _where_and_when(table: str, dealt_at: Dealt | None) -> dict[str, Any]:
 
 
 def url_of_fields(fields: Iterable[tuple[str, Any]]) -> str:
-    """Blank fields are left out, to keep the link short."""
+    """The quick check's link with these fields, less the blank ones."""
     return url_for("checks.index", **{name: value for name, value in fields if value})

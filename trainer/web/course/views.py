@@ -13,10 +13,10 @@ from trainer.services.course.taking import OpenPage
 from trainer.store import rule_versions
 from trainer.store.rule_versions import Version
 from trainer.web.shell.access import any_role
-from trainer.web.shell.context import db, me, now
+from trainer.web.shell.context import db, house, me, now
 from trainer.web.shell.unsaved import submitted
 from trainer.web.widgets.answer_form import AnswerForm
-from trainer.web.widgets.picking import GamePick, offered
+from trainer.web.widgets.picking import GamePick
 
 blueprint = Blueprint("course", __name__, url_prefix="/course")
 
@@ -108,10 +108,9 @@ def _act(page: OpenPage, form: AnswerForm | None) -> ResponseReturnValue | None:
 def _version(set_id: int) -> Version:
     """What is in force for a rule set, or for its game if the set is retired."""
     rule_set = rule_versions.find_rule_set(db(), set_id)
-    versions = [one for one in offered() if rule_set and one.rules.game.id == rule_set.game.id]
-    if not versions:
+    if not (rule_set and rule_set.game in house().games):
         abort(404, N_("The house does not offer this game."))
-    return next((one for one in versions if one.rule_set_id == set_id), versions[0])
+    return rule_versions.in_force_or_main(db(), rule_set.game, set_id, now())
 
 
 def _open(set_id: int, step_id: str) -> OpenPage:

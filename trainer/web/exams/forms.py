@@ -56,6 +56,4 @@ class ExtraTimeForm(Form):
     def __init__(self, dealers: Sequence[Person], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.dealers = {person.id: person for person in dealers}
-        self.person.choices = [
-            SelectChoice(str(person.id), f"{person.name} ({person.username})") for person in dealers
-        ]
+        self.person.choices = [SelectChoice(str(person.id), person.known_as) for person in dealers]

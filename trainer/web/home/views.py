@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from trainer.drills.ladder import MAX_DRILL_SEATS
+from trainer.drills.levels import MAX_DRILL_SEATS
 from trainer.services import assignments, home
 from trainer.web.shell.access import any_role
 from trainer.web.shell.context import db, me, now

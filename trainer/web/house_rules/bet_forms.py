@@ -53,7 +53,7 @@ _WithRows: Any = type(
 
 
 class BetForm(_WithRows):  # type: ignore[misc]
-    """It has the rows of every reading. Only those of its own are shown and read."""
+    """One side bet. It has fields for every reading's rows, and shows and reads only its own."""
 
     def process(self, *args: Any, **kwargs: Any) -> None:
         super().process(*args, **kwargs)

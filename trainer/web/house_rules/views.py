@@ -26,7 +26,7 @@ from trainer.web.widgets.paging import page_of
 blueprint = Blueprint("house_rules", __name__, url_prefix="/house-rules")
 
 
-class Standing(NamedTuple):
+class RuleSetStanding(NamedTuple):
     """Where a rule set stands now."""
 
     rule_set: RuleSet
@@ -148,12 +148,12 @@ def _version(version_id: int) -> Version:
     return rule_versions.find(db(), version_id) or abort(404)
 
 
-def _standing(set_id: int) -> Standing:
+def _standing(set_id: int) -> RuleSetStanding:
     rule_set = rule_versions.find_rule_set(db(), set_id) or abort(404)
     current = rule_versions.standing(db(), set_id, now())
     scheduled = rule_versions.scheduled(db(), set_id, now())
     shown = current or (scheduled or rule_versions.history(db(), set_id))[0]
-    return Standing(rule_set, current, scheduled, shown)
+    return RuleSetStanding(rule_set, current, scheduled, shown)
 
 
 def _author_of(version: Version) -> str:

@@ -17,7 +17,7 @@ _GROUPS = {"list": "groups", "autocomplete": "off"}
 
 
 class IssuingForm(Form):
-    """Each showing differs, which tells a double click from a second wish for new codes."""
+    """A form that issues codes. `showing` tells a double click from a second request."""
 
     showing = HiddenField(default=token_urlsafe)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from wtforms import BooleanField, RadioField, SelectChoice, SelectField
 
-from trainer.drills.ladder import MAX_DRILL_SEATS, Drill
+from trainer.drills.levels import MAX_DRILL_SEATS, Drill
 from trainer.drills.plans import Plan
 from trainer.drills.skills import TOPICS
 from trainer.rules import RefusedError
@@ -25,10 +25,7 @@ class PlanForm(Form):
     rule_set = RadioField(N_("Game"), coerce=int)
     drill = RadioField(
         N_("Level"),
-        choices=[
-            SelectChoice(d, N_("{number}. {level}").format(number=d.number, level=d.label))
-            for d in Drill
-        ],
+        choices=[SelectChoice(drill, drill.numbered) for drill in Drill],
         default=Drill.SETTLE,
     )
     focus = RadioField(

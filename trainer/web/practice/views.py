@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from trainer.drills.plans import Plan
 from trainer.rules.games import GAMES
 from trainer.services import practice
-from trainer.services.reports.session import summary_of
+from trainer.services.practice_summary import summary_of
 from trainer.store import runs
 from trainer.store.attempts import Mode
 from trainer.store.runs import Run

@@ -51,9 +51,7 @@ def _account_field(name: Name, dealers: list[Person]) -> SelectField:
     fitting, suggested = name.match
     choices: list[Any] = [SelectChoice("0", "No account")]
     choices += [
-        SelectChoice(
-            str(one.id), f"{one.name} ({one.username}){'' if one.active else ', inactive'}"
-        )
+        SelectChoice(str(one.id), f"{one.known_as}{'' if one.active else ', inactive'}")
         for one in dict.fromkeys([*fitting, *dealers])
     ]
     return SelectField(

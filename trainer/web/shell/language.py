@@ -113,7 +113,7 @@ def _pgettext(context: str, message: str, /, **values: Any) -> str:
 
 
 def _filled(text: str, values: dict[str, Any]) -> str:
-    """The message is always text. Markup can come only from its values."""
+    """The message with its values. Its own text is escaped, so only they can hold markup."""
     if not values:
         return _PLACEHOLDER.sub(lambda found: found[0] if found[1] else "%", text)
     return Markup(

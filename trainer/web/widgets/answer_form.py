@@ -7,7 +7,7 @@ from werkzeug.datastructures import MultiDict
 from wtforms import Field, StringField, ValidationError
 from wtforms.form import BaseForm
 
-from trainer.drills.ladder import Drill
+from trainer.drills.levels import Drill
 from trainer.drills.questions import Ask, Question, Value
 from trainer.rules import Card
 from trainer.rules.cards import format_cards

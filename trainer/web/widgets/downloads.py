@@ -95,7 +95,7 @@ def _paced(
     def rest_and_see_if_left() -> bool:
         nonlocal began
         if (worked := time.thread_time() - began) >= _SLICE_SECONDS:
-            time.sleep(_pace.rest_after(worked, time.monotonic()))
+            time.sleep(_pacer.rest_after(worked, time.monotonic()))
             began = time.thread_time()
         return has_left()
 
@@ -106,7 +106,7 @@ def _paced(
                 raise ClientDisconnected
 
 
-class Pace:
+class Pacer:
     """Holds all downloads together to half the time, since pages need the same interpreter."""
 
     def __init__(self) -> None:
@@ -116,8 +116,8 @@ class Pace:
     def rest_after(self, worked: float, now: float) -> float:
         """The seconds to rest after this much work.
 
-        >>> pace = Pace()
-        >>> [pace.rest_after(1, now=100) for _download in range(3)], pace.rest_after(1, now=200)
+        >>> pacer = Pacer()
+        >>> [pacer.rest_after(1, now=100) for _download in range(3)], pacer.rest_after(1, now=200)
         ([1, 3, 5], 1)
         """
         with self._lock:
@@ -125,4 +125,4 @@ class Pace:
             return self._booked_until - now
 
 
-_pace = Pace()
+_pacer = Pacer()

@@ -1,4 +1,4 @@
-"""The base form. The modules beside it hold the fields and each area's forms."""
+"""The base form: it shows refusals, and comes back filled in if it was not saved."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -45,7 +45,7 @@ def questions_form(
     columns: Sequence[Column],
     other_choices: Mapping[str, Mapping[str, str]] | None = None,
 ) -> QuestionsForm:
-    """The form for one file. `other_choices` has the labelled answers of each other topic."""
+    """The form for one file. `other_choices` has the labeled answers of each other topic."""
     keys = {IGNORE: "Ignore"} | {column.key: _label(column.key) for column in columns}
     choices = {COLUMN: keys, **(other_choices or {})}
 

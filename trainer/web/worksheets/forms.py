@@ -2,7 +2,7 @@
 
 from wtforms import Form, SelectChoice, SelectField
 
-from trainer.drills.ladder import MAX_DRILL_SEATS
+from trainer.drills.levels import MAX_DRILL_SEATS
 from trainer.drills.skills import TOPICS
 from trainer.web.widgets.numbers import CountField
 

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from trainer.drills.habit_names import Habit
 from trainer.drills.skills.builders import Builder, one_of
-from trainer.drills.skills.patterns import Layout, Pattern, any_of, shuffled_until
+from trainer.drills.skills.patterns import ANY_CARDS, Layout, Pattern, any_of
 from trainer.drills.skills.skill import RuledOut, Skill
 from trainer.rules import Category, HouseRules
 from trainer.rules.games import Wager
@@ -59,7 +59,7 @@ class Teaching(ABC):
         return Pattern(build, lambda layout: layout.situation.row(self.reading) in rows)
 
     def look_alikes(self, row: str) -> tuple[Pattern, ...]:
-        """By default, the rows above and below."""
+        """Hands that resemble a row's: by default, those of the rows above and below."""
         rows = list(self.reading.rows)
         place = rows.index(row)
         return tuple(self.holding(near) for at, near in enumerate(rows) if abs(at - place) == 1)
@@ -71,7 +71,7 @@ class Teaching(ABC):
     def folds(self, wager: Wager, rules: HouseRules) -> Folds:
         paying = [self.holding(row) for row in rules.prizes[wager.key]]
         mostly_lowest = mostly(paying[-1], *paying, among=any_of(*paying))
-        return Folds(mostly_lowest, N_("cards on its table"), shuffled_until(lambda _: True))
+        return Folds(mostly_lowest, N_("cards on its table"), ANY_CARDS)
 
     def traps(self, wager: Wager, rules: HouseRules) -> Iterator[Skill | RuledOut]:
         """Its skills beyond the rows and the fold."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trainer.drills.easing import IN_A_ROW
 from trainer.drills.gains import HANDS_BEFORE, Gains, gains
-from trainer.drills.ladder import Drill, Ease
+from trainer.drills.levels import Drill, Ease
 from trainer.services import practice
 from trainer.services.reports.scores import Scores
 from trainer.store import attempts

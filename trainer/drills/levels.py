@@ -1,4 +1,4 @@
-"""The ladder: six kinds of drill, and what each shows beside the cards."""
+"""The six levels, each a kind of drill, and what each shows beside the cards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,6 +27,10 @@ class Drill(StrEnum):
     @property
     def label(self) -> str:
         return _WORDS[self][0]
+
+    @property
+    def numbered(self) -> str:
+        return N_("{number}. {level}").format(number=self.number, level=self.label)
 
     @property
     def blurb(self) -> str:

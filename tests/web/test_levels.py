@@ -10,7 +10,7 @@ from tests.support.oracle import amount_in, answer, read_table, right_answers
 from tests.support.practice import choose, scored
 from tests.support.site import fields_of
 from trainer.drills.grading import mark
-from trainer.drills.ladder import Drill, Setup
+from trainer.drills.levels import Drill, Setup
 from trainer.drills.questions import steps_for
 from trainer.rules import settle
 
