@@ -1,6 +1,7 @@
 """The Floor page, as one year's record of 100 dealers grows from 100,000 seats to 1,000,000."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from datetime import timedelta
 from pathlib import Path
@@ -17,6 +18,7 @@ from trainer.rules.games import GAMES
 from trainer.services import practice
 from trainer.services.demo.learners import STRONG, Learner
 from trainer.services.floor import follow_up
+from trainer.services.floor import reviews as adding
 from trainer.store import people, rule_versions
 from trainer.store.directory import Store
 from trainer.store.floor import reviews, seats
@@ -41,12 +43,9 @@ PAGES = {
 }
 
 
-def fill(site, count):
-    """The first review is referred half a year ago, and everyone practices then."""
-    db, random, midyear = site.db, Random(1), site.now - timedelta(days=180)
-    boss, round = site.person("boss", "supervisor"), round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h")
-    dealers = [people.add(db, f"d{n}", f"Dealer {n}", [Role.DEALER], midyear) for n in range(100)]
-    version = rule_versions.main_in_force(db, GAMES["heads-up"], midyear).id
+def made_up_seats(site, dealers, count, random):
+    round = round_of("Kh 9d Qh 9s Ah", "Qd 5s", "2h 3h")
+    version = rule_versions.main_in_force(site.db, GAMES["heads-up"], site.now).id
 
     def seat():
         at = site.now - timedelta(days=random.uniform(0, 340))
@@ -56,13 +55,43 @@ def fill(site, count):
             cards, at.date(), dealer, True, mispay if random.random() < MISPAID else None
         )
 
+    return [seat() for _ in range(count)]
+
+
+def fill(site, count):
+    """The first review is referred half a year ago, and everyone practices then."""
+    db, random, midyear = site.db, Random(1), site.now - timedelta(days=180)
+    boss = site.person("boss", "supervisor")
+    dealers = [people.add(db, f"d{n}", f"Dealer {n}", [Role.DEALER], midyear) for n in range(100)]
     for number in range(count // A_REVIEW):
         review = reviews.add(db, boss.id, str(number), "simulated.csv", {}, site.now)
-        seats.replace(db, Source(review), [seat() for _ in range(A_REVIEW)])
+        seats.replace(db, Source(review), made_up_seats(site, dealers, A_REVIEW, random))
     follow_up.refer_review(db, 1, midyear)
     for dealer in dealers:
         first = practice.start(db, dealer, Plan(game="heads-up", hands=2), midyear, random)
         Learner(dealer, STRONG, random).work_through(db, first, midyear)
+
+
+def beside_a_long_review(site):
+    """How long another write waits while 100,000 more seats are added, and then withdrawn."""
+    boss, dealers = site.person("reviewer", "supervisor"), people.find(site.db, role=Role.DEALER)
+    told, waits = made_up_seats(site, dealers, 100_000, Random(2)), []
+
+    def add_and_withdraw():
+        with site.store.connection() as db:
+            id = adding.record(db, boss, "long", "simulated.csv", {}, told, site.now)
+            adding.withdraw(db, boss, reviews.get(db, id), "Simulated.", site.now)
+
+    with ThreadPoolExecutor() as pool:
+        start, work = time.monotonic(), pool.submit(add_and_withdraw)
+        while not wait([work], timeout=0.1).done:
+            asked = time.monotonic()
+            with site.db.writing():
+                waits.append(time.monotonic() - asked)
+        work.result()
+    took = time.monotonic() - start
+    label = f"longest wait to write, {max(waits):.2f} s of {took:.0f} s of adding and withdrawing"
+    return Figure(label, 100 * max(waits) / took, "%", at_most=2)
 
 
 def run():
@@ -82,3 +111,4 @@ def run():
             small, large = in_turns(*(getting(boss, url) for boss in bosses))
             label = f"{name}, {small:.0f} ms then {large:.0f} ms"
             yield Figure(label, large / small, "times", at_most=2)
+        yield beside_a_long_review(sites[0])

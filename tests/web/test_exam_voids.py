@@ -80,7 +80,8 @@ def test_only_another_supervisor_voids_and_only_what_was_begun(site, dealer):
 def test_a_pass_behind_a_certification_is_voided_after_its_withdrawal(site, dealer):
     exam, supervisor = sit(site, dealer), site.signed_in("supervisor")
     supervisor.get("/certifications").follow("Sign off").submit("Sign as", attested="y")
-    assert "Certification 1 rests on this exam. Withdraw it first." in void(site, exam).text
+    for page in (supervisor.get("/exams/1/void"), void(site, exam)):
+        assert page.text.count("Certification 1 rests on this exam. Withdraw it first.") == 1
     supervisor.get("/certifications/1").submit("Withdraw", reason="Someone else answered")
     assert "Void" in void(site, exam).texts(".badge")
     record = supervisor.get(f"/certifications/record/{dealer.id}").text

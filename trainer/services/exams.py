@@ -156,19 +156,26 @@ def end_early(db: Db, exam_id: int, ending: Ending, now: datetime) -> None:
         _end(db, exam, ending, now)
 
 
+def why_not_void(db: Db, supervisor: Person, exam: Exam) -> str | None:
+    """What keeps this person from voiding the exam, or None."""
+    if supervisor.id == exam.person_id or not supervisor.holds(Role.SUPERVISOR):
+        return "Only a supervisor voids an exam, and never their own."
+    if not exam.began_at:
+        return "This exam was not begun, so it does not count anyway."
+    for one in certifications.of_person(db, exam.person_id):
+        if one.exam_id == exam.id and not one.withdrawal:
+            return f"Certification {one.id} rests on this exam. Withdraw it first."
+    return None
+
+
 def void(db: Db, supervisor: Person, exam_id: int, reason: str, now: datetime) -> None:
     """Make a begun exam count for nothing, and stop it if it is under way."""
     with db.writing():
         exam = _as_of(db, exam_id, now)
         if exam.void:
             return
-        if supervisor.id == exam.person_id or not supervisor.holds(Role.SUPERVISOR):
-            raise RefusedError("Only a supervisor voids an exam, and never their own.")
-        if not exam.began_at:
-            raise RefusedError("This exam was not begun, so it does not count anyway.")
-        for one in certifications.of_person(db, exam.person_id):
-            if one.exam_id == exam.id and not one.withdrawal:
-                raise RefusedError(f"Certification {one.id} rests on this exam. Withdraw it first.")
+        if obstacle := why_not_void(db, supervisor, exam):
+            raise RefusedError(obstacle)
         if not reason:
             raise RefusedError("Say why it is void.", field="reason")
         if exam.under_way:

@@ -148,7 +148,7 @@ def evidence(
     """The person's last `count` practice hands of one seat that the coach or a shuffle dealt."""
     rows = db.all(
         f"""SELECT correct, skills, missed, target FROM (
-                SELECT * FROM attempts
+                SELECT correct, skills, missed, target, drill, version_id, setup FROM attempts
                 WHERE person_id = :person AND mode = :mode AND game = :game
                   AND answered_at IS NOT NULL
                 ORDER BY answered_at DESC LIMIT {_MOST_LOOKED_THROUGH})

@@ -99,11 +99,24 @@ def add(
     with folder.results() as results:
         name = results.summary().file_name
         told = list(_floor_seats(db, results, accounts, day, house))
+    return record(db, person, folder.id, name, accounts, told, now)
+
+
+def record(
+    db: Db,
+    person: Person,
+    upload: str,
+    name: str,
+    accounts: Mapping[str, int | None],
+    told: list[FloorSeat],
+    now: datetime,
+) -> int:
+    """Put an upload's seats in the record, unless it is there already, and return its id."""
     catch_up(db)
     with db.writing():
-        if added := reviews.of_upload(db, person.id, folder.id):
+        if added := reviews.of_upload(db, person.id, upload):
             return added.id
-        record_id = reviews.add(db, person.id, folder.id, name, accounts, now)
+        record_id = reviews.add(db, person.id, upload, name, accounts, now)
         change = f"Added review {record_id}, {quoted(name)}, to the floor record"
         audit_log.record(db, person, Area.FLOOR, f"{change} (seats: {len(told):,})", now)
         to_come = _add_part(db, person, record_id, told, now)

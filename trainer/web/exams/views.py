@@ -112,7 +112,8 @@ def void(exam_id: int) -> ResponseReturnValue:
         with form.showing_refusals():
             service.void(db(), me(), exam.id, form.reason.data, now())
             return redirect(url_for(".result", exam_id=exam.id), 303)
-    return render_template("exams/void.html", exam=exam, form=form), form.status
+    obstacle = service.why_not_void(db(), me(), exam)
+    return render_template("exams/void.html", exam=exam, form=form, obstacle=obstacle), form.status
 
 
 @blueprint.route("/terms", methods=["GET", "POST"])
