@@ -14,9 +14,12 @@ def on_screen(page, selector):
 
 
 @pytest.mark.parametrize(
-    ("path", "settle"), [("/scenarios", "text=Just settle it"), ("/check", ".settle button")]
+    ("path", "settle", "result"),
+    [("/scenarios", "text=Just settle it", ".fate"), ("/check", ".settle button", ".showdown")],
 )
-def test_on_a_phone_cards_and_picker_stay_in_view_and_back_keeps_the_hand(open_page, path, settle):
+def test_on_a_phone_cards_and_picker_stay_in_view_and_back_keeps_the_hand(
+    open_page, path, settle, result
+):
     page = open_page("pit_boss", "phone", path)
     for card in HAND[:5]:
         page.tap(f".picker [value='{card}']")
@@ -31,7 +34,7 @@ def test_on_a_phone_cards_and_picker_stay_in_view_and_back_keeps_the_hand(open_p
     assert on_screen(page, ".more .cards-field.picking")
 
     page.tap(settle)
-    page.wait_for_selector(".showdown")
+    page.wait_for_selector(result)
     page.go_back()
     assert page.evaluate(DRAWN) == ["Kh 9d Qh 10s Ah", "Qd 5s", "2h 3h"]
     assert page.input_value("#seats-0-ante") == "10"

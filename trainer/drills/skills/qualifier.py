@@ -38,8 +38,8 @@ def skills(rules: HouseRules) -> Iterator[Skill]:
     yield _skill(
         id="no-qualify-win",
         lesson=N_(
-            "With less than {needed} the dealer does not qualify, and the {ante} pushes. Nothing "
-            "else changes: the {raised} wins even money, and {matching} goes by its table."
+            "With less than {needed} the dealer does not qualify, and the {ante} pushes. A "
+            "winner's {raised} is still paid even money, and {matching} goes by its table."
         ).format(needed=needed, ante=ante, raised=raised, matching=matching),
         pattern=ending(short, Showdown.WIN),
         look_alikes=(ending(barely, Showdown.WIN), ending(by_board, Showdown.WIN)),
