@@ -9,9 +9,15 @@ from trainer.rules.showdown import Showdown
 from trainer.rules.wagers.results import REMEMBERED, Bet, WagerResult
 
 
-@lru_cache(maxsize=REMEMBERED)
 def settle_main_bet(bet: Bet, hand: Category, showdown: Showdown, qualifies: bool) -> WagerResult:
-    kind, won = bet.wager.kind, showdown is Showdown.WIN
+    if bet.wager.kind is WagerKind.MATCHING and showdown in (Showdown.WIN, Showdown.LOSE):
+        return (_matching_win if showdown is Showdown.WIN else _matching_loss)(bet, hand)
+    return _whatever_the_hand(bet, showdown, qualifies)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _whatever_the_hand(bet: Bet, showdown: Showdown, qualifies: bool) -> WagerResult:
+    kind = bet.wager.kind
     unqualified_ante = kind is WagerKind.ANTE and not qualifies
     if showdown is Showdown.FOLD:
         return bet.loses(Why.FOLDED_UNQUALIFIED if unqualified_ante else Why.FOLDED)
@@ -19,17 +25,16 @@ def settle_main_bet(bet: Bet, hand: Category, showdown: Showdown, qualifies: boo
         return bet.pushes(Why.UNQUALIFIED, needed=bet.rules.game.qualifier)
     if showdown is Showdown.TIE:
         return bet.pushes(Why.TIE)
-    if kind is WagerKind.MATCHING:
-        return (_matching_win if won else _matching_loss)(bet, hand)
     if kind is WagerKind.ANTE:
         win, loss = Why.QUALIFIED_WIN, Why.QUALIFIED_LOSS
     elif qualifies:
         win, loss = Why.WIN, Why.LOSS
     else:
         win, loss = Why.UNQUALIFIED_WIN, Why.UNQUALIFIED_LOSS
-    return bet.wins_even_money(win) if won else bet.loses(loss)
+    return bet.wins_even_money(win) if showdown is Showdown.WIN else bet.loses(loss)
 
 
+@lru_cache(maxsize=REMEMBERED)
 def _matching_win(bet: Bet, hand: Category) -> WagerResult:
     table = bet.wager.key
     if hand.key in bet.rules.pay_tables[table]:
@@ -37,6 +42,7 @@ def _matching_win(bet: Bet, hand: Category) -> WagerResult:
     return bet.pushes(Why.WIN_BELOW_TABLE, lowest=Category.of(bet.rules.lowest_row(table)))
 
 
+@lru_cache(maxsize=REMEMBERED)
 def _matching_loss(bet: Bet, hand: Category) -> WagerResult:
     if not bet.rules.game.has_bad_beat:
         strong = hand >= Category.STRAIGHT

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 
 from trainer.rules.errors import MeterError
@@ -11,7 +12,7 @@ from trainer.rules.money import Cents
 from trainer.rules.prizes import Dollars, Progressive, Share
 from trainer.rules.reasons.sentences import Prized
 from trainer.rules.showdown import Showdown
-from trainer.rules.wagers.results import Bet, Outcome, WagerResult
+from trainer.rules.wagers.results import REMEMBERED, Bet, Outcome, WagerResult
 from trainer.rules.wagers.situation import Envied, Situation, Turn
 
 ANY_METER: Cents = 10**13
@@ -25,6 +26,8 @@ def settle_progressive(bet: Bet, terms: Progressive, situation: Situation) -> Wa
         reason = Prized.LOST_ON_FOLD(wager=wager.name, stake=stake)
         return WagerResult(wager, stake, Outcome.LOSE, -stake, reason)
     row, turn = situation.row(wager.reading), situation.turn(wager)
+    if row not in terms.prizes and not turn.envied:
+        return _wins_nothing(bet, row)
     facts = {"read": wager.reading.says(row), "stake": stake}
     match terms.prizes.get(row or ""):
         case Dollars(prize):
@@ -36,13 +39,19 @@ def settle_progressive(bet: Bet, terms: Progressive, situation: Situation) -> Wa
             reason = Prized.SHARE(share=share, meter=turn.meter, prize=prize, **facts)
         case _:
             prize, row = 0, None
-            reason = (Prized.ONLY_ENVY if turn.envied else Prized.NOTHING)(**facts)
+            reason = Prized.ONLY_ENVY(**facts)
     if turn.envied:
         hands = (Prized.ENVIED(seat=one.seat, row=wager.rows[one.row]) for one in turn.envied)
         reason = Prized.WITH_ENVY(own=reason, envy=turn.envy, hands=tuple(hands))
     paid = prize + turn.envy
     outcome = Outcome.WIN if paid else Outcome.LOSE
     return WagerResult(wager, stake, outcome, paid - stake, reason, row and wager.key, row)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _wins_nothing(bet: Bet, row: str | None) -> WagerResult:
+    reason = Prized.NOTHING(read=bet.wager.reading.says(row), stake=bet.stake)
+    return WagerResult(bet.wager, bet.stake, Outcome.LOSE, -bet.stake, reason)
 
 
 def take_turns(
