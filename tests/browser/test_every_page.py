@@ -3,6 +3,7 @@
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 
+from tests.browser import SCREENS
 from tests.support.tour import OWNER, furnish, routes
 from trainer.drills.levels import Drill
 
@@ -47,7 +48,7 @@ def test_a_fault_is_found(open_page):
     assert any(": label at " in fault for fault in faults(page))
 
 
-@pytest.mark.parametrize("screen", ["phone", "desktop"])
+@pytest.mark.parametrize("screen", SCREENS)
 def test_every_page(site, open_page, screen):
     urls = [url for _, method, url in routes(site, furnish(site)) if method == "GET"]
     found, seen = [], set()
@@ -64,7 +65,7 @@ def test_every_page(site, open_page, screen):
     assert not found
 
 
-@pytest.mark.parametrize("screen", ["phone", "desktop"])
+@pytest.mark.parametrize("screen", SCREENS)
 def test_every_level_asked_and_explained(open_page, screen):
     page, found = open_page(screen=screen), []
     for drill in Drill:
