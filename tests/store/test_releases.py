@@ -31,6 +31,9 @@ RELEASES = {
     "0.1.0": Release(
         "a sample password", "77715ecf42881fe4da74bfe6ca0b6eaadb9a0b3a786062c8ac93fd4c757dbdd3"
     ),
+    "0.2.0": Release(
+        "a sample password", "561d2368baf44fedae65489a7b9a9a6fca7d2f7c898e6146449fe115e8ba84c2"
+    ),
 }
 PAGES = {
     "/hands/{}": "SELECT id FROM attempts WHERE answered_at IS NOT NULL",
@@ -61,7 +64,9 @@ def rows(db, table, columns):
 def test_every_row_is_kept(release, tmp_path):
     Store(tmp_path).close()
     with opened(tmp_path / "as-released.db") as old, opened(tmp_path / "trainer.db") as new:
-        assert [table.name for table in old.tables if not table.count] == ["sessions"]
+        # A copy signs everyone out, and only an upgrade leaves cases for the floor record to read.
+        empty = {table.name for table in old.tables if not table.count}
+        assert empty <= {"sessions", "floor_unread_cases"}
         for table in old.tables:
             columns = [f'"{name}"' for name in table.columns_dict]
             assert rows(old, table.name, columns) <= rows(new, table.name, columns), table.name
@@ -88,6 +93,7 @@ def test_its_admin_signs_in_and_opens_every_record(release, tmp_path):
             assert admin.client.get(url).status_code == 200, url
 
 
+@pytest.mark.parametrize("release", ["0.1.0.db.gz"], indirect=True)
 def test_its_ruled_cases_join_the_floor_record(release, tmp_path):
     result = CliRunner().invoke(main, ["export", "floor", "--data", str(tmp_path)])
     rows = csv.DictReader(io.StringIO(result.output))

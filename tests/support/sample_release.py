@@ -36,7 +36,7 @@ from trainer.store.floor import reviews as added_reviews
 GAME = GAMES["heads-up"]
 
 
-def practise(db, dealer, now, random):
+def try_every_level(db, dealer, now, random):
     """Every level, a hint, an entered hand, a pay drill, and a hand paused with half an answer."""
     learner = Learner(dealer, PROFILES[0], random)
     for drill in Drill:
@@ -124,7 +124,7 @@ def fill_with_everything(db, now):
         people.named(db, name) for name in ("dealer", "supervisor", "pitboss", "pitboss2", "admin")
     )
     change_the_felt(db, admin, dealer, now, random)
-    practise(db, dealer, now, random)
+    try_every_level(db, dealer, now, random)
     supervise(db, supervisor, dealer, now, random)
     call_off_a_change_of_rules(db, admin, now)
     dispute(db, boss, second, admin, now)
