@@ -11,7 +11,7 @@ from trainer.services.assignments import Task
 from trainer.services.floor.follow_up import Repeat, repeating
 from trainer.services.reports import readiness
 from trainer.services.reports.class_reports import WEAK_UNDER_PERCENT
-from trainer.services.reports.estimates import TREND_STEP, Estimator
+from trainer.services.reports.estimates import Estimator
 from trainer.services.reports.readiness import Cell, State
 from trainer.store import assignments, exams, reports, settings
 from trainer.store.connection import Db
@@ -22,7 +22,7 @@ _LATELY = timedelta(days=7)
 _OVERDUE_SHOWS_FOR = timedelta(days=60)
 _STUCK_AFTER_MISTAKES = 5
 # A dealer is getting better if these hands took a fifth off their estimate.
-_HANDS_TO_GAIN, _LEFT_AFTER_A_GAIN = 2 * TREND_STEP, 0.8
+_HANDS_TO_GAIN, _LEFT_AFTER_A_GAIN = 50, 0.8
 
 
 class Need(StrEnum):
@@ -101,8 +101,8 @@ def _is_stuck(dealer: Person, cell: Cell, estimator: Estimator, now: datetime) -
         return 100 * cell.right < WEAK_UNDER_PERCENT * cell.hands
     if not cell.is_over:
         return False
-    trend = estimator.trend(dealer.id)
-    return _HANDS_TO_GAIN in trend and trend[0] > _LEFT_AFTER_A_GAIN * trend[_HANDS_TO_GAIN]
+    before = estimator.of(dealer.id, hands_ago=_HANDS_TO_GAIN)
+    return bool(before and cell.estimate.per_100 > _LEFT_AFTER_A_GAIN * before.per_100)
 
 
 def _in_training(dealer: Person, cells: Sequence[Cell]) -> bool:

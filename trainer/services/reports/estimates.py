@@ -2,14 +2,13 @@
 
 from datetime import datetime
 
-from trainer.drills.estimate import RECENT_HANDS, Estimate, estimate
+from trainer.drills.estimate import RECENT_HANDS, Estimate, Evidence, estimate
 from trainer.pit.house_rules.changes import payouts_differ
 from trainer.rules.games import Game
 from trainer.store import reports, rule_versions
 from trainer.store.connection import Db
 
-TREND_STEP = 25
-_TREND_STEPS = 8
+_TREND_HANDS, _TREND_STEP = 200, 25
 
 
 class Estimator:
@@ -27,19 +26,20 @@ class Estimator:
         ]
         """The versions whose payouts are those of some table today."""
 
-    def of(self, person_id: int) -> Estimate | None:
+    def of(self, person_id: int, *, hands_ago: int = 0) -> Estimate | None:
         """The estimate, or None with too little evidence."""
-        hands = reports.evidence(self._db, person_id, self._game.id, RECENT_HANDS, self.version_ids)
-        return estimate(hands, self.rules)
+        return estimate(self._evidence(person_id, hands_ago)[hands_ago:], self.rules)
 
     def trend(self, person_id: int) -> dict[int, float]:
         """The estimate every so many hands, by how many hands ago that was, the oldest first."""
-        furthest = TREND_STEP * _TREND_STEPS
-        hands = reports.evidence(
-            self._db, person_id, self._game.id, furthest + RECENT_HANDS, self.version_ids
-        )
+        hands = self._evidence(person_id, _TREND_HANDS)
         return {
             ago: found.per_100
-            for ago in range(furthest, -1, -TREND_STEP)
+            for ago in range(_TREND_HANDS, -1, -_TREND_STEP)
             if (found := estimate(hands[ago : ago + RECENT_HANDS], self.rules))
         }
+
+    def _evidence(self, person_id: int, hands_ago: int) -> list[Evidence]:
+        """Enough hands, the newest first, for an estimate as it stood that many hands ago."""
+        count = hands_ago + RECENT_HANDS
+        return reports.evidence(self._db, person_id, self._game.id, count, self.version_ids)

@@ -15,6 +15,7 @@ from trainer.web.shell.access import allow
 from trainer.web.shell.context import db, me, now
 from trainer.web.shell.reach import THIS_MACHINE
 from trainer.web.shell.templating import plural, this_page
+from trainer.web.widgets.pacing import paced
 from trainer.web.widgets.paging import page_of
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
@@ -167,6 +168,7 @@ def show_slips(key: str) -> ResponseReturnValue:
         void=void,
         group=found[-1].person.group,
         qr_code=sign_in_slips.qr_code,
+        paced=paced,  # A large roster's QR codes take seconds to draw.
         minutes=sign_in_slips.KEPT_MINUTES,
         only_here=THIS_MACHINE.answers_to(request.host),
     )

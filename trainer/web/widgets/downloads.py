@@ -4,7 +4,6 @@ They are made in flat memory, give way to pages, and stop when their client leav
 """
 
 import threading
-import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
@@ -19,6 +18,7 @@ from trainer.sheets import XLSX_MIME_TYPE, Value, csv_chunks, write_xlsx
 from trainer.store.connection import Db
 from trainer.store.directory import Store
 from trainer.web.shell.context import client_watch, site
+from trainer.web.widgets.pacing import LongWork
 
 Row: TypeAlias = Sequence[Value]
 
@@ -26,7 +26,6 @@ FORMATS = ("csv", "xlsx")
 MOST_AT_ONCE = 40
 """Each holds one of the server's threads, for as long as a paused download stays paused."""
 
-_SLICE_SECONDS = 0.005
 _places = threading.BoundedSemaphore(MOST_AT_ONCE)
 
 
@@ -40,8 +39,8 @@ def download(
     if format not in FORMATS:
         abort(404)
     has_left = client_watch()
-    paced = _paced(rows, site().store, has_left)
-    return _xlsx(name, header, paced) if format == "xlsx" else _csv(name, header, paced, has_left)
+    made = _while_wanted(rows, site().store, has_left)
+    return _xlsx(name, header, made) if format == "xlsx" else _csv(name, header, made, has_left)
 
 
 @contextmanager
@@ -86,17 +85,14 @@ def _csv(
     return response
 
 
-def _paced(
+def _while_wanted(
     rows: Callable[[Db], Iterable[Row]], store: Store, has_left: Callable[[], bool]
 ) -> Generator[Row]:
     """The rows, with a rest after each slice of work, whether it is querying or writing out."""
-    began = time.thread_time()
+    work = LongWork()
 
     def rest_and_see_if_left() -> bool:
-        nonlocal began
-        if (worked := time.thread_time() - began) >= _SLICE_SECONDS:
-            time.sleep(_pacer.rest_after(worked, time.monotonic()))
-            began = time.thread_time()
+        work.give_way()
         return has_left()
 
     with counted(), store.connection() as db, db.interrupted_when(rest_and_see_if_left):
@@ -104,25 +100,3 @@ def _paced(
             yield row
             if rest_and_see_if_left():
                 raise ClientDisconnected
-
-
-class Pacer:
-    """Holds all downloads together to half the time, since pages need the same interpreter."""
-
-    def __init__(self) -> None:
-        self._booked_until = 0.0
-        self._lock = threading.Lock()
-
-    def rest_after(self, worked: float, now: float) -> float:
-        """The seconds to rest after this much work.
-
-        >>> pacer = Pacer()
-        >>> [pacer.rest_after(1, now=100) for _download in range(3)], pacer.rest_after(1, now=200)
-        ([1, 3, 5], 1)
-        """
-        with self._lock:
-            self._booked_until = max(self._booked_until, now - worked) + 2 * worked
-            return self._booked_until - now
-
-
-_pacer = Pacer()
