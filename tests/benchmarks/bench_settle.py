@@ -4,6 +4,7 @@ import json
 import time
 from pathlib import Path
 from random import Random
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from pokerkit import StandardHighHand
@@ -14,13 +15,26 @@ from trainer.drills.shuffle import shuffle
 from trainer.rules import round_to_dict
 from trainer.rules.games import GAMES
 
-HANDS = 30_000
+HANDS, TURNS = 30_000, 3
 
 
 def run():
     yield from against_pokerkit("", [house(game) for game in GAMES])
     felts = [f"--rules={DATA / f'{game}-felt.toml'}" for game in ("ultimate", "heads-up")]
     yield from against_pokerkit("with the sample felts: ", [felt(), felt("heads-up")], *felts)
+
+
+def ranking(hands):
+    """The seconds that pokerkit takes to rank the dealer's and the seat's cards."""
+    deals = [
+        (cards.replace(" ", ""), hand["board"].replace(" ", ""))
+        for hand in hands
+        for cards in (hand["dealer"], hand["seats"][0]["cards"])
+    ]
+    start = time.perf_counter()
+    for cards, board in deals:
+        StandardHighHand.from_game(cards, board)
+    return time.perf_counter() - start
 
 
 def against_pokerkit(label, rules, *options):
@@ -32,17 +46,11 @@ def against_pokerkit(label, rules, *options):
         file.write_text("".join(lines[: HANDS // 10]))
         _, small_peak = run_command("settle", "--json", *options, file)
         file.write_text("".join(lines))
-        ours, peak = run_command("settle", "--json", *options, file)
-
-    deals = [
-        (cards.replace(" ", ""), hand["board"].replace(" ", ""))
-        for hand in hands
-        for cards in (hand["dealer"], hand["seats"][0]["cards"])
-    ]
-    start = time.perf_counter()
-    for cards, board in deals:
-        StandardHighHand.from_game(cards, board)
-    theirs = time.perf_counter() - start
+        # In turns, so that a busy moment on the machine falls on both.
+        turns = [
+            (*run_command("settle", "--json", *options, file), ranking(hands)) for _ in range(TURNS)
+        ]
+    ours, peak, theirs = map(mean, zip(*turns, strict=True))
 
     yield Figure(f"{label}settle --json, with start-up and reasons", ours, "s")
     yield Figure(f"{label}pokerkit, ranking only, without start-up", theirs, "s")

@@ -1,9 +1,10 @@
 """Who is ready for which game, and why the others are not."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cache, partial
 from typing import ClassVar
 
 from trainer.drills.estimate import Estimate
@@ -122,9 +123,9 @@ class Cell:
     last_hand: datetime | None
     unshown: Sequence[Skill]
     """The core skills that do not yet meet the rule."""
-    estimate: Estimate | None
-    weakest: Sequence[str]
-    """Up to three weak skills, by id, the one that would cost most at a table first."""
+    weak: Sequence[str]
+    """The skills that are weak today, by id, the most doubted first."""
+    work_out_estimate: Callable[[], Estimate | None]
     habits: Mapping[str, HabitRecord]
     """Those that are open, by id, the one seen most often first."""
     began_course: bool
@@ -134,6 +135,17 @@ class Cell:
     awaits_sign_off: bool
     setback: str | None
     """Why that exam's pass is no longer evidence, or why its fail cannot be retaken."""
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """Read from the database when first wanted: it is most of a cell's cost."""
+        return self.work_out_estimate()
+
+    @property
+    def weakest(self) -> list[str]:
+        """Up to three weak skills, by id, the one that would cost most at a table first."""
+        cost = self.estimate.by_skill if self.estimate else {}
+        return sorted(self.weak, key=lambda skill: -cost.get(skill, 0))[:3]
 
     @property
     def version_id(self) -> int | None:
@@ -154,7 +166,8 @@ class Cell:
             return State.PASSED
         if not (self.hands or self.outdated or self.exam or self.began_course):
             return State.NOT_STARTED
-        return State.PRACTICING if self.shortfalls else State.READY
+        # The first two are shortfalls too, and need no estimate.
+        return State.PRACTICING if self.habits or self.unshown or self.shortfalls else State.READY
 
     @property
     def reason(self) -> str:
@@ -237,14 +250,14 @@ def of_people(
         skills = skills_for(estimator.rules)
         for id in ids:
             status, exam = certified.get((id, game.id)), results.get((id, game.id))
-            records, estimate = skill_records.load(db, id, game.id), estimator.of(id)
+            records = skill_records.load(db, id, game.id)
             cell = Cell(
                 estimator.rules.game,
                 rule,
                 *reports.last_hands(db, id, game.id, rule.hands, estimator.version_ids),
                 unshown=_unshown(skills.values(), records, rule),
-                estimate=estimate,
-                weakest=[skill for skill in _weakest(estimate, records) if skill in skills][:3],
+                weak=_weak(skills, records),
+                work_out_estimate=cache(partial(estimator.of, id)),
                 habits=_open(habit_records.load(db, id, game.id), estimator.rules.game),
                 began_course=(id, game.id) in began,
                 status=status,
@@ -285,11 +298,9 @@ def _open(habits: Mapping[str, HabitRecord], game: Game) -> dict[str, HabitRecor
     }
 
 
-def _weakest(estimate: Estimate | None, records: Mapping[str, SkillRecord]) -> list[str]:
-    """The skills that are weak today, in the order of what they would cost at a table."""
-    cost = estimate.by_skill if estimate else {}
-    weak = [skill for skill, record in records.items() if record.is_weak]
-    return sorted(weak, key=lambda skill: (-cost.get(skill, 0), -records[skill].doubt))
+def _weak(skills: Mapping[str, Skill], records: Mapping[str, SkillRecord]) -> list[str]:
+    weak = [skill for skill, record in records.items() if record.is_weak and skill in skills]
+    return sorted(weak, key=lambda skill: -records[skill].doubt)
 
 
 def _unshown(
