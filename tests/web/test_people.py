@@ -1,3 +1,6 @@
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 
 from tests.support.site import PASSWORD
@@ -5,6 +8,7 @@ from trainer.rules import RefusedError
 from trainer.services.people import accounts
 from trainer.store import audit_log, people
 from trainer.store.people import Role
+from trainer.web.widgets import pacing
 
 
 def add(visitor, username="00417", name="Sample Dealer One", **more):
@@ -41,6 +45,17 @@ def test_a_slip_lets_its_owner_in_once_to_choose_a_password(site, supervisor):
     page.submit("Set the password", password="my own words", password_again="my own words")
     assert site.stranger().sign_in("00417", code).status == 422
     assert site.stranger().sign_in("00417", "my own words").path == "/"
+
+
+def test_slips_that_are_slow_to_draw_give_way_to_other_pages(supervisor, monkeypatch):
+    rests = []
+    a_second_each = SimpleNamespace(
+        thread_time=count().__next__, monotonic=lambda: 100, sleep=rests.append
+    )
+    monkeypatch.setattr(pacing, "time", a_second_each)
+    monkeypatch.setattr(pacing, "_pacer", pacing.Pacer())
+    assert len(add(supervisor).texts(".qr")) == 1
+    assert rests == [1]
 
 
 def test_a_code_runs_out_after_fourteen_days(site, supervisor):

@@ -73,6 +73,7 @@ def test_the_trend_is_the_score_as_it_stood(site):
     every_25 = {now - hands: score for hands, score in stood.items() if (now - hands) % 25 == 0}
     assert len(every_25) > 1
     assert estimator.trend(person.id) == every_25
+    assert estimator.of(person.id, hands_ago=10).per_100 == stood[now - 10]
 
 
 def test_with_few_hands_every_page_says_so(site, dealer):
