@@ -50,7 +50,8 @@ def against_pokerkit(label, rules, *options):
         turns = [
             (*run_command("settle", "--json", *options, file), ranking(hands)) for _ in range(TURNS)
         ]
-    ours, peak, theirs = map(mean, zip(*turns, strict=True))
+    our_times, peaks, their_times = zip(*turns, strict=True)
+    ours, peak, theirs = mean(our_times), max(peaks), mean(their_times)
 
     yield Figure(f"{label}settle --json, with start-up and reasons", ours, "s")
     yield Figure(f"{label}pokerkit, ranking only, without start-up", theirs, "s")
