@@ -89,9 +89,9 @@ def _weights(hands: Sequence[Evidence], real: Mapping[str, float]) -> list[float
     shows, and the rarer that skill is at a table, the more such a deal favors it.
     """
     dealt = Counter(hand.target for hand in hands if hand.target in hand.shown)
-    favor = defaultdict(float, {s: n / real.get(s, _RAREST) for s, n in dealt.items() if s})
+    favor = {skill: count / real.get(skill, _RAREST) for skill, count in dealt.items() if skill}
     plain = max(sum(hand.target is None for hand in hands), 1)
-    return [1 / (plain + sum(map(favor.__getitem__, hand.shown))) for hand in hands]
+    return [1 / (plain + sum(favor.get(skill, 0) for skill in hand.shown)) for hand in hands]
 
 
 @lru_cache(maxsize=64)

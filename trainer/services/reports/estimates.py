@@ -27,7 +27,7 @@ class Estimator:
         """The versions whose payouts are those of some table today."""
 
     def of(self, person_id: int, *, hands_ago: int = 0) -> Estimate | None:
-        """The estimate, or None with too little evidence."""
+        """The estimate as it stood that many hands ago, or None with too little evidence."""
         return estimate(self._evidence(person_id, hands_ago)[hands_ago:], self.rules)
 
     def trend(self, person_id: int) -> dict[int, float]:
